@@ -1,0 +1,1 @@
+"""Files to passages that know their exact place."""

@@ -1,0 +1,75 @@
+"""A passage: a piece of a document that knows its exact place. Plain JSON, so the state can hold it."""
+
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Literal, NotRequired, TypedDict
+
+
+class Sentence(TypedDict):
+    """The least that can be quoted: a sentence, a short list item, a table row or a few lines of code."""
+
+    start: int  # offsets into the passage's `text`
+    end: int
+    plain: str  # on one line and without markup; code keeps its lines
+
+
+class Header(TypedDict):
+    """The header of the table that a row stands in."""
+
+    text: str  # an exact slice of the document
+    line: int | None
+    cells: list[str]
+
+
+class Passage(TypedDict):
+    """A paragraph, a list, a table row or a piece of code."""
+
+    source: str  # relative to the corpus, with "/"; for a tool's text, the tool's name
+    position: int  # counts the document's passages from 0
+    block: int  # the same for all passages cut from one paragraph, list, table or code block
+    kind: Literal["prose", "list", "row", "code"]
+    text: str  # exactly `document.text[offset : offset + len(text)]`
+    offset: int
+    line: int | None  # where `text` starts, from 1; None if the format has no lines that a person sees
+    page: int | None
+    title: str  # the document's
+    heading: str | None  # "Refunds > Time limits", "Slide 3" or "Sheet1, row 9"
+    sentences: list[Sentence]
+    header: NotRequired[Header]  # rows only
+    cells: NotRequired[list[str]]  # rows only, lined up with the header's
+    lead: NotRequired[str]  # the plain sentence that introduces this list, table or code, if not in `text`
+    tool: NotRequired[bool]  # the text is a tool's, not the corpus's
+    url: NotRequired[str]
+
+
+@dataclass(frozen=True)
+class Document:
+    """One file, read. `text` is the decoded file or, for other formats, what was extracted from it."""
+
+    source: str
+    text: str
+    passages: list[Passage]
+    notes: list[str] = field(default_factory=list)  # parts that could not be read, each with its fix
+
+
+def passage_key(passage: Passage) -> str:
+    """What tells one passage from every other within a turn."""
+    return f"{passage.get('url') or passage['source']}#{passage['position']}"
+
+
+def plain_text(passage: Passage) -> str:
+    """The passage as it reads, without markup."""
+    return " ".join(sentence["plain"] for sentence in passage["sentences"])
+
+
+def context_of(passage: Passage) -> str:
+    """What a reader knows on reaching the passage: its folder, title, headings and lead-in."""
+    folder = PurePosixPath(passage["source"]).parent.name.replace("-", " ").replace("_", " ")
+    parts = [folder, passage["title"], *(passage["heading"] or "").split(" > "), passage.get("lead", "")]
+    return ". ".join(dict.fromkeys(part.rstrip(".:") for part in parts if part))
+
+
+def searchable_text(passage: Passage) -> str:
+    """What is indexed and ranked for a passage."""
+    context = context_of(passage)
+    return f"{context}: {plain_text(passage)}" if context else plain_text(passage)

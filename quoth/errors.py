@@ -1,0 +1,18 @@
+"""Faults of set-up. What goes wrong with one question is a record, never an exception."""
+
+
+class QuothError(Exception):
+    """Something the user must put right. The message is one line with the cause and the fix."""
+
+
+class NotFoundError(QuothError):
+    """A thread, turn, checkpoint or document that does not exist, or is another owner's."""
+
+
+class UnavailableError(QuothError):
+    """A store or server that did not answer in time. Trying again later may work."""
+
+
+def missing_extra(extra: str) -> QuothError:
+    """The error for a feature whose optional dependencies are not installed."""
+    return QuothError(f"This needs the '{extra}' extra. In your quoth checkout, run: pip install '.[{extra}]'")

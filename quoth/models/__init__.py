@@ -1,0 +1,1 @@
+"""The encoders on ONNX Runtime, and the seam to a chat model."""

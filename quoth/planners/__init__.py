@@ -1,0 +1,1 @@
+"""What to do next: call a tool, answer or refuse."""

@@ -1,0 +1,1 @@
+"""The index, how it is kept fresh, and how passages are ranked."""

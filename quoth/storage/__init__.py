@@ -1,0 +1,1 @@
+"""Databases, migrations, locks, the checkpointer and memory."""

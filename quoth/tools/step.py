@@ -1,0 +1,17 @@
+"""The receipt of one tool call."""
+
+from typing import Any, NotRequired, TypedDict
+
+from quoth.search.evidence import Evidence
+
+
+class Step(TypedDict):
+    """What was called and what came back. An error is a result too."""
+
+    tool: str
+    arguments: dict[str, Any]
+    output: str  # what a planner is told; on an error, what was wrong and what is valid
+    failed: bool
+    value: NotRequired[int | float]  # the calculator's
+    found: NotRequired[list[Evidence]]  # until `observe` moves it into the evidence
+    evidence: NotRequired[list[int]]  # then, where it stands there
