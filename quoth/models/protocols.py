@@ -1,0 +1,50 @@
+"""What the rest of quoth asks of an encoder."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]
+
+
+class Embedder(Protocol):
+    """Texts to unit vectors. Making one and reading `name` loads no model."""
+
+    @property
+    def name(self) -> str:
+        """Its identity: vectors made under different names must never meet."""
+        ...
+
+    def embed_passages(self, texts: Sequence[str]) -> Vectors:
+        """One row for each text."""
+        ...
+
+    def embed_query(self, text: str) -> Vectors:
+        """One vector."""
+        ...
+
+
+class Reranker(Protocol):
+    """Reads a query together with a text."""
+
+    def score(self, query: str, texts: Sequence[str]) -> list[float]:
+        """A logit for each text, from about -11 (unrelated) to 11 (answers it)."""
+        ...
+
+
+class Span(NamedTuple):
+    """The likeliest answer in a text, by character offsets."""
+
+    start: int
+    end: int
+    margin: float  # its logit over that of "no answer"
+
+
+class Reader(Protocol):
+    """Points at the words that answer a question."""
+
+    def read(self, question: str, texts: Sequence[str]) -> list[Span]:
+        """The best span of each text."""
+        ...
