@@ -1,0 +1,145 @@
+"""The embedder, the reranker and the reader. Each loads its model when it is first used."""
+
+import os
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from quoth.models.catalogue import MODELS, Model
+from quoth.models.download import fingerprint
+from quoth.models.protocols import Embedder, Span, Vectors
+from quoth.progress import Progress, silent
+from quoth.settings import Settings
+
+if TYPE_CHECKING:
+    from langchain_core.embeddings import Embeddings
+
+    from quoth.models.network import Network, Window
+
+LONGEST_ANSWER = 40  # tokens
+REMEMBERED = 512  # pairs; the planner looks at the same evidence again after each tool call
+
+
+class Encoders:
+    """The three encoders for the chosen language. There is no reader beyond English."""
+
+    def __init__(self, settings: Settings, progress: Progress = silent, embeddings: "Embeddings | None" = None) -> None:
+        models = MODELS[settings.language]
+        cores = settings.cpu_threads or _cores()
+        self._pool = ThreadPoolExecutor(cores, thread_name_prefix="quoth-encoder")
+        # The small models get many texts at once, so each takes a core. The reader mostly gets one, and takes all.
+        self.reranker = OnnxReranker(models.reranker, settings, progress, self._pool)
+        self.reader = OnnxReader(models.reader, settings, progress, self._pool, cores) if models.reader else None
+        self.embedder: Embedder
+        if embeddings is not None or settings.embedder:
+            from quoth.models.outside_embedder import OutsideEmbedder
+
+            self.embedder = OutsideEmbedder(settings, embeddings)
+        else:
+            self.embedder = OnnxEmbedder(models.embedder, settings, progress, self._pool)
+
+    def all(self) -> list["OnnxEncoder"]:
+        """Those that run here, as opposed to an embedder of the user's."""
+        return [encoder for encoder in (self.embedder, self.reranker, self.reader) if isinstance(encoder, OnnxEncoder)]
+
+    def close(self) -> None:
+        """Stop the worker threads."""
+        self._pool.shutdown(cancel_futures=True)
+
+
+class OnnxEncoder:
+    """A model that is loaded once, by whichever thread needs it first."""
+
+    def __init__(
+        self, model: Model, settings: Settings, progress: Progress, pool: ThreadPoolExecutor, threads: int = 1
+    ) -> None:
+        self.model = model
+        self._settings = settings
+        self._progress = progress
+        self._pool = pool
+        self._threads = threads
+        self._loading = threading.Lock()
+        self._network: Network | None = None
+
+    def load(self) -> "Network":
+        """Download, build and load the model, as far as that is still needed."""
+        from quoth.models.cache import load_network
+
+        with self._loading:
+            if self._network is None:
+                self._network = load_network(self.model, self._settings, self._progress, self._threads)
+            return self._network
+
+    def _run(self, texts: Sequence[Sequence["Window"]]) -> list[list[Vectors]]:
+        """The output for each window of each text."""
+        windows = [window for text in texts for window in text]
+        network = self.load()
+        outputs = self._pool.map(network.run, windows) if len(windows) > 1 else map(network.run, windows)
+        return [list(islice(outputs, len(text))) for text in texts]
+
+
+class OnnxEmbedder(OnnxEncoder):
+    """Mean-pooled sentence vectors."""
+
+    @property
+    def name(self) -> str:
+        return fingerprint(self.model, self._settings.models_dir)
+
+    def embed_passages(self, texts: Sequence[str]) -> Vectors:
+        network = self.load()
+        return np.array(list(self._pool.map(lambda text: _embed(network, text), texts)), dtype=np.float32)
+
+    def embed_query(self, text: str) -> Vectors:
+        return _embed(self.load(), text)
+
+
+class OnnxReranker(OnnxEncoder):
+    """A cross-encoder. A long text scores as its best window does."""
+
+    def score(self, query: str, texts: Sequence[str]) -> list[float]:
+        outputs = self._run([self.load().pair_windows(query, text) for text in texts])
+        return [max(float(logit.item()) for logit in logits) for logits in outputs]
+
+
+class OnnxReader(OnnxEncoder):
+    """An extractive reader that can say "no answer"."""
+
+    def __init__(
+        self, model: Model, settings: Settings, progress: Progress, pool: ThreadPoolExecutor, threads: int
+    ) -> None:
+        super().__init__(model, settings, progress, pool, threads)
+        self._read_one = lru_cache(REMEMBERED)(self._read_afresh)
+
+    def read(self, question: str, texts: Sequence[str]) -> list[Span]:
+        return [self._read_one(question, text) for text in texts]
+
+    def _read_afresh(self, question: str, text: str) -> Span:
+        network = self.load()
+        spans = [_best_span(window, network.run(window)) for window in network.pair_windows(question, text)]
+        return max(spans, key=lambda span: span.margin)
+
+
+def _embed(network: "Network", text: str) -> Vectors:
+    total: Vectors = np.sum([network.run(window) * len(window.ids) for window in network.windows(text)], axis=0)
+    return total / np.linalg.norm(total)
+
+
+def _best_span(window: "Window", logits: Vectors) -> Span:
+    if not window.offsets:
+        return Span(0, 0, -20.0)
+    starts, ends = logits[window.first : window.first + len(window.offsets)].T
+    allowed = np.triu(np.tri(len(starts), k=LONGEST_ANSWER, dtype=bool))
+    scores = np.where(allowed, starts[:, None] + ends[None, :], -np.inf)
+    first, last = np.unravel_index(scores.argmax(), scores.shape)
+    no_answer = logits[0].sum()  # the model points at its opening token when nothing fits
+    return Span(window.offsets[first][0], window.offsets[last][1], float(scores[first, last] - no_answer))
+
+
+def _cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(usable, 8)  # models this small gain nothing from more

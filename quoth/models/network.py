@@ -1,0 +1,84 @@
+"""One encoder, ready to run: its tokenizer and its ONNX session."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from quoth.models.protocols import Vectors
+
+
+@dataclass(frozen=True)
+class Window:
+    """Tokens that fit one run. `offsets` places the text's own tokens, which begin at `first`."""
+
+    ids: list[int]
+    types: list[int]
+    first: int
+    offsets: list[tuple[int, int]]
+
+
+class Network:
+    """Cuts text into windows that fit the model, so that nothing is dropped unseen, and runs them."""
+
+    def __init__(self, model: Path | bytes, tokenizer: Path, window: int, threads: int = 1) -> None:
+        self._window = window
+        self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        # Some tokenizer files ask for padding and for truncation at 128 tokens.
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._tokenizer.encode_special_tokens = True  # "[SEP]" in a document is text
+        frame = self._tokenizer.encode("a", "a")
+        first, second = frame.sequence_ids.index(0), frame.sequence_ids.index(1)
+        self._opening, self._between = frame.ids[:first], frame.ids[first + 1 : second]
+        self._closing = frame.ids[second + 1 :]
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.log_severity_level = 4
+        options.enable_mem_pattern = False  # every run has another length
+        # The graph is already fused where that helps; the optimiser would undo the rest.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        # Spinning threads gain little on an idle machine and stall a busy one.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+    def windows(self, text: str) -> list[Window]:
+        """A text alone."""
+        ids = self._tokenizer.encode(text, add_special_tokens=False).ids
+        room = self._window - len(self._opening) - len(self._closing)
+        framed = ([*self._opening, *ids[part], *self._closing] for part in _slices(len(ids), room, overlap=0))
+        return [Window(ids, [0] * len(ids), len(self._opening), []) for ids in framed]
+
+    def pair_windows(self, query: str, text: str) -> list[Window]:
+        """A query followed by a text. Windows overlap, so that an answer is whole in one of them."""
+        asked = self._tokenizer.encode(query, add_special_tokens=False).ids
+        encoded = self._tokenizer.encode(text, add_special_tokens=False)
+        ids, offsets = encoded.ids, encoded.offsets
+        windows = []
+        for query_part in _slices(len(asked), self._window // 3, overlap=0):
+            head = [*self._opening, *asked[query_part], *self._between]
+            room = self._window - len(head) - len(self._closing)
+            for part in _slices(len(ids), room, overlap=room // 4):
+                tail = [*ids[part], *self._closing]
+                windows.append(Window(head + tail, [0] * len(head) + [1] * len(tail), len(head), offsets[part]))
+        return windows
+
+    def run(self, window: Window) -> Vectors:
+        """The model's output for one window."""
+        feed = {"ids": _row(window.ids), "types": _row(window.types)}
+        output: Vectors = self._session.run(None, feed)[0][0]
+        return output
+
+
+def _row(values: Sequence[int]) -> np.ndarray:
+    return np.array([values], dtype=np.int64)
+
+
+def _slices(length: int, room: int, overlap: int) -> Iterator[slice]:
+    for start in range(0, max(length - overlap, 1), room - overlap):
+        yield slice(start, start + room)
