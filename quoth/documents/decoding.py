@@ -1,0 +1,70 @@
+"""Bytes to text, however the file was saved."""
+
+import codecs
+import re
+
+from quoth.documents.limits import Unreadable
+
+_SAMPLE = 65_536
+_MARKS = (  # UTF-32 first: its little-endian mark starts like UTF-16's
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_CONTROL = re.compile(r"[\x01-\x07\x0e-\x19\x1c-\x1f]")
+# In Western text, accented letters stand among plain ones, and signs such as ³ do not stand inside words.
+_NOT_WESTERN = re.compile(r"[\xc0-\xff]{4}|[^\x00-\x7f\xa0]{5}|[a-zA-Z][³¹¿±¶¼¾£¥][a-z]|Ã[\xa1-\xbf]")
+_UNKNOWN = "Its text encoding cannot be told. Save it as UTF-8."
+_BINARY = "It is binary, not text. Save it as text, or exclude it."
+
+
+def decode(data: bytes) -> str:
+    """The text of a file in UTF-8, UTF-16 or cp1252, with `\\n` for every line end. Raises `Unreadable`."""
+    text = _characters(data).rstrip("\0\x1a")
+    sample = text[:_SAMPLE]
+    if "\0" in text or len(_CONTROL.findall(sample)) > len(sample) / 20:
+        raise Unreadable(_BINARY)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _characters(data: bytes) -> str:
+    marked = next((name for mark, name in _MARKS if data.startswith(mark)), None)
+    encoding = marked or _unmarked_utf16(data) or "utf-8"
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError:
+        if encoding != "utf-8":
+            raise Unreadable(_UNKNOWN if marked else _BINARY) from None
+    if b"\0" in data:
+        raise Unreadable(_BINARY)
+    return _western(data)
+
+
+def _unmarked_utf16(data: bytes) -> str | None:
+    """Spaces, digits and line ends put a zero in every other byte, always on the same side."""
+    sample = data[:_SAMPLE]
+    if len(data) % 2 or b"\0" not in sample.rstrip(b"\0") + sample[-1:] * (len(sample) == 2):
+        return None
+    readings = {name: sample.decode(name, "ignore") for name in ("utf-16-le", "utf-16-be")}
+    ascii_counts = {name: len(text.encode("ascii", "ignore")) for name, text in readings.items()}
+    best = max(readings, key=ascii_counts.__getitem__)
+    text = readings[best]
+    # One stray zero in ordinary text would otherwise read as a page of Chinese.
+    stray_zero = sample.isascii() and sample.count(b" ") > 2 * sample.count(b"\0")
+    printable = sum(char.isprintable() or char.isspace() for char in text)
+    return best if not stray_zero and printable >= 0.98 * len(text) else None
+
+
+def _western(data: bytes) -> str:
+    """cp1252 decodes almost any bytes, so the result must also look like a Western language."""
+    try:
+        text = data.decode("cp1252")
+    except UnicodeDecodeError:
+        raise Unreadable(_UNKNOWN) from None
+    foreign = len(text) - len(text.encode("ascii", "ignore"))
+    odd = sum(len(match[0]) for match in _NOT_WESTERN.finditer(text) if len(set(match[0])) > 1)
+    if odd > foreign / 4 or "â€" in text:
+        raise Unreadable(_UNKNOWN)
+    return text

@@ -1,0 +1,72 @@
+"""What a file's name says about it: which reader it takes, or why it is not read."""
+
+import re
+from typing import NamedTuple
+
+
+class Format(NamedTuple):
+    """A reader, by name, so that its libraries are imported only when a file needs them."""
+
+    name: str
+    module: str
+    function: str
+    binary: bool = False  # the reader takes a path, not decoded text
+
+
+def _each(extensions: str) -> list[str]:
+    return extensions.split()
+
+
+_TEXT = Format("text", "text", "read_text")
+_FORMATS = {
+    **dict.fromkeys(_each("md markdown mdown mkd qmd rmd"), Format("Markdown", "markdown", "read_markdown")),
+    "mdx": Format("MDX", "markdown", "read_mdx"),
+}
+_SAVE_AS = {
+    **dict.fromkeys(_each("doc odt rtf pages wpd"), "DOCX"),
+    **dict.fromkeys(_each("xls xlsb ods numbers"), "XLSX"),
+    **dict.fromkeys(_each("ppt pps odp"), "PPTX"),
+    **dict.fromkeys(_each("epub mobi djvu xps ps msg eml mht mhtml one"), "PDF"),
+}
+_BINARY = frozenset(
+    _each(
+        "png jpg jpeg gif bmp ico icns webp tif tiff heic avif svg psd ai eps mp3 wav flac ogg m4a aac mp4 mov avi mkv"
+        " webm ttf otf woff woff2 eot zip gz tgz bz2 xz zst 7z rar tar jar whl egg deb rpm dmg iso exe dll so dylib o a"
+        " lib class pyc pyo pyd wasm mo bin db sqlite sqlite3 db-wal db-shm sqlite-wal sqlite-shm sqlite3-wal"
+        " sqlite3-shm pkl pickle npy npz parquet onnx safetensors pt gguf h5 inv"
+    )
+)
+_KEY_FILE = re.compile(
+    r".*\.(?:pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|gpg|pgp|crt|cer|der|env|tfvars|tfstate)"
+    r"|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?(?:\.pub)?"
+    r"|(?:credentials|secrets?|client_secret.*|service[-_]account.*)\.(?:json|ya?ml|toml|ini)|credentials|quoth\.toml"
+)
+_GENERATED = re.compile(r".*\.(?:lock|min\.js|min\.css|js\.map|css\.map)|package-lock\.json|pnpm-lock\.yaml|go\.sum")
+_LEFTOVER = re.compile(r"~\$.*|.*(?:~|\.tmp|\.swp|\.bak|\.crdownload)|#.*#|desktop\.ini")
+
+
+def _extension(name: str) -> str:
+    return name.rpartition(".")[2].lower() if "." in name else ""
+
+
+def format_of(name: str) -> Format:
+    """The reader for a file. One of unknown kind is tried as plain text."""
+    return _FORMATS.get(_extension(name), _TEXT)
+
+
+def not_a_document(name: str) -> str | None:
+    """Why nobody would want this file read, if so."""
+    name = name.lower()
+    if _KEY_FILE.fullmatch(name):
+        return "It may hold keys or secrets."
+    if _LEFTOVER.fullmatch(name):
+        return "It is a lock, backup or temporary file."
+    if _GENERATED.fullmatch(name):
+        return "It is a lock file or generated code."
+    return "It is binary or a picture." if _extension(name) in _BINARY else None
+
+
+def unsupported(name: str) -> str | None:
+    """What to do with a document in a format that has no reader."""
+    extension = _extension(name)
+    return f"The .{extension} format is not read. Save it as {_SAVE_AS[extension]}." if extension in _SAVE_AS else None

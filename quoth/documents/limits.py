@@ -1,0 +1,21 @@
+"""How much one file may ask of us, and the error for a file that is not read."""
+
+from quoth.errors import QuothError
+
+MEGABYTE = 1_000_000
+TEXT_BYTES = 20 * MEGABYTE
+BINARY_BYTES = 200 * MEGABYTE  # PDF and Office files, which are mostly pictures
+UNPACKED_BYTES = 100 * MEGABYTE  # the text parts of an Office file, or one stream of a PDF
+PAGES = 5_000
+PASSAGES = 200_000
+COLUMNS = 1_000
+NESTING = 100  # of folders, lists and elements
+
+
+class Unreadable(QuothError):
+    """A file that cannot be read. The message gives the reason and the fix, and leaves the name to the caller."""
+
+
+def too_large(what: str) -> Unreadable:
+    """The error for a file past a limit, such as "more than 5,000 pages"."""
+    return Unreadable(f"It has {what}. Split it into smaller files, or exclude it.")
