@@ -1,0 +1,54 @@
+"""What is done to a run's input before LangGraph sees it, since LangGraph saves it before any node runs."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from langgraph.types import Command
+
+from quoth.errors import QuothError
+from quoth.tracing.redact import redact, storable
+
+_DEEPEST = 8
+_MOST_ITEMS = 100
+_KEPT_PAST_LIMIT = 20_000  # characters of an oversized question; `retrieve` refuses it whatever the rest says
+
+
+def admitted(given: Any, question_chars: int) -> Any:
+    """The input without secrets, as plain JSON. What is wrong with a question is for `retrieve` to say."""
+    if given is None:
+        return None
+    if isinstance(given, Command):
+        return replace(given, update=admitted_update(given.update, question_chars))
+    if not isinstance(given, Mapping):
+        raise QuothError(f"""The input must be a dict, not {type(given).__name__}. Give {{"question": "..."}}.""")
+    # Both keys are always written, or those of an interrupted turn would stand in for them.
+    return admitted_update({"question": given.get("question", ""), "options": given.get("options", {})}, question_chars)
+
+
+def admitted_update(values: Any, question_chars: int) -> Any:
+    """A state update, with the same done to any input that it holds."""
+    if not isinstance(values, Mapping):
+        return values
+    return {
+        name: _plain(value, question_chars, _DEEPEST) if name in ("question", "options") else value
+        for name, value in values.items()
+    }
+
+
+def _plain(value: Any, limit: int, depth: int) -> Any:
+    if isinstance(value, str):
+        if len(value) > limit + _KEPT_PAST_LIMIT:
+            return storable(redact(value[: limit + _KEPT_PAST_LIMIT])).strip().ljust(limit + _KEPT_PAST_LIMIT, "…")
+        return storable(redact(value))
+    if isinstance(value, Mapping) and depth:
+        items = list(value.items())[:_MOST_ITEMS]
+        return {_plain(str(name), limit, 0): _plain(item, limit, depth - 1) for name, item in items}
+    if isinstance(value, list | tuple) and depth:
+        return [_plain(item, limit, depth - 1) for item in value[:_MOST_ITEMS]]
+    if isinstance(value, float) and math.isfinite(value):
+        return float(value)
+    if value is None or (isinstance(value, int) and abs(value) < 2**63):
+        return value
+    return [type(value).__name__]  # storable, and valid neither as a question nor as an option

@@ -1,0 +1,97 @@
+"""Threads, memory and locks: in SQLite in the home, or in PostgreSQL when `postgres_url` is set."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from quoth.errors import QuothError
+from quoth.settings import Settings
+from quoth.storage.ids import ThreadKey
+from quoth.storage.memory import Memory
+from quoth.storage.sqlite import SqliteDatabase
+from quoth.storage.transcripts import MIGRATIONS, Transcripts
+
+if TYPE_CHECKING:
+    from langgraph.store.base import BaseStore
+
+    from quoth.storage.checkpointer import Checkpointer
+    from quoth.storage.postgres import PostgresDatabase
+    from quoth.storage.savers import PostgresSavers, SqliteSavers
+
+DATABASE_FILE = "threads.sqlite"
+_TABLES_WITH_TEXT = ("quoth_turns", "checkpoints", "checkpoint_blobs", "checkpoint_writes", "store")
+
+
+class Storage:
+    """Nothing is opened until it is used, and listing threads does not even import LangGraph."""
+
+    def __init__(self, settings: Settings, store: "BaseStore | None" = None) -> None:
+        self.settings = settings
+        self.database = _database(settings)
+        self.transcripts = Transcripts(self.database)
+        self._given_store = store
+        self._held_on_main: set[ThreadKey] = set()
+
+    @cached_property
+    def checkpointer(self) -> "Checkpointer":
+        """Keyed by `configurable.owner` and `configurable.thread_id`."""
+        from quoth.storage.checkpointer import Checkpointer
+
+        return Checkpointer(self._savers.saver, self.transcripts, self.settings)
+
+    @cached_property
+    def store(self) -> "BaseStore":
+        """The store that was given, or else LangGraph's own in this database."""
+        from quoth.storage.savers import LentStore
+
+        return LentStore(self._savers.store) if self._given_store is None else self._given_store
+
+    @cached_property
+    def memory(self) -> Memory:
+        """Preferences and episodes."""
+        return Memory(self.store, self.settings, wipe=self.reclaim if self._given_store is None else None)
+
+    @contextmanager
+    def lock(self, key: ThreadKey) -> Iterator[None]:
+        """Wait for the turns and changes that came first on this thread, in any process."""
+        # The main thread can only be waiting for itself. A pool's worker may hold a lock for another request.
+        on_main = threading.current_thread() is threading.main_thread()
+        if on_main and key in self._held_on_main:
+            raise QuothError(f"A stream is still open on thread '{key.thread_id}'. Finish it or close() it first.")
+        with self.database.lock(key.stored):
+            if on_main:
+                self._held_on_main.add(key)
+            try:
+                yield
+            finally:
+                self._held_on_main.discard(key)
+
+    def reclaim(self) -> None:
+        """Wipe what was deleted and give its space back."""
+        self.database.reclaim(_TABLES_WITH_TEXT)
+
+    def close(self) -> None:
+        """Close the database."""
+        self.database.close()
+
+    @cached_property
+    def _savers(self) -> "SqliteSavers | PostgresSavers":
+        from quoth.storage.savers import PostgresSavers, SqliteSavers
+
+        database = self.database
+        return SqliteSavers(database) if isinstance(database, SqliteDatabase) else PostgresSavers(database)
+
+
+def open_storage(settings: Settings, store: "BaseStore | None" = None) -> Storage:
+    """The storage that the settings ask for. A `store` takes the place of the built-in one for memory."""
+    return Storage(settings, store)
+
+
+def _database(settings: Settings) -> "SqliteDatabase | PostgresDatabase":
+    if not settings.postgres_url:
+        return SqliteDatabase(settings.home / DATABASE_FILE, MIGRATIONS, private=True)
+    from quoth.storage.postgres import PostgresDatabase
+
+    return PostgresDatabase(settings.postgres_url, "threads", MIGRATIONS, settings.store_timeout)

@@ -1,0 +1,45 @@
+"""What the two kinds of database have in common."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
+
+from quoth.errors import QuothError
+
+Row = tuple[Any, ...]
+# Migration n, counted from 1, is the statements that lead from format n - 1 to n. Released ones never change.
+Migrations = Sequence[Sequence[str]]
+
+
+class Database(Protocol):
+    """SQLite or PostgreSQL. It opens on first use, and any thread may use it."""
+
+    def execute(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
+        """Run one statement with `?` placeholders, in the calling thread's transaction if it has one."""
+        ...
+
+    def transaction(self, under: str | None = None) -> AbstractContextManager[Any]:
+        """All or nothing; an inner one joins the outer. `under` names a lock whose loss must fail the writes."""
+        ...
+
+    def lock(self, name: str) -> AbstractContextManager[None]:
+        """Wait for a lock that holds across threads and processes, and dies with its process."""
+        ...
+
+    def reclaim(self, tables: Sequence[str] = ()) -> None:
+        """Wipe what was deleted from these tables, or from all, and give its space back."""
+        ...
+
+    def close(self) -> None:
+        """Close the connections. The next use opens them again."""
+        ...
+
+
+def pending_statements(migrations: Migrations, found: int, what: str) -> list[str]:
+    """The statements that bring format `found` up to date. A newer format is refused."""
+    if found > len(migrations):
+        raise QuothError(
+            f"{what} has format {found}, but this quoth reads up to format {len(migrations)}. "
+            "Upgrade quoth; nothing was changed."
+        )
+    return [statement for migration in migrations[found:] for statement in migration]
