@@ -6,7 +6,7 @@ from typing import Any
 from langgraph.checkpoint.base import BaseCheckpointSaver
 
 from quoth.settings import Settings
-from quoth.storage.checkpointer import Checkpointer, config_for
+from quoth.storage.checkpointer import Checkpointer
 from quoth.storage.ids import ThreadKey
 from quoth.storage.sqlite import SqliteDatabase
 from quoth.storage.transcripts import MIGRATIONS, Transcripts
@@ -22,7 +22,7 @@ class BorrowedCheckpointer(Checkpointer):
 
     def corpus_of(self, key: ThreadKey) -> str | None:
         """The corpus that the thread was started on; None if there is no such thread."""
-        head = self.get_tuple(config_for(key))
+        head = self.get_tuple(key.config())
         return str(head.metadata.get("corpus", self._corpus)) if head else None
 
     def catch_up(self, owner: str, thread_id: str | None = None) -> None:

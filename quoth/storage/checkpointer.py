@@ -1,7 +1,7 @@
 """A LangGraph saver, keyed by owner, with async methods and a transcript written along with each checkpoint."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import islice
 from typing import Any, Protocol
@@ -106,6 +106,17 @@ class Checkpointer(BaseCheckpointSaver[Any]):
                 self.transcripts.note(key, corpus, checkpoint)
         return _outward(stored)
 
+    def put_copies(self, key: ThreadKey, oldest_first: Iterable[CheckpointTuple]) -> None:
+        """Store another thread's line of checkpoints as the start of this one."""
+        config: RunnableConfig = {"configurable": {**key._asdict(), "checkpoint_ns": ""}}
+        versions: ChannelVersions = {}
+        for saved in oldest_first:
+            checkpoint = saved.checkpoint.copy()
+            if "thread_id" in checkpoint["channel_values"]:
+                checkpoint["channel_values"] = {**checkpoint["channel_values"], "thread_id": key.thread_id}
+            changed = {name: new for name, new in checkpoint["channel_versions"].items() if versions.get(name) != new}
+            config, versions = self.put(config, checkpoint, saved.metadata, changed), checkpoint["channel_versions"]
+
     def put_writes(
         self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
     ) -> None:
@@ -140,12 +151,6 @@ class Checkpointer(BaseCheckpointSaver[Any]):
 
     async def adelete_thread(self, thread_id: str, owner: str | None = None) -> None:
         await asyncio.to_thread(self.delete_thread, thread_id, owner)
-
-
-def config_for(key: ThreadKey, checkpoint_id: str | None = None) -> RunnableConfig:
-    """The config that names a thread, or one of its checkpoints."""
-    at = {"checkpoint_id": checkpoint_id} if checkpoint_id else {}
-    return {"configurable": {**key._asdict(), "checkpoint_ns": "", **at}}
 
 
 def _inward(config: RunnableConfig, key: ThreadKey, **changes: Any) -> RunnableConfig:

@@ -2,9 +2,12 @@
 
 import unicodedata
 import uuid
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from quoth.errors import NotFoundError, QuothError
+
+if TYPE_CHECKING:
+    from langchain_core.runnables import RunnableConfig
 
 LONGEST_ID = 200
 _SEPARATOR = "\x1f"  # no id may hold a control character, so two pairs never make one key
@@ -32,6 +35,11 @@ class ThreadKey(NamedTuple):
     def stored(self) -> str:
         """The thread id that LangGraph's savers see. For the owner "local" it is the id as typed."""
         return self.thread_id if self.owner == _PLAIN_OWNER else f"{self.owner}{_SEPARATOR}{self.thread_id}"
+
+    def config(self, checkpoint_id: str | None = None) -> "RunnableConfig":
+        """The LangGraph config that names the thread, or one of its checkpoints."""
+        at = {"checkpoint_ns": "", "checkpoint_id": checkpoint_id} if checkpoint_id else {}
+        return {"configurable": {**self._asdict(), **at}}
 
     def not_found(self) -> NotFoundError:
         """The same error whether the thread is unknown or another owner's."""

@@ -59,6 +59,12 @@ class Turn(BaseModel):
     result: Result
 
 
+class Thread(ThreadSummary):
+    """A thread with its whole transcript."""
+
+    transcript: list[Turn]
+
+
 class Transcripts:
     """The two tables. The checkpointer writes them in the transaction of the checkpoint that they describe."""
 
