@@ -1,0 +1,47 @@
+"""What bringing the index up to date did, and what a user should be told of it."""
+
+from pydantic import BaseModel, Field
+
+from quoth.records import notice
+
+_NAMED = 3
+
+
+class Report(BaseModel):
+    """The state of the index after a refresh. Files are named relative to the corpus."""
+
+    added: list[str] = Field(default_factory=list)
+    changed: list[str] = Field(default_factory=list)
+    removed: list[str] = Field(default_factory=list)
+    unchanged: int = 0
+    skipped: dict[str, str] = Field(default_factory=dict)  # everything that is not read, with the reason
+    problems: list[str] = Field(default_factory=list)  # those of `skipped` that the user probably wanted read
+    notes: dict[str, list[str]] = Field(default_factory=dict)  # files that were read only in part
+    passages: int = 0
+    embedded: int = 0  # by this refresh
+    vectors_missing: int = 0
+    unfinished: bool = False  # a replica without the files found that no other has read them all yet
+    wrong_language: bool = False
+    rebuilt: bool = False  # because of damage
+
+    def warnings(self) -> list[dict[str, str]]:
+        """The notices for a turn's record."""
+        found = []
+        if self.rebuilt:
+            found.append(notice("index_rebuilt", "The index was damaged and has been rebuilt. Threads are untouched."))
+        if self.unfinished:
+            message = "Not all files are indexed yet. Where the documents are, run: quoth index"
+            found.append(notice("partial_index", message))
+        elif self.vectors_missing:
+            message = (
+                f"{self.vectors_missing:,} of {self.passages:,} passages can so far be found only by keywords. "
+                "To finish the index, run: quoth index"
+            )
+            found.append(notice("partial_index", message))
+        if unread := [*self.problems, *self.notes]:
+            names = ", ".join(unread[:_NAMED]) + (f" and {len(unread) - _NAMED:,} more" if unread[_NAMED:] else "")
+            found.append(notice("skipped_files", f"Not read, or not in full: {names}. To see why, run: quoth index"))
+        if self.wrong_language:
+            message = "These documents are mostly not in English. For better answers, set QUOTH_LANGUAGE=multilingual."
+            found.append(notice("language", message))
+        return found
