@@ -16,7 +16,7 @@ from langgraph.types import StateUpdate
 from langsmith import get_tracing_context, tracing_context
 
 from quoth.errors import QuothError
-from quoth.graph.intake import admitted, admitted_update
+from quoth.graph.intake import admitted, admitted_update, is_blocked
 from quoth.nodes.state import Input, Output, State
 from quoth.storage.backend import Storage
 from quoth.storage.borrowed import BorrowedCheckpointer
@@ -47,7 +47,7 @@ class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
         input = admitted(input, self.deps.settings.question_chars)
         config, key = self._addressed(config)
         with self._run(key, input) as span:
-            chunks = cast(Any, super().stream(input, config, **_with_durability(options, key)))
+            chunks = cast(Any, super().stream(input, config, **self._with_durability(options, input, key)))
             with closing(chunks):
                 while True:
                     with _traced(span):
@@ -61,7 +61,7 @@ class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
         input = admitted(input, self.deps.settings.question_chars)
         config, key = self._addressed(config)
         async with _off_the_loop(self._run(key, input)) as span:
-            chunks = cast(Any, super().astream(input, config, **_with_durability(options, key)))
+            chunks = cast(Any, super().astream(input, config, **self._with_durability(options, input, key)))
             async with aclosing(chunks):
                 while True:
                     with _traced(span):
@@ -109,6 +109,13 @@ class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
         config = config or {}
         return {**config, "configurable": {**config.get("configurable", {}), **ids}}, key
 
+    def _with_durability(self, options: dict[str, Any], input: Any, key: ThreadKey | None) -> dict[str, Any]:
+        """Store each step before the next starts. Of a blocked turn store only the end, which has none of its text."""
+        if key is None:
+            return options
+        durability = "exit" if is_blocked(input, self.deps.settings.question_chars) else options.get("durability")
+        return {**options, "durability": durability or "sync"}
+
     def _admitted(self, supersteps: Sequence[Sequence[StateUpdate]]) -> list[list[StateUpdate]]:
         limit = self.deps.settings.question_chars
         return [[StateUpdate(admitted_update(values, limit), *rest) for values, *rest in step] for step in supersteps]
@@ -117,7 +124,8 @@ class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
     def _run(self, key: ThreadKey | None, input: Any) -> Iterator[Span]:
         asking = isinstance(input, dict)
         with self.deps.tracer.turn(key and key.thread_id) as span, self._holding(key, must_exist=not asking):
-            span.set({"quoth.question": input["question"] if asking else None})
+            if span.exported and asking and not is_blocked(input, self.deps.settings.question_chars):
+                span.set({"quoth.question": input["question"]})
             yield span
 
     @contextmanager
@@ -151,11 +159,6 @@ def compile_graph(
     compiled = builder.compile(checkpointer, name="quoth").with_config(recursion_limit=limit)
     parts = {name: part for name, part in vars(compiled).items() if name != "__orig_class__"}  # as Pregel.copy does
     return QuothGraph(deps=deps, storage=storage, **parts)
-
-
-def _with_durability(options: dict[str, Any], key: ThreadKey | None) -> dict[str, Any]:
-    """Each step is on disk before the next starts, so a crash can be resumed."""
-    return {**options, "durability": options.get("durability") or "sync"} if key else options
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from typing import Any
 from langgraph.types import Command
 
 from quoth.errors import QuothError
+from quoth.planners.guards import screen
 from quoth.tracing.redact import redact, storable
 
 _DEEPEST = 8
@@ -35,6 +36,12 @@ def admitted_update(values: Any, question_chars: int) -> Any:
         name: _plain(value, question_chars, _DEEPEST) if name in ("question", "options") else value
         for name, value in values.items()
     }
+
+
+def is_blocked(given: Any, question_chars: int) -> bool:
+    """Whether `retrieve` is going to block this input."""
+    question = given.get("question") if isinstance(given, dict) else None
+    return isinstance(question, str) and len(question) <= question_chars and screen(question) is None
 
 
 def _plain(value: Any, limit: int, depth: int) -> Any:

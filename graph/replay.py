@@ -60,7 +60,7 @@ class Run:
 
 
 def lineage(saver: "BaseCheckpointSaver[Any]", newest: "RunnableConfig") -> Iterator["CheckpointTuple"]:
-    """A checkpoint and then its ancestors. Branches that a run from an old checkpoint left behind are not among them."""
+    """A checkpoint and then its ancestors. A branch that a run from an old checkpoint left behind is skipped."""
     config: RunnableConfig | None = newest
     while config and (saved := saver.get_tuple(config)):
         yield saved

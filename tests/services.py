@@ -141,3 +141,10 @@ def chroma_server(tmp_path_factory):
 def chroma_url(chroma_server):
     """The server's address. Tests share it, so each names its own corpus."""
     return chroma_server.url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def backend(request, tmp_path):
+    """The settings for each back end in turn, so that one test covers both."""
+    shared = {"postgres_url": request.getfixturevalue("postgres_url")} if request.param == "postgres" else {}
+    return {"home": tmp_path / "home", **shared}

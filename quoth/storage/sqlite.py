@@ -127,6 +127,8 @@ class SqliteDatabase:
         try:
             yield
         finally:
+            with suppress(OSError):  # filelock notices if it wins a file that has been removed, and tries again
+                Path(lock.lock_file).unlink()
             lock.release()
 
     @contextmanager

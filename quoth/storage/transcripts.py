@@ -124,6 +124,11 @@ class Transcripts:
         )
         return [Turn(**dict(zip(Turn.model_fields, [*row[:-1], json.loads(row[-1])], strict=True))) for row in rows]
 
+    def recent_questions(self, owner: str, limit: int) -> list[str]:
+        """The owner's latest questions in any thread, newest first."""
+        sql = "SELECT question FROM quoth_turns WHERE owner = ? ORDER BY finished_at DESC LIMIT ?"
+        return [question for (question,) in self.database.execute(sql, [owner, limit])]
+
     def delete(self, key: ThreadKey) -> None:
         """Remove the thread's rows."""
         for table in ("quoth_turns", "quoth_threads"):

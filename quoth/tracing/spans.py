@@ -23,6 +23,7 @@ class Span:
 
     def __init__(self, span: "trace.Span | None" = None) -> None:
         self._span = span
+        self.exported = span is not None
 
     def set(self, attributes: Attributes) -> None:
         """Add attributes. None is left out, and a list or dict becomes JSON."""

@@ -1,0 +1,192 @@
+"""`quoth threads`. Only `resume` and `replay --rerun` build the graph; the rest read the stored threads."""
+
+import argparse
+import re
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from quoth.cli.flags import add_common
+from quoth.cli.steps import local_time, replay_lines, rerun_lines, shortened
+from quoth.errors import QuothError
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+    from quoth.graph.archive import Archive
+    from quoth.settings import Settings
+
+_AGE = re.compile(r"(\d{1,6}(?:\.\d+)?) ?(s|secs?|seconds?|mins?|minutes?|h|hours?|d|days?|w|weeks?|)")
+_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks", "": "days"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the actions."""
+    actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
+
+    def action(name: str, summary: str, *, one_thread: bool = True, as_json: bool = True) -> argparse.ArgumentParser:
+        added = actions.add_parser(name, help=summary, description=summary)
+        if one_thread:
+            added.add_argument("thread_id", metavar="ID")
+        if as_json:
+            added.add_argument("--json", action="store_true", help="print JSON")
+        add_common(added)
+        return added
+
+    listing = action("list", "list the threads, last used first", one_thread=False)
+    listing.add_argument("--limit", type=int, metavar="N", help="show at most this many")
+    action("show", "show a thread's questions and answers")
+    replay = action("replay", "show what each node saw and decided").add_mutually_exclusive_group()
+    replay.add_argument("--turn", type=int, metavar="N", help="only this turn")
+    replay.add_argument("--rerun", action="store_true", help="ask the questions again, and show what changed")
+    fork = action("fork", "copy a thread up to a turn, and print the new id")
+    fork.add_argument("--turn", type=int, metavar="N", help="the last turn to keep (default: the last)")
+    fork.add_argument("--as", dest="new_id", metavar="NEW_ID", help="the new thread's id")
+    action("resume", "finish an interrupted turn")
+    export = action("export", "print a thread as JSON or Markdown", as_json=False)
+    export.add_argument("--format", choices=["json", "markdown"], help="default: json, or markdown for a .md file")
+    export.add_argument("--output", type=Path, metavar="FILE", help="write to this new file")
+    action("delete", "delete a thread and its episodes", as_json=False)
+    prune = action("prune", "delete the threads not used for a while", one_thread=False)
+    prune.add_argument("--older-than", required=True, metavar="AGE", help="such as 12h, 30d or 8w")
+    prune.add_argument("--dry-run", action="store_true", help="only list them")
+
+
+def run(args: argparse.Namespace, settings: "Settings") -> int:
+    """Do the action."""
+    from quoth.graph.archive import Archive
+    from quoth.storage.backend import open_storage
+
+    with closing(open_storage(settings)) as storage:
+        archive = Archive(storage, settings.owner)
+        if args.action != "resume" and not getattr(args, "rerun", False):
+            _ACTIONS[args.action](archive, args)
+            return 0
+        archive.show(args.thread_id)  # a mistyped id should not wait for the models to load
+    return _run_again(args, settings)
+
+
+def parse_age(text: str) -> timedelta:
+    """An age such as "30d"; a bare number is days. "6m" is refused, since minutes for months would delete too much."""
+    if not (found := _AGE.fullmatch(text.strip().lower())):
+        raise QuothError(f"Cannot read the age {text!r}. Write it like 90min, 12h, 30d or 8w.")
+    return timedelta(**{_UNITS[found[2][:1]]: float(found[1])})
+
+
+def save_export(archive: "Archive", thread_id: str, path: Path, format: str | None = None) -> None:
+    """Write a thread to a file that does not exist yet."""
+    markdown = format == "markdown" if format else path.suffix.lower() in (".md", ".markdown")
+    text = archive.export(thread_id, "markdown" if markdown else "json")
+    try:
+        with path.expanduser().open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise QuothError(f"Cannot write {path} ({error.strerror}). Choose another file.") from None
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    """Print text that came from users and documents."""
+    from quoth.cli.render import safe
+
+    for line in lines:
+        print(safe(line))
+
+
+def print_json(value: "BaseModel | Iterable[BaseModel]") -> None:
+    """Print a model, or a list of them."""
+    from pydantic_core import to_jsonable_python
+
+    from quoth.cli.render import show_json
+
+    show_json(to_jsonable_python(value))
+
+
+def _run_again(args: argparse.Namespace, settings: "Settings") -> int:
+    from quoth.cli.render import show_result
+    from quoth.cli.session import open_graph
+    from quoth.graph.threads import Threads
+
+    with open_graph(settings) as graph:
+        if args.action == "replay":
+            rerun = Threads(graph).rerun(args.thread_id)
+            _print(args, rerun, rerun_lines(rerun))
+            return 0
+        result = Threads(graph).resume(args.thread_id)
+    (print_json if args.json else show_result)(result)
+    return 0 if result.status == "answered" else 1
+
+
+def _print(args: argparse.Namespace, value: "BaseModel | Iterable[BaseModel]", lines: Iterable[str]) -> None:
+    if args.json:
+        print_json(value)
+    else:
+        print_lines(lines)
+
+
+def _list(archive: "Archive", args: argparse.Namespace) -> None:
+    threads = archive.list(args.limit)
+    width = max([2, *(len(thread.thread_id) for thread in threads)])
+    rows = [
+        f"{thread.thread_id:<{width}}  {local_time(thread.updated_at)}  {thread.turns:>5}  "
+        f"{'(unfinished) ' if thread.unfinished else ''}{shortened(thread.title, 60)}"
+        for thread in threads
+    ]
+    header = f"{'ID':<{width}}  {'LAST USED':<16}  TURNS  FIRST QUESTION"
+    _print(args, threads, [header, *rows] if rows else ["No threads yet. `quoth ask` and `quoth chat` start them."])
+
+
+def _show(archive: "Archive", args: argparse.Namespace) -> None:
+    thread = archive.show(args.thread_id)
+    lines = [f"Thread {thread.thread_id}, on {thread.corpus}"]
+    if thread.forked_from:
+        lines.append(f"Forked from {thread.forked_from} at turn {thread.forked_at_turn}")
+    for turn in thread.transcript:
+        result = turn.result
+        lines += ["", f"Turn {turn.turn}, {local_time(turn.finished_at)}: {turn.question}"]
+        lines += [f"  {line}" for line in result.answer.splitlines()]
+        lines += [f"  [{number}] {citation.place}" for number, citation in enumerate(result.citations, 1)]
+        lines += [f"  (refused: {result.reason})"] if result.reason else []
+    if thread.unfinished:
+        lines += ["", f"The last turn is unfinished. To finish it: quoth threads resume {thread.thread_id}"]
+    _print(args, thread, lines)
+
+
+def _replay(archive: "Archive", args: argparse.Namespace) -> None:
+    steps = archive.replay(args.thread_id, args.turn)
+    _print(args, steps, replay_lines(steps) if steps else ["No node has finished in this thread yet."])
+
+
+def _fork(archive: "Archive", args: argparse.Namespace) -> None:
+    fork = archive.fork(args.thread_id, args.turn, args.new_id)
+    _print(args, fork, [fork.thread_id])
+
+
+def _export(archive: "Archive", args: argparse.Namespace) -> None:
+    if args.output:
+        save_export(archive, args.thread_id, args.output, args.format)
+    else:
+        print(archive.export(args.thread_id, args.format or "json"), end="")
+
+
+def _delete(archive: "Archive", args: argparse.Namespace) -> None:
+    archive.delete(args.thread_id)
+    print_lines([f"Deleted {args.thread_id}."])
+
+
+def _prune(archive: "Archive", args: argparse.Namespace) -> None:
+    removed = archive.prune(parse_age(args.older_than), dry_run=args.dry_run)
+    verb = "Would delete" if args.dry_run else "Deleted"
+    _print(args, removed, [f"{verb} {thread.thread_id}." for thread in removed] or ["No thread is that old."])
+
+
+_ACTIONS: dict[str, Callable[["Archive", argparse.Namespace], None]] = {
+    "list": _list,
+    "show": _show,
+    "replay": _replay,
+    "fork": _fork,
+    "export": _export,
+    "delete": _delete,
+    "prune": _prune,
+}
