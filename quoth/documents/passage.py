@@ -54,7 +54,9 @@ class Document:
 
 def passage_key(passage: Passage) -> str:
     """What tells one passage from every other within a turn."""
-    return f"{passage.get('url') or passage['source']}#{passage['position']}"
+    place = f"{passage['source']}#{passage['position']}"
+    # Two calls of one tool both count their passages from 0.
+    return f"{place}#{passage['text']}" if passage.get("tool") else place
 
 
 def plain_text(passage: Passage) -> str:

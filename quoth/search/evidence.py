@@ -21,3 +21,8 @@ def merge(held: Iterable[Evidence], found: Iterable[Evidence]) -> list[Evidence]
         known = merged[key]["scores"] if key in merged else {}
         merged[key] = {"passage": item["passage"], "scores": known | item["scores"]}
     return list(merged.values())
+
+
+def best_score(item: Evidence) -> float:
+    """How well a passage matched any query; 0 if it was not searched for."""
+    return max(item["scores"].values(), default=0.0)

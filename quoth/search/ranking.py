@@ -1,0 +1,80 @@
+"""From a query to the few passages worth reading: keywords and vectors, fused and reranked."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Protocol
+
+from quoth.documents.passage import Passage, passage_key, plain_text, searchable_text
+from quoth.models.protocols import Reranker
+from quoth.search.evidence import Evidence
+
+CANDIDATES = 30  # from each of the two searches
+FUSION_DAMPING = 10
+ROUNDS = ((6, 5.0), (20, 0.0))  # rerank this many; stop if the best scores this well
+IRRELEVANT = -6.0
+
+
+class Refreshed(Protocol):
+    """What a turn needs to know of bringing the index up to date."""
+
+    def warnings(self) -> list[dict[str, str]]: ...
+
+
+class Catalogued(Protocol):
+    """What ranking, the tools and the planners ask of an index."""
+
+    def refresh(self) -> Refreshed: ...
+    def by_keywords(self, query: str, limit: int, sources: Sequence[str] = ()) -> list[Passage]: ...
+    def by_meaning(self, query: str, limit: int, sources: Sequence[str] = ()) -> list[Passage]: ...
+    def sources(self) -> list[str]: ...
+    def text(self, source: str) -> str: ...
+    def passages(self, source: str) -> list[Passage]: ...
+    def block(self, source: str, block: int) -> list[Passage]: ...
+    def rarity(self, terms: Sequence[str]) -> dict[str, float]: ...
+    def knows(self, term: str) -> bool: ...
+    def corrected(self, query: str) -> str: ...
+    def close(self) -> None: ...
+
+
+class Searcher:
+    """An index and the reranker that judges what it finds."""
+
+    def __init__(self, index: Catalogued, reranker: Reranker, keep: int) -> None:
+        self.index = index
+        self.reranker = reranker
+        self._keep = keep
+
+    def search(self, query: str, sources: Sequence[str] = ()) -> list[Evidence]:
+        """The best passages, best first, however poor. `sources` narrows the search to those files."""
+        candidates = self.candidates(query, sources)
+        scores: list[float] = []
+        for count, decisive in ROUNDS:
+            scores += self.score(query, candidates[len(scores) : max(count, self._keep)])
+            if max(scores, default=decisive) >= decisive:
+                break
+        ranked = sorted(zip(scores, candidates, strict=False), key=lambda pair: -pair[0])
+        return [{"passage": passage, "scores": {query: score}} for score, passage in ranked[: self._keep]]
+
+    def candidates(self, query: str, sources: Sequence[str] = ()) -> list[Passage]:
+        """What either search finds, fused by rank."""
+        return fuse(
+            self.index.by_keywords(query, CANDIDATES, sources), self.index.by_meaning(query, CANDIDATES, sources)
+        )
+
+    def score(self, query: str, passages: Sequence[Passage]) -> list[float]:
+        """The reranker's logit for each passage, read in its context."""
+        return [round(score, 3) for score in self.reranker.score(query, [searchable_text(p) for p in passages])]
+
+
+def fuse(*rankings: Sequence[Passage]) -> list[Passage]:
+    """Reciprocal rank fusion, since BM25 and cosine scores cannot be compared. Copies are kept once."""
+    weight: dict[str, float] = defaultdict(float)
+    passages = {}
+    for ranking in rankings:
+        for rank, passage in enumerate(ranking):
+            weight[passage_key(passage)] += 1 / (FUSION_DAMPING + rank)
+            passages[passage_key(passage)] = passage
+    distinct: dict[str, Passage] = {}
+    for key in sorted(weight, key=lambda key: -weight[key]):
+        distinct.setdefault(plain_text(passages[key]), passages[key])
+    return list(distinct.values())
