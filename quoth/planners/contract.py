@@ -39,6 +39,7 @@ class Decision(TypedDict):
     tool: NotRequired[str]
     arguments: NotRequired[dict[str, Any]]
     picks: NotRequired[list[Pick]]
+    neighbours: NotRequired[list[Evidence]]  # the rest of a table or list; picks count on into these
     results: NotRequired[list[int]]  # positions in the steps, of calculations to show
     text: NotRequired[str]  # a chat model's own words, allowed only when retrieval is off, and flagged
     confidence: NotRequired[float]  # on a refusal, that of the best answer turned down
@@ -72,4 +73,23 @@ class Planner(Protocol):
 
     def can_use(self, tool: BaseTool) -> bool:
         """Whether this planner could ever choose a tool that the user added."""
+        ...
+
+
+@dataclass(frozen=True)
+class Prose:
+    """What a writer made of the quotes."""
+
+    text: str | None  # checked, with [n] marks; None if the chat model failed
+    calls: list[dict[str, Any]]
+    warnings: list[dict[str, str]] = field(default_factory=list)
+    reason: Reason | None = None  # why it failed
+    message: str = ""
+
+
+class Writer(Protocol):
+    """Writes prose over quotes, for the written style."""
+
+    def write(self, question: str, quotes: Mapping[int, str], computed: Sequence[str]) -> Prose:
+        """`quotes` holds plain text by citation number; `computed` holds lines such as "47 * 23 = 1081"."""
         ...

@@ -54,8 +54,8 @@ def test_nothing_is_cut_off_at_the_token_limit(english):
     question, fact = PAIRS[0]
     span = english.reader.read(question, [FILLER + fact])[0]
     assert "42 metres" in (FILLER + fact)[span.start : span.end]
-    with_fact, without = english.reranker.score(question, [FILLER + fact, FILLER])
-    assert with_fact > without + 5
+    with_fact, without = english.reranker.score(question, [FILLER + fact, FILLER + PAIRS[1][1]])
+    assert with_fact > without + 1  # cut at the limit, the two would be the same text
     vectors = english.embedder.embed_passages([FILLER + fact, FILLER])
     assert np.argmax(vectors @ english.embedder.embed_query(question)) == 0
 

@@ -1,0 +1,30 @@
+"""act: run one read-only tool."""
+
+from quoth.nodes.deps import Deps
+from quoth.nodes.state import State, Update
+from quoth.nodes.turn import history, noted, offered_tools
+from quoth.planners.errands import position_of
+from quoth.tools.step import Step
+
+
+def act(state: State, deps: Deps) -> Update:
+    """Make the chosen call, unless it has been made already. An error is a result too."""
+    decision = state["decision"]
+    assert decision is not None
+    tool, arguments = decision["tool"], decision["arguments"]
+    step: Step
+    if position_of(tool, arguments, state["steps"]) is not None:
+        step = {"tool": tool, "arguments": arguments, "output": "This call was already made.", "failed": True}
+    else:
+        with deps.tracer.tool(tool, arguments):
+            step = deps.toolbox.run(tool, arguments, offered_tools(state, deps), _own_words(state, deps))
+    receipt = {key: step[key] for key in ("tool", "arguments", "output", "failed")}
+    return {"steps": [*state["steps"], step], "trace": noted(state, "act", f"{tool}: {step['output']}", **receipt)}
+
+
+def _own_words(state: State, deps: Deps) -> str | None:
+    """What the user typed; None while the planner has seen no document, not even in an earlier answer."""
+    earlier = history(state, deps)
+    if not state["evidence"] and not state["steps"] and not earlier:
+        return None
+    return " ".join([state["question"], *(exchange["question"] for exchange in earlier)])

@@ -1,0 +1,90 @@
+"""answer: copy what was chosen, check it and cite it."""
+
+from collections import defaultdict
+
+from quoth.documents.citing import Excerpt, excerpts
+from quoth.nodes.deps import Deps
+from quoth.nodes.state import State, Update
+from quoth.nodes.turn import ended, noted
+from quoth.planners.confidence import SURE
+from quoth.planners.contract import Decision
+from quoth.planners.guards import screen
+from quoth.records import notice
+from quoth.tools.calculator import as_text
+
+# An answer with one of these warnings is marked for review, whatever its confidence.
+DOUBTS = ("part_unanswered", "stripped_citation", "unsourced")
+
+
+def answer(state: State, deps: Deps) -> Update:
+    """Build the record from the decision. A planner only points, so it cannot add a word to a quote."""
+    decision = state["decision"]
+    assert decision is not None
+    quoted, stripped = _copy(decision, state)
+    steps = [step for at, step in enumerate(state["steps"]) if at in decision.get("results", []) and "value" in step]
+    own_words = decision.get("text", "") if state["choices"]["retrieval"] == "off" else ""
+    if not (quoted or steps or own_words):
+        return {"reason": "not_answered", "trace": noted(state, "answer", "nothing chosen survives the checks")}
+
+    warnings = [*state["warnings"], *decision.get("warnings", []), *_cautions(quoted, stripped, own_words)]
+    sums = [f"{step['arguments']['expression']} = {as_text(step['value'])}" for step in steps]
+    quotes = {number: excerpt.plain for number, excerpt in enumerate(quoted, 1) if excerpt.plain}
+    text = "\n".join(filter(None, [own_words, *sums, *(f"{plain} [{number}]" for number, plain in quotes.items())]))
+    record: Update = {"style": "written" if own_words else "quoted", "model_calls": state["model_calls"]}
+
+    if state["choices"]["style"] == "write" and deps.writer is None:
+        warnings.append(notice("no_chat_model", "Writing needs a chat model, so this is quoted. Use --model."))
+    elif state["choices"]["style"] == "write" and deps.writer and quotes:
+        prose = deps.writer.write(screen(state["question"]) or "", quotes, sums)
+        record["model_calls"] += len(prose.calls)
+        record["decision"] = {**decision, "calls": prose.calls}
+        if prose.text is None:
+            trace = noted(state, "answer", f"could not write: {prose.reason}")
+            return {**record, "reason": prose.reason, "message": prose.message, "trace": trace}
+        text, record["style"] = prose.text, "written"
+        warnings += prose.warnings
+
+    confidence = round(decision.get("confidence", 0.0) * (0.5 if stripped else 1.0), 3)
+    record.update(
+        {
+            "status": "answered",
+            "answer": "\n".join([text, *(w["message"] for w in warnings if w["code"] == "part_unanswered")]),
+            "citations": [excerpt.citation.model_dump(mode="json") for excerpt in quoted],
+            "computed": [{"expression": step["arguments"]["expression"], "value": step["value"]} for step in steps],
+            "warnings": warnings,
+            "confidence": confidence,
+            "needs_human_review": confidence < SURE or any(warning["code"] in DOUBTS for warning in warnings),
+            "trace": noted(state, "answer", f"{len(quoted)} quoted, {len(steps)} computed"),
+        }
+    )
+    return ended(state, record, deps)
+
+
+def _copy(decision: Decision, state: State) -> tuple[list[Excerpt], bool]:
+    """The chosen text, each piece once, and whether a choice pointed at nothing."""
+    chosen: dict[int, list[int]] = defaultdict(list)
+    stripped = False
+    for pick in decision.get("picks", []):
+        position = pick["evidence"]
+        held = state["evidence"][position]["passage"]["sentences"] if 0 <= position < len(state["evidence"]) else []
+        real = [sentence for sentence in pick["sentences"] if 0 <= sentence < len(held)]
+        stripped |= len(real) < len(pick["sentences"])
+        if real:
+            chosen[position] += real
+    distinct: dict[object, Excerpt] = {}
+    for position, sentences in chosen.items():
+        for excerpt in excerpts(state["evidence"][position]["passage"], sentences):
+            distinct.setdefault(excerpt.plain or (excerpt.citation.source, excerpt.citation.quote), excerpt)
+    return list(distinct.values()), stripped
+
+
+def _cautions(quoted: list[Excerpt], stripped: bool, own_words: str) -> list[dict[str, str]]:
+    cautions = []
+    if stripped:
+        cautions.append(notice("stripped_citation", "A choice that pointed at no retrieved text was dropped."))
+    if own_words:
+        cautions.append(notice("unsourced", "This is the chat model's own answer. It rests on no document or tool."))
+    tools = {excerpt.citation.source for excerpt in quoted if excerpt.citation.kind == "tool"} - {"list_documents"}
+    if tools:
+        cautions.append(notice("outside_source", f"This quotes {', '.join(sorted(tools))}, not your documents."))
+    return cautions

@@ -1,0 +1,40 @@
+"""refuse: say what happened and what to try."""
+
+from quoth.documents.citing import cite_whole
+from quoth.nodes.deps import Deps
+from quoth.nodes.state import State, Update
+from quoth.nodes.turn import ended, noted
+from quoth.records import Reason
+from quoth.search.evidence import best_score
+
+NEAREST = 3
+EXPLANATIONS: dict[Reason, str] = {
+    "no_evidence": "I found nothing about this in the documents. Try other words, or add a document that covers it.",
+    "not_answered": "The documents touch on this, but I found no passage that answers it. "
+    "Read the nearest ones, or ask in other words.",
+    "blocked": "I do not reveal or change my instructions. Ask a question about the documents.",
+    "invalid_input": "I cannot read this question. Ask it in words, as text.",
+    "budget": "I ran out of steps before finding an answer. Ask a narrower question, or raise max_steps.",
+    "repeated_call": "The planner kept making the same tool call. Ask in other words.",
+    "tool_failed": "A tool failed, and nothing else answers this. The trace shows the call.",
+    "timeout": "The chat model did not reply in time. Try again, or raise model_timeout.",
+    "model_unavailable": "The chat model cannot be reached. Check it with `quoth doctor`.",
+    "invalid_output": "The chat model twice replied with something unusable. Try a larger model, or none.",
+}
+
+
+def refuse(state: State, deps: Deps) -> Update:
+    """End the turn with a reason, and show what came closest."""
+    reason = state["reason"] or "not_answered"
+    nearest = sorted(state["evidence"], key=best_score, reverse=True)[:NEAREST]
+    record: Update = {
+        "status": "refused",
+        "reason": reason,
+        "answer": state["message"] or EXPLANATIONS[reason],
+        "citations": [],
+        "nearest": [cite_whole(item["passage"]).model_dump(mode="json") for item in nearest],
+        "confidence": 0.0,
+        "needs_human_review": True,
+        "trace": noted(state, "refuse", reason),
+    }
+    return ended(state, record, deps)

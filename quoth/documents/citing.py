@@ -1,0 +1,51 @@
+"""Copying text out of a passage. Every quote and every location in a record comes from here."""
+
+from collections.abc import Iterable
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from quoth.documents.passage import Passage
+from quoth.records import Citation
+
+
+class Excerpt(NamedTuple):
+    """A citation, and how it reads in an answer. A table's header reads as nothing: its row names the columns."""
+
+    citation: Citation
+    plain: str
+
+
+def excerpts(passage: Passage, sentences: Iterable[int]) -> list[Excerpt]:
+    """One excerpt for each unbroken run of the sentences, after the table's header if the passage is a row."""
+    found = []
+    if header := passage.get("header"):
+        found.append(Excerpt(_citation(passage, header["text"], header["line"]), ""))
+    for _, run in groupby(enumerate(sorted(set(sentences))), key=lambda pair: pair[1] - pair[0]):
+        chosen = [passage["sentences"][position] for _, position in run]
+        start, end = chosen[0]["start"], chosen[-1]["end"]
+        line = passage["line"] and passage["line"] + passage["text"].count("\n", 0, start)
+        plain = chosen[0]["plain"]
+        for before, sentence in pairwise(chosen):
+            on_new_line = passage["kind"] != "prose" and "\n" in passage["text"][before["end"] : sentence["start"]]
+            plain += ("\n" if on_new_line else " ") + sentence["plain"]
+        found.append(Excerpt(_citation(passage, passage["text"][start:end], line), plain))
+    return found
+
+
+def cite_whole(passage: Passage) -> Citation:
+    """A passage as one citation."""
+    return excerpts(passage, range(len(passage["sentences"])))[-1].citation
+
+
+def _citation(passage: Passage, text: str, line: int | None) -> Citation:
+    quote = text.strip()
+    first = line and line + text[: len(text) - len(text.lstrip())].count("\n")
+    return Citation(
+        kind="tool" if passage.get("tool") else "corpus",
+        source=passage["source"],
+        quote=quote,
+        lines=(first, first + quote.count("\n")) if first else None,
+        page=passage["page"],
+        heading=passage["heading"],
+        url=passage.get("url"),
+    )

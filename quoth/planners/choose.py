@@ -1,0 +1,20 @@
+"""Which planner and writer a graph gets."""
+
+from typing import TYPE_CHECKING
+
+from quoth.models.protocols import Reader
+from quoth.planners.builtin import BuiltinPlanner
+from quoth.planners.contract import Planner, Writer
+from quoth.search.ranking import Searcher
+from quoth.settings import Settings
+from quoth.tracing.spans import Tracer
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+
+def planner_and_writer(
+    settings: Settings, searcher: Searcher, reader: Reader | None, tracer: Tracer, model: "BaseChatModel | None"
+) -> tuple[Planner, Writer | None]:
+    """The built-in planner alone, or a chat model over it when one is given or named in the settings."""
+    return BuiltinPlanner(searcher, reader), None

@@ -1,0 +1,40 @@
+"""What one of the built-in planner's skills comes back with, for one part of a question."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from quoth.documents.passage import Passage
+
+
+@dataclass(frozen=True)
+class Quote:
+    """Sentences of a passage, by position. A table row brings its header by itself."""
+
+    passage: Passage
+    sentences: Sequence[int]
+
+    @classmethod
+    def whole(cls, passage: Passage) -> "Quote":
+        """Every sentence of a passage."""
+        return cls(passage, range(len(passage["sentences"])))
+
+
+@dataclass(frozen=True)
+class Finding:
+    """An answer on offer. With an `expression`, the quotes are its operands and the calculator is called."""
+
+    why: str
+    confidence: float
+    quotes: Sequence[Quote] = ()
+    expression: str | None = None
+    signals: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Call:
+    """A tool call that must come first."""
+
+    why: str
+    tool: str
+    arguments: dict[str, Any]

@@ -1,0 +1,83 @@
+"""Stand-ins for the index and the encoders, which go by the words that two texts share."""
+
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from quoth.documents.passage import Passage, searchable_text
+from quoth.documents.read import read_document
+from quoth.errors import NotFoundError
+from quoth.models.protocols import Span
+from quoth.search.terms import content_terms, terms
+
+
+def overlap(query: str, text: str) -> float:
+    """The share of the query's content words that the text has."""
+    wanted = set(content_terms(query))
+    return len(wanted & set(terms(text))) / max(len(wanted), 1)
+
+
+class OverlapEncoders:
+    """A reranker and a reader on the real ones' scales: all the words is sure, and none is irrelevant."""
+
+    def score(self, query: str, texts: Sequence[str]) -> list[float]:
+        return [20 * overlap(query, text) - 10 for text in texts]
+
+    def read(self, question: str, texts: Sequence[str]) -> list[Span]:
+        return [self._best_sentence(question, text) for text in texts]
+
+    def _best_sentence(self, question: str, text: str) -> Span:
+        best = max(text.split(". "), key=lambda sentence: overlap(question, sentence))
+        return Span(text.index(best), text.index(best) + len(best), 20 * overlap(question, text) - 10)
+
+
+class MemoryIndex:
+    """Documents by name, read by the real readers and held in a dict."""
+
+    def __init__(self, documents: Mapping[str, str]) -> None:
+        self._documents = {}
+        with tempfile.TemporaryDirectory() as folder:
+            for source, text in documents.items():
+                path = Path(folder, Path(source).name)
+                path.write_text(text, encoding="utf-8")
+                self._documents[source] = read_document(path, source)
+        self._terms = {term for text in documents.values() for term in terms(text)}
+
+    def refresh(self) -> "MemoryIndex":
+        return self
+
+    def warnings(self) -> list[dict[str, str]]:
+        return []
+
+    def by_keywords(self, query: str, limit: int, sources: Sequence[str] = ()) -> list[Passage]:
+        passages = [passage for source in sources or self.sources() for passage in self.passages(source)]
+        return sorted(passages, key=lambda passage: -overlap(query, searchable_text(passage)))[:limit]
+
+    def by_meaning(self, query: str, limit: int, sources: Sequence[str] = ()) -> list[Passage]:
+        return []
+
+    def sources(self) -> list[str]:
+        return sorted(self._documents)
+
+    def text(self, source: str) -> str:
+        if source not in self._documents:
+            raise NotFoundError(f"There is no document '{source}'.")
+        return self._documents[source].text
+
+    def passages(self, source: str) -> list[Passage]:
+        return self._documents[source].passages
+
+    def block(self, source: str, block: int) -> list[Passage]:
+        return [passage for passage in self.passages(source) if passage["block"] == block]
+
+    def rarity(self, terms: Sequence[str]) -> dict[str, float]:
+        return dict.fromkeys(terms, 1.0)
+
+    def knows(self, term: str) -> bool:
+        return term in self._terms
+
+    def corrected(self, query: str) -> str:
+        return query
+
+    def close(self) -> None:
+        self._documents.clear()
