@@ -1,0 +1,73 @@
+"""The `quoth` command: parse, load the settings, run one subcommand, and turn faults into one line."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from quoth import __version__
+from quoth.cli.flags import add_common, settings_given
+from quoth.errors import QuothError
+
+# Each is a module of this package, with `add_arguments(parser)` and `run(args, settings) -> exit code`.
+COMMANDS = {
+    "ask": "answer a question, or a batch of them",
+    "chat": "hold a conversation in the terminal",
+    "search": "show the passages that best match a query",
+    "index": "bring the index up to date",
+    "threads": "list, show, replay, fork, resume, export and delete threads",
+    "memory": "show or erase what is remembered across threads",
+    "eval": "measure the answers on a file of cases",
+    "tools": "list the tools",
+    "diagram": "draw the graph",
+    "doctor": "check the set-up",
+    "serve": "serve the HTTP API and the web page",
+    "mcp": "serve the MCP tools on standard input and output",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit 0 when answered or done, 1 when refused, 2 on an error."""
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    parser = build_parser(arguments[0] if arguments else None)
+    args = parser.parse_args(arguments)
+    if args.command is None:
+        parser.print_help()
+        return 2
+    try:
+        from quoth.settings import load_settings
+
+        code: int = import_module(f"quoth.cli.{args.command}").run(args, load_settings(**settings_given(args)))
+        sys.stdout.flush()
+    except QuothError as error:
+        from quoth.cli.render import safe
+
+        print("quoth:", " ".join(safe(str(error)).split("\n")), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # `quoth ... | head`; Python would complain again on flushing at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return code
+
+
+def build_parser(command: str | None) -> argparse.ArgumentParser:
+    """The parser, with the arguments of `command` alone, so that no other subcommand is imported."""
+    parser = argparse.ArgumentParser(
+        prog="quoth",
+        description="Ask a folder of documents a question. Get the sentences that answer it, or a refusal.",
+    )
+    parser.add_argument("--version", action="version", version=f"quoth {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, purpose in COMMANDS.items():
+        subparser = commands.add_parser(name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.")
+        if name == command:
+            import_module(f"quoth.cli.{name}").add_arguments(subparser)
+            add_common(subparser)
+    return parser

@@ -1,0 +1,34 @@
+"""`quoth tools`: each tool, its class and its arguments."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from quoth.settings import Settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the list as JSON")
+
+
+def run(args: argparse.Namespace, settings: "Settings") -> int:
+    from quoth.cli.render import paint, show_json, wrapped
+    from quoth.cli.session import open_graph
+    from quoth.tools.registry import classify
+
+    with open_graph(settings) as graph:
+        toolbox = graph.deps.toolbox
+    tools = toolbox.tools.values()
+    if args.json:
+        show_json(
+            [
+                {"name": tool.name, "class": classify(tool), "arguments": tool.args, "description": tool.description}
+                for tool in tools
+            ]
+        )
+        return 0
+    for tool in tools:
+        limit = "" if toolbox.is_trusted(tool.name) else ", given only the user's own words"
+        print(paint(f"{tool.name}({', '.join(tool.args)})", "bold"), paint(f" {classify(tool)}{limit}", "green"))
+        print(wrapped(tool.description, "    "))
+    return 0
