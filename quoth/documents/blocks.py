@@ -15,7 +15,7 @@ class Block:
     kind: Kind
     start: int  # where it stands in the document's text
     view: str  # that text with its markup hidden: see sentences.py
-    level: int = 0  # of a heading, from 1
+    level: int = 0  # of a heading, from 1; an empty heading of level 0 closes all sections
     group: int | None = None  # the same for the items of one list, or the rows of one table
     cells: list[str] = field(default_factory=list)
     header: "Block | None" = None

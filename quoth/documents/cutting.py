@@ -85,7 +85,7 @@ class _LineCounter:
 
 def _sections(blocks: list[Block]) -> Iterator[tuple[list[str], list[Block]]]:
     """Runs of blocks under the same headings. A heading with nothing under it is prose, so that it is not lost."""
-    blocks = [block for block in blocks if block.view.replace(HIDDEN, "").strip()]
+    blocks = [block for block in blocks if block.view.replace(HIDDEN, "").strip() or block.kind == "heading"]
     path: list[tuple[int, str]] = []
     run: list[Block] = []
     for block, following in zip_longest(blocks, blocks[1:]):
@@ -95,7 +95,7 @@ def _sections(blocks: list[Block]) -> Iterator[tuple[list[str], list[Block]]]:
         if run:
             yield [name for _, name in path], run
         name = visible(block.view)
-        path = [*(entry for entry in path if entry[0] < block.level), (block.level, _shortened(name))]
+        path = [entry for entry in path if entry[0] < block.level] + ([(block.level, _shortened(name))] if name else [])
         empty = following is None or (following.kind == "heading" and following.level <= block.level)
         run = [block] if empty or len(name) > HEADING_CHARACTERS else []
     if run:

@@ -16,6 +16,7 @@ _MARKS = (  # UTF-32 first: its little-endian mark starts like UTF-16's
 _CONTROL = re.compile(r"[\x01-\x07\x0e-\x19\x1c-\x1f]")
 # In Western text, accented letters stand among plain ones, and signs such as ³ do not stand inside words.
 _NOT_WESTERN = re.compile(r"[\xc0-\xff]{4}|[^\x00-\x7f\xa0]{5}|[a-zA-Z][³¹¿±¶¼¾£¥][a-z]|Ã[\xa1-\xbf]")
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _UNKNOWN = "Its text encoding cannot be told. Save it as UTF-8."
 _BINARY = "It is binary, not text. Save it as text, or exclude it."
 
@@ -35,26 +36,38 @@ def _characters(data: bytes) -> str:
     try:
         return data.decode(encoding)
     except UnicodeDecodeError:
-        if encoding != "utf-8":
+        if not encoding.startswith("utf-8"):
             raise Unreadable(_UNKNOWN if marked else _BINARY) from None
     if b"\0" in data:
         raise Unreadable(_BINARY)
-    return _western(data)
+    return _mostly_utf8(data) or _western(data)
 
 
 def _unmarked_utf16(data: bytes) -> str | None:
-    """Spaces, digits and line ends put a zero in every other byte, always on the same side."""
+    """Spaces, digits and line ends put zeros in UTF-16. The right byte order is the one that reads as text."""
     sample = data[:_SAMPLE]
-    if len(data) % 2 or b"\0" not in sample.rstrip(b"\0") + sample[-1:] * (len(sample) == 2):
+    if len(data) % 2 or b"\0" not in sample:
         return None
-    readings = {name: sample.decode(name, "ignore") for name in ("utf-16-le", "utf-16-be")}
-    ascii_counts = {name: len(text.encode("ascii", "ignore")) for name, text in readings.items()}
-    best = max(readings, key=ascii_counts.__getitem__)
-    text = readings[best]
+    readings = {name: sample.decode(name, "replace") for name in ("utf-16-le", "utf-16-be")}
+    odd = {name: sum(map(_is_odd, text)) for name, text in readings.items()}
+    plain = {name: len(text.encode("ascii", "ignore")) for name, text in readings.items()}
+    best = max(readings, key=lambda name: plain[name] - 3 * odd[name])
     # One stray zero in ordinary text would otherwise read as a page of Chinese.
-    stray_zero = sample.isascii() and sample.count(b" ") > 2 * sample.count(b"\0")
-    printable = sum(char.isprintable() or char.isspace() for char in text)
-    return best if not stray_zero and printable >= 0.98 * len(text) else None
+    stray_zero = sample.isascii() and sample.count(b" ") > 2 * plain[best]
+    return None if stray_zero or odd[best] > len(sample) / 100 else best
+
+
+def _is_odd(character: str) -> bool:
+    return character == "\ufffd" or not (character.isprintable() or character.isspace())
+
+
+def _mostly_utf8(data: bytes) -> str | None:
+    """UTF-8 into which a little cp1252 was pasted."""
+    text = data.decode("utf-8-sig", "surrogateescape")
+    strays = len(_STRAY_BYTE.findall(text))
+    if len(text) - len(text.encode("ascii", "ignore")) < 3 * strays:
+        return None
+    return _STRAY_BYTE.sub(lambda stray: bytes([ord(stray[0]) - 0xDC00]).decode("cp1252", "replace"), text)
 
 
 def _western(data: bytes) -> str:

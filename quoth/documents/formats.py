@@ -17,13 +17,29 @@ def _each(extensions: str) -> list[str]:
     return extensions.split()
 
 
+_CODE = _each(
+    "py pyi js mjs cjs jsx ts tsx vue svelte java kt kts scala groovy gradle c h cc cpp cxx hpp cs go rs swift m rb php"
+    " pl lua r jl dart ex exs erl hs clj ml zig sh bash zsh fish ps1 bat sql css scss less xml toml ini cfg conf"
+    " properties tf proto graphql cmake mk diff patch log"
+)
 _TEXT = Format("text", "text", "read_text")
 _FORMATS = {
     **dict.fromkeys(_each("md markdown mdown mkd qmd rmd"), Format("Markdown", "markdown", "read_markdown")),
     "mdx": Format("MDX", "markdown", "read_mdx"),
+    **dict.fromkeys(_each("rst rest"), Format("reStructuredText", "restructured", "read_restructured")),
+    **dict.fromkeys(_each("html htm xhtml"), Format("HTML", "webpage", "read_webpage")),
+    **dict.fromkeys(_each("csv tsv tab psv"), Format("CSV", "delimited", "read_delimited")),
+    **dict.fromkeys(_each("json jsonl ndjson jsonc geojson"), Format("JSON", "structured", "read_json")),
+    **dict.fromkeys(_each("yaml yml"), Format("YAML", "structured", "read_yaml")),
+    **dict.fromkeys(_CODE, Format("source code", "structured", "read_code")),
+    "ipynb": Format("a notebook", "notebook", "read_notebook", binary=True),
+    "pdf": Format("a PDF", "pdf", "read_pdf", binary=True),
+    "docx": Format("a Word document", "word", "read_word", binary=True),
+    **dict.fromkeys(_each("pptx pptm"), Format("a presentation", "slides", "read_slides", binary=True)),
+    **dict.fromkeys(_each("xlsx xlsm"), Format("a workbook", "sheets", "read_sheets", binary=True)),
 }
 _SAVE_AS = {
-    **dict.fromkeys(_each("doc odt rtf pages wpd"), "DOCX"),
+    **dict.fromkeys(_each("doc docm odt rtf pages wpd"), "DOCX"),
     **dict.fromkeys(_each("xls xlsb ods numbers"), "XLSX"),
     **dict.fromkeys(_each("ppt pps odp"), "PPTX"),
     **dict.fromkeys(_each("epub mobi djvu xps ps msg eml mht mhtml one"), "PDF"),
@@ -51,7 +67,8 @@ def _extension(name: str) -> str:
 
 def format_of(name: str) -> Format:
     """The reader for a file. One of unknown kind is tried as plain text."""
-    return _FORMATS.get(_extension(name), _TEXT)
+    name = name.lower().replace(".rst.txt", ".rst")  # as Sphinx publishes its sources
+    return _FORMATS.get("mk" if name in ("makefile", "dockerfile") else _extension(name), _TEXT)
 
 
 def not_a_document(name: str) -> str | None:

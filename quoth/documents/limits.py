@@ -4,8 +4,10 @@ from quoth.errors import QuothError
 
 MEGABYTE = 1_000_000
 TEXT_BYTES = 20 * MEGABYTE
-BINARY_BYTES = 200 * MEGABYTE  # PDF and Office files, which are mostly pictures
-UNPACKED_BYTES = 100 * MEGABYTE  # the text parts of an Office file, or one stream of a PDF
+BINARY_BYTES = 200 * MEGABYTE  # PDF, Office files and notebooks, which are mostly pictures
+UNPACKED_BYTES = 100 * MEGABYTE  # the text parts of an Office file
+PDF_MEMORY_BYTES = 1_000 * MEGABYTE
+PDF_SECONDS = 300
 PAGES = 5_000
 PASSAGES = 200_000
 COLUMNS = 1_000

@@ -13,9 +13,7 @@ from quoth.documents.blocks import Block, Draft, Kind, check_count, table
 from quoth.documents.markdown_inline import hide_markup
 from quoth.documents.sentences import BREAK, HIDDEN, visible
 
-_FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*\n((?=[\w#\"'-]*[\w\"' -]*[:=#]).*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL
-)
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n((?=[\w\"' -]*[:=#]).*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _TITLE = re.compile(r"""^title[ \t]*[:=][ \t]*["']?([^\s>|].*?)["']?[ \t]*$""", re.MULTILINE | re.IGNORECASE)
 _CELL = re.compile(r"(?:[^|\\]++|\\.?)*+(?:\||$)")
 _HEADING_ID = re.compile(r"\{#[\w-]+\}$")
@@ -99,10 +97,8 @@ class _Body:
 
     def _source(self, first: int, content: str) -> str:
         """The lines that `content` came from, with the list markers and quote marks before it hidden."""
-        lines = []
-        for line, kept in zip(
-            self._lines[first : first + content.count("\n") + 1], content.removesuffix("\n").split("\n"), strict=False
-        ):
+        lines, contents = [], content.removesuffix("\n").split("\n")
+        for line, kept in zip(self._lines[first : first + len(contents)], contents, strict=False):
             margin = len(line.rstrip()) - len(kept.rstrip()) if kept.strip() else len(line)
             if margin > 0 and line[:margin].strip():
                 indent = len(line) - len(line.lstrip())

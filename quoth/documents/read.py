@@ -18,7 +18,7 @@ from quoth.documents.text import read_text
 
 __all__ = ["READER_VERSION", "Unreadable", "passages_from_text", "read_document"]
 
-READER_VERSION = 1  # raise it whenever the same file would give other passages
+READER_VERSION = 2  # raise it whenever the same file would give other passages
 
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\n)+(?:[\w+/]{40}|Proc-Type|Version)")
 

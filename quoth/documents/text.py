@@ -77,8 +77,9 @@ def _wraps(line: str, following: str, width: int) -> bool:
     """Whether the line ends only because the next word did not fit."""
     word = following.split(None, 1)[0] if following.strip() else ""
     full = _width(line) + len(word) >= 0.8 * width
+    if word.endswith(":") and not full:  # the next line is a field, as in "phone: 555"
+        return False
     if word[:1].islower():
-        return ((full and width >= _WRAP_WIDTHS.start // 2) or len(line) >= _WRAP_WIDTHS.start) and not word.endswith(
-            ":"
-        )
-    return bool(_UNFINISHED.search(line.rstrip()[-8:])) or (full and width in _WRAP_WIDTHS and not word.endswith(":"))
+        hangs = following[:1].isspace() and not line[:1].isspace()
+        return hangs or (full and width >= _WRAP_WIDTHS.start // 2) or len(line) >= _WRAP_WIDTHS.start
+    return bool(_UNFINISHED.search(line.rstrip()[-12:])) or (full and width in _WRAP_WIDTHS and not word.endswith(":"))

@@ -1,0 +1,59 @@
+"""CSV and TSV, with any of the usual separators."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import accumulate
+
+from quoth.documents.blocks import Block, Draft, check_count
+from quoth.documents.grid import find_tables
+from quoth.documents.sentences import visible
+
+_SEPARATORS = "\t;|,"  # on a tie the comma loses, since it also stands in numbers and sentences
+_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)  # Excel's hint on the first line
+_SAMPLE_LINES = 200
+
+
+def read_delimited(text: str) -> Draft:
+    """Each row with its header, at its lines in the file."""
+    check_count(text.count("\n") // 2)
+    lines = text.split("\n")
+    starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
+    if declared := _DECLARED.fullmatch(lines[0]):
+        lines[0] = ""
+    separator = declared[1] if declared else max(_SEPARATORS, key=lambda each: _fit(lines[:_SAMPLE_LINES], each))
+    rows = [
+        Block("row", starts[first], text[starts[first] : starts[last] - 1], cells=[visible(cell) for cell in cells])
+        for first, last, cells in _records(lines, separator)
+    ]
+    return Draft(text, find_tables(rows))
+
+
+def _fit(lines: list[str], separator: str) -> tuple[int, int]:
+    """How many rows the separator cuts into the same number of cells, and into how many."""
+    widths = Counter(len(cells) for _, _, cells in _records(lines, separator) if len(cells) > 1)
+    rows, width = max(((rows, width) for width, rows in widths.items()), default=(0, 0))
+    return rows, width if separator != "," else 0
+
+
+def _records(lines: list[str], separator: str) -> Iterator[tuple[int, int, list[str]]]:
+    """The lines that each record spans, and its cells. A stray quote mark costs no more than its own line."""
+    first = 0
+    while first < len(lines):
+        base = first
+        rest = (lines[number] + "\n" for number in range(base, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            for cells in reader:
+                yield first, base + reader.line_num, cells
+                first = base + reader.line_num
+        except csv.Error:
+            yield first, first + 1, _lenient(lines[first], separator)
+            first += 1
+
+
+def _lenient(line: str, separator: str) -> list[str]:
+    if line.count('"') % 2 or len(line) > csv.field_size_limit():
+        return line.split(separator)
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))

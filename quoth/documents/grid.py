@@ -1,0 +1,105 @@
+"""Finding the tables in a grid of cells, where nothing marks which row is a header."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from quoth.documents import limits
+from quoth.documents.blocks import Block, table
+from quoth.documents.sentences import BREAK, HIDDEN
+
+_MOST_TITLE_ROWS = 20
+_SAMPLE_ROWS = 200
+_FIGURE = re.compile(r"[-+−(]?[$€£¥]?\s?\d[\d.,'\s/:-]*[%€)]?")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+
+
+def find_tables(rows: list[Block]) -> list[Block]:
+    """Rows with their headers. What stands above a header is prose, and empty rows are dropped."""
+    if any(len(row.cells) > limits.COLUMNS for row in rows):
+        raise limits.too_large(f"a table of more than {limits.COLUMNS:,} columns")
+    blocks: list[Block] = []
+    for run in _runs(rows):
+        first = _first_full_row(run)
+        blocks += map(_as_prose, run[:first])
+        body = run[first:]
+        if _is_header(body):
+            repeats_dropped = [row for row in body[1:] if row.cells != body[0].cells]
+            blocks += table([body[0], *repeats_dropped])
+        else:
+            blocks += [replace(row, group=body[0].start) for row in body]
+    return blocks
+
+
+def _filled(row: Block) -> list[int]:
+    return [column for column, cell in enumerate(row.cells) if cell]
+
+
+def _figures(row: Block) -> set[int]:
+    return {column for column, cell in enumerate(row.cells) if _FIGURE.fullmatch(cell)}
+
+
+def _runs(rows: list[Block]) -> Iterator[list[Block]]:
+    """Empty rows part two tables only when a new header follows them."""
+    run: list[Block] = []
+    for index, row in enumerate(rows):
+        if not any(row.cells):
+            continue
+        after_gap = len(run) > 1 and not any(rows[index - 1].cells)
+        if after_gap and _starts_table(rows[index : index + 4], run):
+            yield run
+            run = []
+        run.append(row)
+    if run:
+        yield run
+
+
+def _starts_table(rows: list[Block], before: list[Block]) -> bool:
+    """Words where the table before had figures, or in other columns, and figures again under them."""
+    wide = [row for row in rows if len(_filled(row)) > 1]
+    if len(wide) < 2 or not _figures(before[-1]) or sum(len(_filled(row)) > 1 for row in before[-3:]) < 2:
+        return False
+    header, first = wide[:2]
+    named = all(len(cell) > 3 or cell.isalpha() for cell in (header.cells[column] for column in _filled(header)))
+    labels = {row.cells[column] for row in before[-_SAMPLE_ROWS:] for column in _filled(row)}
+    fresh = any(column < len(header.cells) and header.cells[column] not in {"", *labels} for column in _figures(first))
+    return named and fresh and not re.search(r"\d", "".join(header.cells))
+
+
+def _first_full_row(rows: list[Block]) -> int:
+    """The first row about as wide as the table. Those above it are titles."""
+    sample = [_filled(row) for row in rows[:_SAMPLE_ROWS]]
+    widths = Counter(len(columns) for columns in sample if len(columns) > 1)
+    if not widths:
+        return 0
+    usual = max(widths, key=lambda width: (widths[width], width))
+    for index, columns in enumerate(sample[:_MOST_TITLE_ROWS]):
+        below = sample[index + 1] if index + 1 < len(sample) else columns
+        lacks_only_corner = below[1:] == columns and (len(columns) > 1 or index == 0)
+        if lacks_only_corner or len(columns) >= usual or len(columns) > max(2, usual * 0.6):
+            return index
+    return 0
+
+
+def _is_header(rows: list[Block]) -> bool:
+    """A first row is data if it has figures just where the next has, or if the rows are `Label: value` pairs."""
+    if len(rows) < 2:
+        return False
+    first, second = rows[:2]
+    if all(len(row.cells) == 2 and row.cells[0].endswith(":") for row in (first, second)):
+        return False
+    figures = _figures(first)
+    if not figures or figures != _figures(second) or not first.cells[0]:
+        return True
+    values = [first.cells[column] for column in sorted(figures)]
+    years_below = all(_YEAR.fullmatch(second.cells[column]) for column in figures)
+    periods = all(map(_YEAR.search, values)) and not any(_YEAR.search(second.cells[column]) for column in figures)
+    counting = len(values) > 2 and values == [str(number) for number in range(1, len(values) + 1)]
+    return (periods and not years_below) or counting
+
+
+def _as_prose(row: Block) -> Block:
+    """A title row, without the separators and quote marks around its words."""
+    words = row.view.strip(f'",;|\t {BREAK}')
+    return replace(row, kind="prose", start=row.start + row.view.find(words), view=words.replace('"', HIDDEN), cells=[])

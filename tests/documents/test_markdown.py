@@ -1,0 +1,88 @@
+import pytest
+from markdown_it import MarkdownIt
+
+from quoth.documents.markdown_inline import hide_markup
+from quoth.documents.sentences import visible
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"Version 1\.2 \(beta\) costs \*5\* \_each\_ \[net\]",
+        "**Bold *and* slanted** or ***both*** or __this__ and _that_",
+        "snake_case_name, 2 * 3 * 4 and a_b",
+        "`*raw* \\. [a](b)` and ``a ` b``",
+        '[a *link*](https://example.org/a_(b) "Title") and <https://example.org/a_b_c>',
+        '<a name="top"></a>Fish &amp; chips<!-- not shown --> &copy; &#233; AT&T',
+        "[not a link] and array[0] and f(x)[1] and [x](not a target)",
+        "[**Bold** `code`](page.md#part), a < b > c",
+        "*one* and *two*, **three.** Four",
+        "_a_b_ and *a **b** c*",
+    ],
+)
+def test_inline_markup_is_hidden_as_markdown_it_would_render_it(source):
+    tokens = MarkdownIt("commonmark").parseInline(source)[0].children
+    view = hide_markup(source)
+    assert len(view) == len(source)
+    assert visible(view) == "".join(token.content for token in tokens if token.type in ("text", "code_inline"))
+
+
+def test_a_passage_knows_its_place(read):
+    text = "# Refunds\n\n## Time limits<a name='t'></a>\n\nRefunds take **30 days**\nat most\\. Ask us.\n"
+    [passage] = read("a.md", text).passages
+    assert (passage["line"], passage["heading"], passage["title"]) == (5, "Refunds > Time limits", "Refunds")
+    assert passage["sentences"][0] == {"start": 0, "end": 34, "plain": "Refunds take 30 days at most."}
+
+
+def test_hard_breaks_end_sentences_and_quote_marks_are_not_read(said):
+    assert said("a.md", "> Type: text  \n> Needed: yes, in\n> all cases<br>Size: 4") == [
+        "Type: text",
+        "Needed: yes, in all cases",
+        "Size: 4",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("---\ntitle: 'Front'\n---\n# Head\n\nBody.", "Front"),
+        ("Head\n====\n\nBody.", "Head"),
+        ("Body.", "my first note"),
+    ],
+)
+def test_the_title(read, text, title):
+    [passage] = read("my_first-note.MD", text).passages
+    assert (passage["title"], passage["text"]) == (title, "Body.")
+
+
+def test_front_matter_and_lone_headings_are_not_lost(said):
+    assert said("a.md", "---\nowner: Billing\n---\n# Shop\n## Closed on Sundays\n## Hours\nNine to five.") == [
+        "owner: Billing",
+        "Closed on Sundays",
+        "Nine to five.",
+    ]
+
+
+def test_every_row_keeps_its_header(read):
+    text = "Prices:\n\n|  | Cost |\n|---|---|\n| Plans | |\n| `a\\|b` | **4** | extra |\n"
+    _, label, row = read("a.md", text).passages
+    assert label["sentences"][0]["plain"] == "Plans"
+    assert row["sentences"][0]["plain"] == "a|b; Cost: 4; extra"
+    assert row["header"] == {"text": "|  | Cost |", "line": 3, "cells": ["", "Cost"]}
+    assert (row["line"], row["lead"], row["block"]) == (6, "Prices:", label["block"])
+
+
+def test_code_in_a_list_keeps_its_lines(read):
+    first, code, second = read("a.md", "1. Run this:\n   ```\n   make\n   make test\n   ```\n2. Wait.").passages
+    assert (code["kind"], code["line"], code["text"], code["lead"]) == ("code", 3, "   make\n   make test", "Run this:")
+    assert first["block"] == second["block"]
+
+
+def test_an_embedded_picture_stays_out_of_quotes(read):
+    passages = read("a.md", f"Before. ![](data:image/png;base64,{'A' * 50_000}) After.").passages
+    assert [passage["text"] for passage in passages] == ["Before.", "After."]
+
+
+def test_mdx_loses_its_code_and_keeps_its_prose(said):
+    text = "import Tabs from '@theme/Tabs'\n\n<Note>\nKeys last <Badge color={1}>90 days</Badge>.\n</Note>\n\n{/* draft */}"
+    assert said("a.mdx", text) == ["Keys last 90 days."]

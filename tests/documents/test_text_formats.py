@@ -1,0 +1,113 @@
+import json
+
+import pytest
+
+from quoth.documents.passage import plain_text
+
+ROWS = ["Item: Rope; Price: 4,50", "Item: Tent; Price: 120"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Item,Price\nRope,"4,50"\nTent,120\n',
+        "Item;Price\nRope;4,50\nTent;120",
+        "Item\tPrice\n\nRope\t4,50\n\t\nTent\t120\n",
+        "sep=|\nItem|Price\nRope|4,50\nTent|120\n",
+        '"Item", "Price",\n"Rope", "4,50",\nItem,Price,\n"Tent", 120,\n',
+    ],
+)
+def test_any_separator_gives_the_same_rows(said, text):
+    assert said("a.csv", text) == ROWS
+
+
+def test_a_title_above_the_header_leads_the_rows(read, said):
+    assert said("a.csv", "Prices, spring;\n;\nItem;Price\nRope;4,50\nTent;120\n") == ["Prices, spring", *ROWS]
+    last = read("a.csv").passages[-1]
+    assert (last["lead"], last["line"], last["header"]["line"]) == ("Prices, spring", 5, 3)
+
+
+def test_row_180_of_200_has_its_header(read):
+    row = read("a.csv", "Part,Bin\n" + "".join(f"P{n},{n * 3}\n" for n in range(1, 201))).passages[179]
+    assert (row["text"], row["line"], row["header"]["text"]) == ("P180,540", 181, "Part,Bin")
+
+
+def test_cells_of_several_lines_and_stray_quotes(read):
+    passages = read("a.csv", 'Item,Note\nRope,"two\nlines"\nTent,"open\nPeg,fine\n').passages
+    assert [(row["line"], row["cells"][1]) for row in passages] == [(2, "two lines"), (4, '"open'), (5, "fine")]
+
+
+def test_data_is_not_taken_for_a_header_but_years_are(said):
+    assert said("a.csv", "Rope,4\nTent,120\n") == ["Rope; 4", "Tent; 120"]
+    assert said("a.csv", "Item,2023\nTent,120\n") == ["Item: Tent; 2023: 120"]
+
+
+def test_a_second_table_has_its_own_header(said):
+    text = "Item,Price\nRope,4\n\nPeg,n/a\nTent,9\n\nShop,Staff\nNorth,3\n"
+    assert said("a.csv", text)[-2:] == ["Item: Tent; Price: 9", "Shop: North; Staff: 3"]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_json_is_cut_at_its_records(read, indent):
+    shops = [{"name": f"Café {number}", "tags": ["a", "b"], "seats": number} for number in range(20)]
+    passages = read("a.json", json.dumps({"region": {"shops": shops}}, indent=indent)).passages
+    [passage] = [each for each in passages if "Café 17" in plain_text(each)]
+    assert passage["heading"] == "region > shops"
+    assert json.loads(passage["text"]) == shops[17]
+
+
+def test_yaml_keeps_its_comments_and_keys(read):
+    text = "# Für alle\nservices:\n" + "".join(f"  s{n}:\n    port: {n}\n    mode: fast  # why\n" for n in range(20))
+    passages = read("a.yml", text).passages
+    [passage] = [each for each in passages if "port: 7" in each["text"]]
+    assert (passage["heading"], passage["line"]) == ("services > s7", 24)
+    assert passage["text"].split() == ["s7:", "port:", "7", "mode:", "fast", "#", "why"]
+    assert "Für alle" in passages[0]["text"]
+
+
+def test_a_yaml_template_is_read_as_code(said):
+    assert said("a.yaml", "{{- if x }}\nport: [80") == ["{{- if x }}\nport: [80"]
+
+
+def test_restructured_text(read, said):
+    text = (
+        "=====\nGuide\n=====\n\n.. _label:\n\nLimits\n------\n\n"
+        "Use :func:`~open` with ``a*b``, see `the site <https://example.org>`_. Run::\n\n   make all\n\n"
+        ".. a comment\n\n.. only-in-sphinx:: Keys last **90** days.\n\n   * One\n   * Two\n\n"
+        "====  =====\nItem  Price\n====  =====\nRope  4,50\n====  =====\n\n"
+        "+------+-------+\n| Item | Price |\n+======+=======+\n| Tent | 120   |\n+------+-------+\n"
+    )
+    assert said("a.rst", text) == [
+        *["Use open with a*b, see the site.", "Run:", "   make all", "Keys last 90 days.", "One", "Two"],
+        *ROWS,
+    ]
+    last = read("a.rst").passages[-1]
+    assert (last["heading"], last["text"], last["line"]) == ("Guide > Limits", "| Tent | 120   |", 30)
+
+
+def test_html_is_read_as_a_browser_shows_it(read, said):
+    text = (
+        "<title>Shop</title><script>var x</script><nav>Home</nav><div role=navigation>Next</div><h1>Gear</h1>"
+        "<p>Fish &amp; <b>chips</b>\ncost 10<sup>2</sup>.<br>Daily<p hidden>Old<ul><li>One<li><p>Two</ul>"
+        "<table><tr><th>Item<th>Price<tr><td rowspan=2>Rope<td>4,50<tr><td>5</table></body></html>Late."
+    )
+    assert said("a.HTML", text) == [
+        *["Fish & chips cost 10^2.", "Daily", "One", "Two"],
+        *["Item: Rope; Price: 4,50", "Item: Rope; Price: 5", "Late."],
+    ]
+    first = read("a.HTML").passages[0]
+    assert (first["title"], first["heading"], first["line"]) == ("Shop", "Gear", None)
+
+
+def test_a_notebook_is_cited_by_cell(read):
+    output = {"output_type": "execute_result", "data": {"text/plain": ["42"], "image/png": "AAAA"}}
+    cells = [
+        {"cell_type": "markdown", "source": ["# Trial\n", "We ran **six** times."]},
+        {"cell_type": "code", "source": "6 * 7", "outputs": [output]},
+    ]
+    passages = read("a.ipynb", json.dumps({"cells": cells, "nbformat": 4})).passages
+    assert [(each["heading"], each["text"]) for each in passages] == [
+        ("Cell 1 > Trial", "We ran **six** times."),
+        ("Cell 2 > Trial", "6 * 7"),
+        ("Cell 2, output > Trial", "42"),
+    ]
