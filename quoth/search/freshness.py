@@ -15,6 +15,7 @@ from quoth.progress import Progress
 from quoth.search.catalog import Catalog, Reading
 from quoth.search.report import Report
 from quoth.search.snapshot import Snapshot
+from quoth.search.stores import DamagedError
 from quoth.search.terms import TERMS_VERSION
 
 # Two writes within one tick of a file system's clock leave the same times behind. FAT's tick is two seconds.
@@ -57,6 +58,8 @@ class Freshness:
                 self._catalog.replace([], gone)
             self._read({source: files[source] for source in stale})
             after = self._snapshot()
+            if after.files.keys() != files.keys():
+                raise DamagedError("it was replaced while it was being written")
             touched = {
                 name: look for name, look in seen.items() if look.signature not in ("", after.files[name].signature)
             }

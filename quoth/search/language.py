@@ -14,7 +14,8 @@ def is_foreign(document: Document) -> bool:
     """True only on positive signs, since tables and terse English notes have few stop words either."""
     prose = [passage for passage in document.passages if passage["kind"] != "code"]
     sample = prose[:: max(1, len(prose) // _SAMPLED_PASSAGES)]
-    words = _WORD.findall(" ".join(plain_text(passage)[:300] for passage in sample).lower())
+    words = _WORD.findall(" ".join(plain_text(passage)[:300] for passage in sample))
+    words = [word for word in words if not word.istitle()]  # a name says little about the text around it
     beyond_ascii = [word for word in words if not word.isascii()]
     if 3 * sum(len(word) for word in beyond_ascii if word[0] > _LAST_LATIN) > sum(map(len, words)):
         return True

@@ -18,7 +18,7 @@ class Report(BaseModel):
     problems: list[str] = Field(default_factory=list)  # those of `skipped` that the user probably wanted read
     notes: dict[str, list[str]] = Field(default_factory=dict)  # files that were read only in part
     passages: int = 0
-    embedded: int = 0  # by this refresh
+    embedded: int = 0  # since the last report
     vectors_missing: int = 0
     unfinished: bool = False  # a replica without the files found that no other has read them all yet
     wrong_language: bool = False

@@ -37,7 +37,7 @@ class Upkeep:
         self.embedding = Embedding(self._catalog, self.table, embedder, progress)
         self._snapshot: Snapshot | None = None
         self._resets = 0
-        self._repairs_told = 0
+        self._embedded_told = self._repairs_told = 0
 
     def snapshot(self) -> Snapshot:
         """The present generation, whole or not."""
@@ -55,17 +55,16 @@ class Upkeep:
 
     def refresh(self) -> Report:
         """Bring the passages and vectors up to date."""
-        embedded = self.embedding.embedded
         report, snapshot = self._follow_files()
         report.vectors_missing = self.embedding.catch_up(snapshot.generation, self._waiting)
-        report.embedded = self.embedding.embedded - embedded
         report.passages = snapshot.passages
         report.unchanged = len(snapshot.sources) - len(report.added) - len(report.changed)
         report.skipped |= snapshot.problems
         report.problems += snapshot.problems
         report.notes = dict(snapshot.notes)
         report.wrong_language = snapshot.mostly_foreign and self._settings.language == "english"
-        repairs = self._resets + self.embedding.repairs
+        embedded, repairs = self.embedding.embedded, self._resets + self.embedding.repairs
+        report.embedded, self._embedded_told = embedded - self._embedded_told, embedded
         report.rebuilt, self._repairs_told = repairs > self._repairs_told, repairs
         return report
 
@@ -82,7 +81,7 @@ class Upkeep:
             if resets == self._resets and not self._database.follow():  # or else someone was quicker
                 self._reset()
                 self._resets += 1
-        self._follow_files()
+        self.embedding.catch_up(self._follow_files()[1].generation, self._waiting)
         return work()
 
     def start_afresh(self) -> None:
