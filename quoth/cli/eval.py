@@ -1,0 +1,111 @@
+"""`quoth eval`: measure the answers on a file of cases."""
+
+import argparse
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from quoth.cli.flags import add_per_turn
+from quoth.errors import QuothError
+
+if TYPE_CHECKING:
+    from quoth.settings import Settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("cases", type=_path, metavar="CASES", help="a file of cases: JSON lines, JSON or CSV")
+    parser.add_argument("--limit", type=int, metavar="N", help="only the first N cases of each kind")
+    parser.add_argument("--min-pass", metavar="SHARE", help="exit 1 if fewer pass than this, such as 0.9 or 90%%")
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+    parser.add_argument("--save", type=_path, metavar="FILE", help="write the report as JSON, for --against")
+    parser.add_argument("--against", type=_path, metavar="FILE", help="compare with a saved run, case by case")
+    parser.add_argument("--html", type=_path, metavar="FILE", help="write a page, with precision against coverage")
+    add_per_turn(parser)
+
+
+def run(args: argparse.Namespace, settings: "Settings") -> int:
+    from quoth.cli.progress import terminal_progress
+    from quoth.cli.render import safe, show_json
+    from quoth.cli.session import open_graph
+    from quoth.evals.case_files import read_cases
+    from quoth.evals.cases import first_of_each_kind
+    from quoth.evals.comparing import compare
+    from quoth.evals.page import as_page
+    from quoth.evals.report import Report
+    from quoth.evals.text import as_text
+
+    # All that can be wrong with the arguments is found before the first question.
+    least = 0.0 if args.min_pass is None else _share(args.min_pass)
+    cases = first_of_each_kind(read_cases(args.cases), args.limit)
+    before = Report.load(args.against) if args.against else None
+    _check_target(args.save, [args.cases, args.html])
+    _check_target(args.html, [args.cases, args.against])
+
+    from quoth.evals.run import evaluate
+
+    with open_graph(settings) as graph:
+        report = evaluate(graph, cases, progress=terminal_progress())
+        indexed = {settings.corpus / source for source in graph.deps.searcher.index.sources()}
+    for path in filter(None, (args.cases, args.against, args.save, args.html)):
+        if path.resolve() in indexed:
+            report.warnings.append(f"{path} is in the corpus, so answers may quote it. Move it out, or exclude it.")
+
+    comparison = compare(before, report) if before else None
+    try:  # a closed pipe must not cost the files, nor a full disk the figures
+        if args.save:
+            _write(args.save, report.to_json())
+        if args.html:
+            _write(args.html, as_page(report, comparison))
+    finally:
+        if args.json:
+            changes = [{"id": new.id, "change": how} for how, _, new in comparison.changes()] if comparison else None
+            show_json(report.model_dump(mode="json") | {"changes": changes})
+        else:
+            print(safe(as_text(report, comparison)), flush=True)
+    for warning in report.warnings:
+        print("warning:", safe(warning), file=sys.stderr)
+    if report.pass_rate < least - 1e-9:
+        print(f"quoth: {report.pass_rate:.1%} passed, and --min-pass asks for {least:.1%}.", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _path(name: str) -> Path:
+    return Path(name).expanduser()
+
+
+def _share(text: str) -> float:
+    with suppress(ValueError):
+        number = float(text.strip().removesuffix("%").replace(",", "."))
+        share = number / 100 if "%" in text or number > 1 else number
+        if 0 <= share <= 1:
+            return share
+    raise QuothError(f"--min-pass {text} is not a share. Give one from 0 to 1, or a percentage such as 90%.")
+
+
+def _check_target(path: Path | None, others: list[Path | None]) -> None:
+    if path is None:
+        return
+    if any(other and other.resolve() == path.resolve() for other in others):
+        raise QuothError(f"{path} is named twice, and would be overwritten. Choose another file to write to.")
+    folder = path.resolve().parent
+    if path.is_dir() or not (
+        os.access(path, os.W_OK) if path.exists() else folder.is_dir() and os.access(folder, os.W_OK)
+    ):
+        raise QuothError(f"Cannot write {path}. Name a file in a folder that exists and may be written to.")
+
+
+def _write(path: Path, text: str) -> None:
+    """An earlier run stays whole until the new one is."""
+    data = text.encode("utf-8", "replace")
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device
+            path.write_bytes(data)
+            return
+        partial = path.resolve().with_name(f".{path.name}.partial")
+        partial.write_bytes(data)
+        partial.replace(path.resolve())
+    except OSError as error:
+        raise QuothError(f"Cannot write {path}: {error.strerror}. Choose another file.") from None

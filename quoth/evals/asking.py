@@ -1,0 +1,56 @@
+"""Asking questions so that nothing of them is kept."""
+
+import secrets
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple, cast
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.store.memory import InMemoryStore
+
+from quoth.documents.passage import Passage
+from quoth.graph.compiled import QuothGraph, compile_graph
+from quoth.graph.edges import wire
+from quoth.records import Result
+from quoth.search.evidence import best_score
+from quoth.storage.memory import Memory
+
+
+class Asked(NamedTuple):
+    """The last turn of a case."""
+
+    result: Result
+    retrieved: list[Passage]  # what `retrieve` handed on, best first
+    evidence: list[Passage]  # all that the turn came to hold
+    stopped: str | None  # why the loop was cut short
+
+
+class Sandbox:
+    """The same nodes, index, models and tools, with threads and memory that live in this process only.
+
+    So even a killed run leaves no thread, no episode of the user's is pushed out, and no preference sways a score.
+    """
+
+    def __init__(self, graph: QuothGraph) -> None:
+        deps = replace(graph.deps, memory=Memory(InMemoryStore(), graph.deps.settings))
+        self._graph = compile_graph(wire(deps), deps, graph.storage, InMemorySaver())
+
+    def ask(self, questions: Iterable[str], options: Mapping[str, Any]) -> Asked:
+        """Ask them in order, in a fresh thread."""
+        config: RunnableConfig = {"configurable": {"thread_id": f"eval-{secrets.token_hex(4)}"}}
+        state: dict[str, Any] = {}
+        retrieved = []
+        for question in questions:
+            for step in self._graph.stream({"question": question, "options": options}, config, stream_mode="updates"):
+                for node, update in step.items():
+                    state |= update
+                    if node == "retrieve":
+                        retrieved = sorted(update["evidence"], key=best_score, reverse=True)
+        cast(Any, self._graph.checkpointer).delete_thread(config["configurable"]["thread_id"])
+        return Asked(
+            Result.model_validate(state),
+            [item["passage"] for item in retrieved],
+            [item["passage"] for item in state["evidence"]],
+            state["stopped"],
+        )

@@ -1,0 +1,110 @@
+"""`evaluate`: ask every case, check the replies, and say which layer each failure comes from."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from quoth.errors import QuothError
+from quoth.evals.asking import Asked, Sandbox
+from quoth.evals.buckets import diagnose
+from quoth.evals.case_files import read_cases
+from quoth.evals.cases import Case, checked_cases, first_of_each_kind
+from quoth.evals.checks import PASS, Originals, quoted_text, verdict
+from quoth.evals.matching import words
+from quoth.evals.report import Outcome, Report
+from quoth.evals.retrieval import ranking, suffices
+from quoth.graph.compiled import QuothGraph
+from quoth.progress import Progress, silent
+
+_NAMED = 3
+
+
+def evaluate(
+    graph: QuothGraph,
+    cases: str | os.PathLike[str] | Iterable[Mapping[str, Any] | Case],
+    *,
+    limit: int | None = None,
+    progress: Progress = silent,
+) -> Report:
+    """Score a graph on a file of cases, or on a list of them. No thread and no memory of the run is kept.
+
+    `limit` keeps the first cases of each kind.
+    """
+    if not isinstance(graph, QuothGraph):
+        raise QuothError("evaluate needs the graph that build_graph returns. Give that, then the cases.")
+    chosen = first_of_each_kind(_loaded(cases), limit)
+    settings, index = graph.deps.settings, graph.deps.searcher.index
+    warnings = [warning["message"] for warning in index.refresh().warnings()]
+    warnings += _label_warnings(chosen, graph)
+    examiner = _Examiner(graph)
+    outcomes = []
+    for done, case in enumerate(chosen):
+        progress("Asking the cases", done, len(chosen))
+        outcomes.append(examiner.outcome(case))
+    progress("Asking the cases", len(chosen), len(chosen))
+    return Report(
+        corpus=settings.corpus_key, model=settings.model, k=settings.passages, warnings=warnings, cases=outcomes
+    )
+
+
+class _Examiner:
+    def __init__(self, graph: QuothGraph) -> None:
+        self._searcher = graph.deps.searcher
+        self._k = graph.deps.settings.passages
+        self._sandbox = Sandbox(graph)
+        self._originals = Originals(graph.deps.settings.corpus, self._searcher.index)
+
+    def outcome(self, case: Case) -> Outcome:
+        asked = self._sandbox.ask([*case.history, case.question], case.options)
+        result, found = asked.result, verdict(case, asked.result, self._originals)
+        bucket, line = None, None
+        if found != PASS:
+            bucket, line = diagnose(case, asked, found, lambda: self._memory_at_fault(case, asked))
+        return Outcome(
+            **case.model_dump(include={"id", "kind", "question", "expect"}),
+            **result.model_dump(include=set(Outcome.model_fields)),
+            passed=found == PASS,
+            verdict=found,
+            bucket=bucket,
+            trace_line=line,
+            cited=[citation.place for citation in result.citations],
+            words=len(words(quoted_text(result))),
+            ranking=ranking(case, asked.retrieved, self._k),
+        )
+
+    def _memory_at_fault(self, case: Case, asked: Asked) -> bool:
+        """The earlier turns did harm, if the question passes without them; or went unused, if they find the answer."""
+        alone = self._sandbox.ask([case.question], case.options)
+        if verdict(case, alone.result, self._originals) == PASS:
+            return True
+        if suffices(case, asked.evidence):
+            return False
+        found = self._searcher.search(f"{case.history[-1]} {case.question}")
+        return suffices(case, [item["passage"] for item in found])
+
+
+def _loaded(cases: str | os.PathLike[str] | Iterable[Mapping[str, Any] | Case]) -> list[Case]:
+    if isinstance(cases, str | os.PathLike):
+        return read_cases(Path(cases))
+    entries = [cases] if isinstance(cases, Mapping | Case) else cases
+    if loaded := checked_cases((f"Case {number}", entry) for number, entry in enumerate(entries, 1)):
+        return loaded
+    raise QuothError('There are no cases. Give a file of them, or a list such as [{"question": "..."}].')
+
+
+def _label_warnings(cases: Sequence[Case], graph: QuothGraph) -> Iterator[str]:
+    """Labels that no reply could satisfy look like failures of the product, so they are pointed out."""
+    tools = graph.deps.toolbox.tools
+    known = {*graph.deps.searcher.index.sources(), *tools}
+    lost = [case.id for case in cases if any(map(known.isdisjoint, case.sources))]
+    lost += [case.id for case in cases if case.within and not any(s.startswith(tuple(case.within)) for s in known)]
+    if lost:
+        yield f"These cases name files that are not in the corpus: {_some(lost)}. Check --corpus and their paths."
+    if lost := [case.id for case in cases if case.tool and case.tool not in tools]:
+        yield f"These cases expect a tool that is not there: {_some(lost)}. To see the tools, run: quoth tools"
+
+
+def _some(ids: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(ids))
+    return ", ".join(distinct[:_NAMED]) + (f" and {len(distinct) - _NAMED:,} more" if distinct[_NAMED:] else "")
