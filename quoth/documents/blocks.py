@@ -1,9 +1,11 @@
 """What every reader makes of a file: its text, and the blocks that stand in it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Literal
 
 from quoth.documents import limits
+from quoth.documents.headers import column_names, header_runs
 
 Kind = Literal["heading", "prose", "list", "row", "code"]
 
@@ -35,12 +37,26 @@ class Draft:
 
 
 def table(rows: list[Block]) -> list[Block]:
-    """The rows after the first, each knowing it as its header. A table of one row is that row."""
+    """The rows that are not headers, each knowing its header. A table of one row is that row."""
     for row in rows:
         row.group = rows[0].start
-    for row in rows[1:]:
-        row.header = rows[0]
-    return rows[1:] or rows
+    body: list[Block] = []
+    runs = header_runs([row.cells for row in rows]) if rows else []
+    for run, following in zip_longest(runs, runs[1:]):
+        header = _joined(rows[run.start : run.stop])
+        for row in rows[run.stop : following.start if following else None]:
+            row.header = header
+            body.append(row)
+    return body or rows
+
+
+def _joined(header: list[Block]) -> Block:
+    """Several rows of a header as one block. Only the length of its view is used, to slice the document."""
+    first, last = header[0], header[-1]
+    if first is last:
+        return first
+    view = first.view.ljust(last.start - first.start) + last.view
+    return replace(first, view=view, cells=column_names([row.cells for row in header]))
 
 
 def check_count(blocks: int) -> None:

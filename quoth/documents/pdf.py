@@ -24,7 +24,7 @@ _UNMAPPED = re.compile("[\x00-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]")
 def read_pdf(path: Path) -> Draft:
     """The text in reading order. Pages that give none are named in the notes."""
     found = _extract(path)
-    pages = [[_fragment(order, *each) for order, each in enumerate(page or [])] for page in found]
+    pages = [[_fragment(order, each) for order, each in enumerate(page or [])] for page in found]
     out = Extract()
     damaged = [number for number, page in enumerate(found, 1) if page is None]
     textless = [number for number, page in enumerate(found, 1) if page == []]
@@ -91,10 +91,11 @@ def _extract(path: Path) -> list[Any]:
     return list(reply["pages"])
 
 
-def _fragment(order: int, turn: int, left: float, right: float, baseline: float, size: float, text: str) -> Fragment:
-    text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text).replace("\x02", "-")
-    whole_characters = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return Fragment(turn, left, right, baseline, size, whole_characters, order)
+def _fragment(order: int, fields: list[Any]) -> Fragment:
+    fragment = Fragment._make([*fields, order])
+    text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), fragment.text).replace("\x02", "-")
+    surrogates_paired = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return fragment._replace(text=surrogates_paired)
 
 
 def _is_garbled(page: list[Fragment]) -> bool:

@@ -22,6 +22,7 @@ class Fragment(NamedTuple):
     right: float
     baseline: float
     size: float
+    bold: bool
     text: str
     order: int  # in which it was drawn
 
@@ -143,32 +144,6 @@ def _sides(band: list[Fragment], gutter: float) -> list[list[Fragment]]:
     return [left, right] if in_turn or (all_long and shortest >= _COLUMN_CHARACTERS) else [band]
 
 
-def table_at(lines: list[Line], start: int) -> tuple[list[list[str]], int]:
-    """The rows of the table that starts at a line, if one does, and the line after it."""
-    columns = [(each.left, each.right) for each in lines[start]]
-    end = start + 1
-    while len(columns) > 1 and end < len(lines):
-        line, step = lines[end], lines[end][0].baseline - lines[end - 1][0].baseline
-        widened = _merged([*columns, *((each.left, each.right) for each in line)])
-        alone = len(line) == 1 and (line[0].left < columns[1][0] - 2 or step > 1.5 * size_of(line))
-        if alone or len(widened) < len(columns) or not 0 < step < 4 * size_of(line):
-            break
-        columns, end = widened, end + 1
-    rows: list[list[str]] = []
-    for line in lines[start:end]:
-        cells = [text_of([each for each in line if left <= each.left <= right]) for left, right in columns]
-        if rows and not cells[0] and not any(cell[:1].isdigit() for cell in cells):  # cells that wrap
-            rows[-1] = [f"{above} {cell}".strip() for above, cell in zip(rows[-1], cells, strict=True)]
-        else:
-            rows.append(cells)
-    return (rows, end) if len(rows) > 1 else ([], start)
-
-
-def _merged(spans: list[tuple[float, float]]) -> list[tuple[float, float]]:
-    merged: list[tuple[float, float]] = []
-    for left, right in sorted(spans):
-        if merged and left <= merged[-1][1]:
-            merged[-1] = merged[-1][0], max(right, merged[-1][1])
-        else:
-            merged.append((left, right))
-    return merged
+def step_between(above: Line, line: Line) -> float:
+    """How far a line stands below another, in font sizes."""
+    return (line[0].baseline - above[0].baseline) / size_of(line)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from quoth.documents.blocks import Kind
-from quoth.documents.pdf_layout import Line, size_of, table_at, text_of
+from quoth.documents.pdf_layout import Line, size_of, step_between, text_of
+from quoth.documents.pdf_tables import table_at
 from quoth.documents.sentences import split_sentences, visible
 from quoth.documents.text import BULLET
 
@@ -25,6 +26,7 @@ class Part:
     kind: Kind
     text: str = ""
     level: int = 0
+    small: bool = False  # set in small type, like a footnote
     rows: list[list[str]] = field(default_factory=list)
 
 
@@ -38,7 +40,7 @@ class Typesetting:
         self._body = max(sizes, key=sizes.__getitem__, default=10.0)
         self._heading_sizes = sorted({round(size) for size in sizes}, reverse=True)
         pairs = [pair for page in pages for pair in pairwise(page)]
-        steps = Counter(round(_step(*pair), 1) for pair in pairs if text_of(pair[1])[0].islower())
+        steps = Counter(round(step_between(*pair), 1) for pair in pairs if text_of(pair[1])[0].islower())
         self._spacing = next((step for step, _ in steps.most_common() if 0.9 <= step <= 2.6), 1.3)
         text = _BROKEN_WORD.sub(" ", "\n".join(text_of(line) for page in pages for line in page))
         self._words = set(_WORD.findall(text.lower()))
@@ -61,19 +63,22 @@ class Typesetting:
 
     def carry_over(self, page: list[Part], following: list[Part]) -> None:
         """Finish a sentence that runs over the page on the page where it starts."""
+        page = [part for part in page if not part.small]
         if not page or not following or page[-1].kind not in ("prose", "list") or following[0].kind != "prose":
             return
         last, first = page[-1], following[0]
-        if first.text[:1].islower() and not _FINISHED.search(last.text):
+        if visible(first.text)[:1].islower() and not _FINISHED.search(last.text):
             end = split_sentences(first.text)[0]["end"]
-            head, _, tail = last.text.rpartition("\n")
-            last.text = f"{head}\n{self._joined(tail + chr(10) + first.text[:end])}"
+            *earlier, unfinished = last.text.split("\n")
+            last.text = "\n".join([*earlier, self._joined(f"{unfinished}\n{first.text[:end]}")])
             first.text = first.text[end:]
 
     def _continues(self, lines: list[Line], at: int, first: int) -> bool:
         above, line = lines[at - 1], lines[at]
-        size, step, finished = size_of(line), _step(above, line), _FINISHED.search(text_of(above))
+        size, step, finished = size_of(line), step_between(above, line), _FINISHED.search(text_of(above))
         if abs(size - size_of(above)) > 0.12 * size or BULLET.match(text_of(line)):
+            return False
+        if _is_bold(above) and not _is_bold(line) and not text_of(line)[0].islower():
             return False
         if step < 0:  # the top of the next column
             return not finished
@@ -95,12 +100,13 @@ class Typesetting:
             else:
                 runs[-1] += "\n" + text
         text = "\n".join(map(self._joined, runs))
-        if size >= _HEADING_SIZE * self._body and len(text) <= _HEADING_CHARACTERS and not text.endswith("."):
+        stands_out = size >= _HEADING_SIZE * self._body or (size >= self._body - 0.1 and all(map(_is_bold, lines)))
+        if stands_out and len(text) <= _HEADING_CHARACTERS and not text.endswith((".", ":", ",")):
             larger = sum(other > round(size) for other in self._heading_sizes)
             return Part("heading", text.replace("\n", " "), level=1 + larger)
         if bullet := BULLET.match(text):
             return Part("list", text if bullet[1][0].isalnum() else text[bullet.end() :])
-        return Part("prose", text)
+        return Part("prose", text, small=size < 0.9 * self._body)
 
     def _joined(self, wrapped: str) -> str:
         return visible(_BROKEN_WORD.sub(self._mended, wrapped).replace("-\n", "-"))
@@ -115,6 +121,5 @@ class Typesetting:
         return f"{broken[1]}-{broken[2]}" if keep else broken[1] + broken[2]
 
 
-def _step(above: Line, line: Line) -> float:
-    """How far a line stands below another, in font sizes."""
-    return (line[0].baseline - above[0].baseline) / size_of(line)
+def _is_bold(line: Line) -> bool:
+    return all(fragment.bold for fragment in line)

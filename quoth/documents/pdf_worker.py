@@ -16,6 +16,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 _WIDEST_SPACE = 0.95  # in font sizes; a wider gap parts two cells or columns
+_BOLD_FONT = re.compile(rb"bold|black|heavy|demi|cmbx", re.IGNORECASE)
 _WORD = re.compile(r"[^\s\x02]*\x02|[^\s\x02]+")  # PDFium gives a hyphen at a line's end as \x02
 
 
@@ -34,23 +35,29 @@ def _word_box(page: Any, first: int, last: int) -> tuple[int, float, float, floa
     return turn, min(edges), max(edges), x.value * sin - y.value * cos, size if size > 2 else 10.0
 
 
+def _is_bold(page: Any, index: int) -> bool:
+    name = ctypes.create_string_buffer(128)
+    raw.FPDFText_GetFontInfo(page, index, name, len(name), None)
+    return bool(_BOLD_FONT.search(name.value))
+
+
 def _fragments(page: Any) -> list[list[Any]]:
-    """Runs of words that stand side by side, in the order drawn."""
+    """Runs of words that stand side by side, in the order drawn, with the fields of `pdf_layout.Fragment`."""
     codes = (raw.FPDFText_GetUnicode(page, index) for index in range(raw.FPDFText_CountChars(page)))
     text = "".join(chr(code) if 0 < code <= sys.maxunicode else "\ufffd" for code in codes)
     fragments: list[list[Any]] = []
     for word in _WORD.finditer(text):
         turn, left, right, baseline, size = _word_box(page, word.start(), word.end() - 1)
         if fragments:
-            last_turn, last_left, last_right, last_baseline, last_size, words = fragments[-1]
+            last_turn, last_left, last_right, last_baseline, last_size, bold, words = fragments[-1]
             level = turn == last_turn and abs(baseline - last_baseline) < 0.6 * max(size, last_size)
             if level and max(left - last_right, last_left - right) < _WIDEST_SPACE * max(size, last_size):
                 if len(word[0]) > len(words):  # the longer part gives the size, not a footnote's mark
                     last_baseline, last_size = baseline, size
-                span = min(left, last_left), max(right, last_right)
-                fragments[-1] = [turn, *span, last_baseline, last_size, f"{words} {word[0]}"]
+                span, bold = (min(left, last_left), max(right, last_right)), bold and _is_bold(page, word.start())
+                fragments[-1] = [turn, *span, last_baseline, last_size, bold, f"{words} {word[0]}"]
                 continue
-        fragments.append([turn, left, right, baseline, size, word[0]])
+        fragments.append([turn, left, right, baseline, size, _is_bold(page, word.start()), word[0]])
     return fragments
 
 

@@ -28,10 +28,10 @@ _UNSHOWN = frozenset(
 )
 _NAMED_CHANGE = {"versionadded": "Added in", "versionchanged": "Changed in", "deprecated": "Deprecated in"}
 _INLINE = re.compile(
-    r"(``)(.{1,500}?)(``)"
+    r"(``)(.{1,500}?)(``)|(:)((?:pep|rfc):`\d+)(`)"
     r"|((?::[\w:+.-]{1,40}:)?`[~!]?)([^`<]{1,500}+(?=<[^`<>]++>`)|[^`]{1,500}+)((?:<[^`<>]++>)?`_{0,2})"
     r"|(?<![\w*])(\*\*?)(?=[^\s*])([^*]{1,500}+)(?<=\S)(\*\*?)(?!\w)"
-    r"|(\\ ?)(.)()|(:)(:)()$",
+    r"|(\\ ?)(.)()|(:)(:)()$|()(\])(_)",
     re.DOTALL,
 )
 
@@ -45,6 +45,8 @@ def read_restructured(text: str) -> Draft:
 def _hide_markup(source: str) -> str:
     def keep_middle(match: re.Match[str]) -> str:
         opening, middle, closing = (part for part in match.groups() if part is not None)
+        if middle.startswith(("pep:`", "rfc:`")):
+            middle = middle.upper().replace(":`", " ")
         return (HIDDEN * len(opening) + middle.rstrip(" \n" if closing else "")).ljust(len(match[0]), HIDDEN)
 
     return _INLINE.sub(keep_middle, source)

@@ -113,9 +113,7 @@ def _open(path: Path, seal: str) -> _Handle:
     from chromadb.config import Settings
 
     # Chroma would otherwise take settings, such as a server to use, from a .env file in the working directory.
-    settings = Settings(  # type: ignore[call-arg]
-        _env_file=None, anonymized_telemetry=False, chroma_api_impl="chromadb.api.rust.RustBindingsAPI"
-    )
+    settings = Settings(_env_file=None, anonymized_telemetry=False, chroma_api_impl="chromadb.api.rust.RustBindingsAPI")
     client: Any = chromadb.PersistentClient(path, settings)
     _handles[path] = _Handle(client, None, seal)  # so that the client is released if the next step fails
     if seal:

@@ -64,7 +64,7 @@ def _meant(typed: str, context: set[str], snapshot: Snapshot) -> str | None:
 def _swaps_and_repeats(typed: str) -> Iterator[str]:
     """Two letters the wrong way round, or one typed twice: slips that seldom make another real word."""
     for at in range(len(typed) - 1):
-        first, second = typed[at : at + 2]
+        first, second = typed[at], typed[at + 1]
         yield typed[:at] + (first if first == second else second + first) + typed[at + 2 :]
 
 

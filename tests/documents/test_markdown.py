@@ -84,5 +84,5 @@ def test_an_embedded_picture_stays_out_of_quotes(read):
 
 
 def test_mdx_loses_its_code_and_keeps_its_prose(said):
-    text = "import Tabs from '@theme/Tabs'\n\n<Note>\nKeys last <Badge color={1}>90 days</Badge>.\n</Note>\n\n{/* draft */}"
+    text = "import T from './T'\n\n<Note>\nKeys last <Badge color={1}>90 days</Badge>.\n</Note>\n\n{/* draft */}"
     assert said("a.mdx", text) == ["Keys last 90 days."]

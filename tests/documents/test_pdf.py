@@ -80,6 +80,13 @@ def test_headings_and_tables(tmp_path, read):
     assert (passages[-1]["page"], passages[-1]["heading"]) == (2, "Fares")
 
 
+@pytest.mark.parametrize("alignment", ["TOP", "MIDDLE", "BOTTOM"])
+def test_wrapped_cells_stay_in_their_row(tmp_path, said, alignment):
+    rows = [["Route", "Note"], ["North", "Runs in\nsummer only"], ["South", "Daily"], ["West", "Calls at\nthe light"]]
+    SimpleDocTemplate(str(tmp_path / "a.pdf")).build([Table(rows, style=[("VALIGN", (0, 0), (-1, -1), alignment)])])
+    assert said("a.pdf") == [f"Route: {route}; Note: {' '.join(note.split())}" for route, note in rows[1:]]
+
+
 def test_scanned_pages_are_named(draw, read):
     draw(column("Some text."), SCAN, column("More text."))
     [note] = read("a.pdf").notes
