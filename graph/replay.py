@@ -76,7 +76,8 @@ def runs_of(oldest_first: "list[CheckpointTuple]") -> list[Run]:
             given = state["__start__"]
             runs.append(Run(question=str(given.get("question", "")), options=given.get("options", {})))
         elif "branch:to:retrieve" not in state and "turn" in state:  # before that, the state is the last turn's
-            if not runs or runs[-1].turn not in (None, state["turn"]):
+            blocked = state.get("reason") == "blocked" and is_finished(state)
+            if blocked or not runs or runs[-1].turn not in (None, state["turn"]):
                 runs.append(Run())  # its input was not stored
             _extend(runs[-1], state, saved.checkpoint["id"])
     return [run for run in runs if run.finished or run is runs[-1]]

@@ -17,7 +17,8 @@ from quoth.settings.model import explain
 def retrieve(state: State, deps: Deps) -> Update:
     """Clear the scratchpad, then find what the question needs or say why there is nothing to plan."""
     owner = state.get("owner", deps.settings.owner)
-    turn: Update = {**blank_turn(), "turn": state.get("turn", 0) + 1, "owner": owner}
+    interrupted = "status" in state and state["status"] is None  # then this turn takes its place, and its number
+    turn: Update = {**blank_turn(), "turn": state.get("turn", 0) + (not interrupted), "owner": owner}
     turn["thread_id"] = state.get("thread_id")
     if fault := _input_fault(state, deps):
         return _turned_away(turn, "invalid_input", fault)
