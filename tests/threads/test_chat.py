@@ -1,0 +1,86 @@
+"""`quoth chat`, with piped lines and in a terminal."""
+
+import os
+import pty
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from quoth import Threads
+from tests.threads.asking import REFUNDS, SUM, questions
+
+
+@pytest.fixture
+def graph(make_graph):
+    return make_graph()
+
+
+def test_chat_answers_and_obeys_its_commands(graph, quoth):
+    typed = ["Hello!", "", "/why", "/help", "/remember brief", REFUNDS, "/sources", "/why", "/save notes.md"]
+    typed += ["/retrieval sideways", "/retrieval tool", SUM, "/forget", "/dance", "/new", SUM, "/quit", "unheard"]
+    output = quoth("chat", "--thread", "t", typed=typed)
+    for expected in (
+        "Hello! Ask me",
+        "no answer yet",
+        "/retrieval [prefix|tool|off]",
+        "Remembered: length = brief.",
+        "[1] policies/refunds.md:5",
+        "**30 days**",
+        "query: ",
+        "'retrieval' is not valid",
+        "Entries erased: 1.",
+        "no command /dance",
+    ):
+        assert expected in output
+    threads = Threads(graph)
+    assert questions(threads.show("t")) == [REFUNDS, SUM]
+    assert [thread.turns for thread in threads.list()] == [1, 2]
+    assert [threads.replay("t", turn)[0].choices["retrieval"] for turn in (1, 2)] == ["prefix", "tool"]
+    assert REFUNDS in Path("notes.md").read_text()
+    assert "Going on after turn 2" in quoth("chat", "--thread", "t")
+
+
+def test_ctrl_c_cancels_the_turn_and_the_chat_goes_on(graph, quoth, monkeypatch):
+    def interrupted(*_):
+        monkeypatch.setattr(graph.deps.memory, "preferences", preferences)
+        signal.raise_signal(signal.SIGINT)
+
+    preferences = graph.deps.memory.preferences  # `retrieve` reads them
+    monkeypatch.setattr(graph.deps.memory, "preferences", interrupted)
+    output = quoth("chat", "--thread", "t", typed=["What is 1 + 1?", SUM])
+    assert "Cancelled." in output and "1081" in output
+    assert questions(Threads(graph).show("t")) == [SUM]
+
+
+def test_in_a_terminal_it_edits_lines_shows_the_node_and_passes_on_no_escape_code(tmp_path):
+    (tmp_path / "kettle.txt").write_text("The kettle holds two litres\x1b]0;title\x07 of water.\x1b[41m\n")
+    ours, theirs = pty.openpty()
+    command = [sys.executable, "-m", "quoth.cli", "chat", "--corpus", tmp_path / "kettle.txt", "--home", tmp_path / "h"]
+    environment = {**os.environ, "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+    chat = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment)
+    os.close(theirs)
+
+    def shown_after(keys):
+        """All that is shown until the next prompt, which starts by switching on bracketed paste."""
+        os.write(ours, keys.encode())
+        shown = b""
+        while b"\x1b[?2004h" not in shown:
+            shown += os.read(ours, 4096)
+        return shown.decode(errors="replace")
+
+    try:
+        shown_after("")
+        answer = shown_after("much water does the kettle hold?\x01How \r")  # Ctrl-A goes to the start of the line
+        sources = shown_after("/sources\r")
+        assert "retrieve…" in answer and "kettle.txt:1" in answer and "two litres of water" in sources
+        assert not any(code in answer + sources for code in ("\x1b]0;", "\x1b[41m"))
+        assert "Cancelled." in shown_after("half a line\x03")
+        os.write(ours, b"\x04")
+        assert chat.wait(60) == 0
+    finally:
+        chat.kill()
+        chat.wait()
+        os.close(ours)

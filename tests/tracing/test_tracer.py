@@ -1,0 +1,54 @@
+"""The tracer alone."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from quoth.errors import QuothError
+from quoth.settings import Settings
+from quoth.tracing.spans import Tracer
+
+
+def test_with_export_off_opentelemetry_is_not_even_imported():
+    script = """
+import sys
+from quoth.settings import Settings
+from quoth.tracing.spans import Tracer
+with Tracer(Settings()).node("plan") as span:
+    span.set({"a": 1})
+print("opentelemetry" in sys.modules)"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
+
+
+def test_the_exporter_none_overrides_an_endpoint(monkeypatch):
+    monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", "http://127.0.0.1:4318")
+    monkeypatch.setenv("OTEL_TRACES_EXPORTER", "none")
+    with Tracer(Settings()).node("plan") as span:
+        assert not span.exported
+
+
+def test_calls_follow_the_conventions_and_an_error_leaves_only_its_type(tmp_path):
+    tracer = Tracer(Settings(trace_file=tmp_path / "spans.jsonl"))
+    with tracer.model("tiny") as span:
+        span.set({"gen_ai.usage.input_tokens": 12, "absent": None})
+    with pytest.raises(ValueError), tracer.tool("lookup", {"to": "x\nann@example.org", "password": "hunter2"}):
+        raise ValueError("hunter2")
+    tracer.close()
+
+    text = (tmp_path / "spans.jsonl").read_text()
+    model, tool = map(json.loads, text.splitlines())
+    assert (model["name"], model["kind"]) == ("chat tiny", "SpanKind.CLIENT")
+    assert model["attributes"] == {
+        "gen_ai.operation.name": "chat",
+        "gen_ai.request.model": "tiny",
+        "gen_ai.usage.input_tokens": 12,
+    }
+    assert (tool["status"]["status_code"], tool["attributes"]["error.type"]) == ("ERROR", "ValueError")
+    assert "hunter2" not in text and "ann@" not in text
+
+
+def test_an_unwritable_trace_file_names_the_setting(tmp_path):
+    with pytest.raises(QuothError, match="another trace_file"), Tracer(Settings(trace_file=tmp_path)).node("plan"):
+        pass
