@@ -118,6 +118,9 @@ class Settings(Options):
 
     wikipedia: bool = Field(False, description="Look on Wikipedia when the corpus has no answer.")
     wikipedia_url: Url = Field("https://en.wikipedia.org/w/api.php", description="The MediaWiki API to ask.")
+    wikipedia_contact: str | None = Field(
+        None, pattern=r"^[ -~]{1,200}$", description="Your email address or URL, which Wikimedia asks clients to send."
+    )
 
     chroma_url: Url | None = Field(None, description="A Chroma server to keep the vectors in.")
     postgres_url: str | None = Field(
