@@ -9,6 +9,9 @@ from quoth.documents.headers import column_names, header_runs
 
 Kind = Literal["heading", "prose", "list", "row", "code"]
 
+_ENTRY_LEVEL = 100
+_ENTRY_CHARACTERS = 80
+
 
 @dataclass(slots=True)
 class Block:
@@ -57,6 +60,15 @@ def _joined(header: list[Block]) -> Block:
         return first
     view = first.view.ljust(last.start - first.start) + last.view
     return replace(first, view=view, cells=column_names([row.cells for row in header]))
+
+
+def entry(start: int, signature: str, depth: int) -> Block:
+    """The heading for one entry of a reference, such as a function, whose later paragraphs never repeat its name.
+
+    It ranks below every real heading. With no signature, it ends the entry.
+    """
+    name = signature.partition("(")[0].strip()[:_ENTRY_CHARACTERS]
+    return Block("heading", start, name, level=_ENTRY_LEVEL + depth)
 
 
 def check_count(blocks: int) -> None:

@@ -9,7 +9,7 @@ from typing import Literal
 
 from quoth.documents.blocks import Block, Draft, check_count
 from quoth.documents.passage import Passage, Sentence
-from quoth.documents.sentences import HIDDEN, bounded, count_words, split_sentences, visible
+from quoth.documents.sentences import HIDDEN, bounded, count_words, hide_terminal_codes, split_sentences, visible
 
 MOST_WORDS = 200  # a longer paragraph or list is split evenly
 FEWEST_WORDS = 30  # shorter neighbours are merged
@@ -40,6 +40,8 @@ def cut(draft: Draft, source: str, title: str) -> list[Passage]:
     lines = _LineCounter(draft)
     header_lines = _LineCounter(draft)
     numbers: dict[int, int] = {}
+    for block in draft.blocks:
+        block.view = hide_terminal_codes(block.view)
     for path, blocks in _sections(draft.blocks):
         for piece in _pieces(blocks):
             start, end, origin = piece.sentences[0]["start"], piece.sentences[-1]["end"], piece.origin

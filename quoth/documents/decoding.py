@@ -13,7 +13,7 @@ _MARKS = (  # UTF-32 first: its little-endian mark starts like UTF-16's
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_CONTROL = re.compile(r"[\x01-\x07\x0e-\x19\x1c-\x1f]")
+_CONTROL = re.compile(r"[\x00-\x07\x0e-\x19\x1c-\x1f]")
 # In Western text, accented letters stand among plain ones, and signs such as ³ do not stand inside words.
 _NOT_WESTERN = re.compile(r"[\xc0-\xff]{4}|[^\x00-\x7f\xa0]{5}|[a-zA-Z][³¹¿±¶¼¾£¥][a-z]|Ã[\xa1-\xbf]")
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
@@ -25,8 +25,9 @@ def decode(data: bytes) -> str:
     """The text of a file in UTF-8, UTF-16 or cp1252, with `\\n` for every line end. Raises `Unreadable`."""
     text = _characters(data).rstrip("\0\x1a")
     sample = text[:_SAMPLE]
-    if "\0" in text or len(_CONTROL.findall(sample)) > len(sample) / 20:
+    if len(_CONTROL.findall(sample)) > len(sample) / 20 or text.count("\0") > len(text) / 20:
         raise Unreadable(_BINARY)
+    text = text.replace("\0", " ")  # a few, as a fixed-width export or a crash leaves them
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
@@ -46,7 +47,7 @@ def _characters(data: bytes) -> str:
 def _unmarked_utf16(data: bytes) -> str | None:
     """Spaces, digits and line ends put zeros in UTF-16. The right byte order is the one that reads as text."""
     sample = data[:_SAMPLE]
-    if len(data) % 2 or b"\0" not in sample:
+    if len(data) % 2 or b"\0" not in sample or _is_utf8_beyond_ascii(data):
         return None
     readings = {name: sample.decode(name, "replace") for name in ("utf-16-le", "utf-16-be")}
     odd = {name: sum(map(_is_odd, text)) for name, text in readings.items()}
@@ -55,6 +56,11 @@ def _unmarked_utf16(data: bytes) -> str | None:
     # One stray zero in ordinary text would otherwise read as a page of Chinese.
     stray_zero = sample.isascii() and sample.count(b" ") > 2 * plain[best]
     return None if stray_zero or odd[best] > len(sample) / 100 else best
+
+
+def _is_utf8_beyond_ascii(data: bytes) -> bool:
+    """UTF-16 is hardly ever that by chance."""
+    return not data.isascii() and data.decode("utf-8", "ignore").encode() == data
 
 
 def _is_odd(character: str) -> bool:

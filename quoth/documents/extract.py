@@ -1,7 +1,7 @@
 """Building a document's text for formats that are not text themselves."""
 
 from quoth.documents import limits
-from quoth.documents.blocks import Block, Draft, Kind, check_count
+from quoth.documents.blocks import Block, Draft, Kind, check_count, entry
 from quoth.documents.grid import find_tables
 from quoth.documents.sentences import BREAK, HIDDEN, visible
 
@@ -34,6 +34,10 @@ class Extract:
     def close_sections(self) -> None:
         """What comes next stands under none of the headings so far."""
         self.blocks.append(Block("heading", self._length, "", level=0))
+
+    def mark_entry(self, signature: str, depth: int) -> None:
+        """What comes next describes this entry of a reference; with no signature, the entry is over."""
+        self.blocks.append(entry(self._length, visible(signature), depth))
 
     def row(self, cells: list[str]) -> Block:
         """A row's text is written now. The row itself is added by `add_rows`, once its header is known."""

@@ -57,7 +57,9 @@ _KEY_FILE = re.compile(
     r"|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?(?:\.pub)?"
     r"|(?:credentials|secrets?|client_secret.*|service[-_]account.*)\.(?:json|ya?ml|toml|ini)|credentials|quoth\.toml"
 )
-_GENERATED = re.compile(r".*\.(?:lock|min\.js|min\.css|js\.map|css\.map)|package-lock\.json|pnpm-lock\.yaml|go\.sum")
+_GENERATED = re.compile(
+    r".*\.(?:lock|min\.js|min\.css|js\.map|css\.map)|package-lock\.json|pnpm-lock\.yaml|go\.sum|searchindex\.js"
+)
 _LEFTOVER = re.compile(r"~\$.*|.*(?:~|\.tmp|\.swp|\.bak|\.crdownload)|#.*#|desktop\.ini")
 
 

@@ -8,8 +8,8 @@ from quoth.documents.blocks import Draft
 from quoth.documents.decoding import decode
 from quoth.documents.extract import Extract
 from quoth.documents.markdown import read_markdown
+from quoth.documents.sentences import hide_terminal_codes
 
-_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _PLACEHOLDER = re.compile(r"\[?<[^\n]*>\]?\s*")  # such as <Figure size 640x480 with 1 Axes>
 
 
@@ -27,7 +27,7 @@ def read_notebook(path: Path) -> Draft:
         for output in cell.get("outputs", []):
             text = _joined(output.get("text") or output.get("data", {}).get("text/plain", ""))
             if not _PLACEHOLDER.fullmatch(text):
-                out.add("code", _COLOUR.sub("", text))
+                out.add("code", hide_terminal_codes(text))
     return out.draft()
 
 

@@ -12,7 +12,7 @@ from typing import Any
 from docutils.parsers.rst.tableparser import GridTableParser, SimpleTableParser, TableMarkupError
 from docutils.statemachine import StringList
 
-from quoth.documents.blocks import Block, Draft, Kind, check_count, table
+from quoth.documents.blocks import Block, Draft, Kind, check_count, entry, table
 from quoth.documents.sentences import BREAK, HIDDEN, visible
 
 _RULE = re.compile(r"""([=\-~^"'`#*+_:.])\1{2,}\s*""")
@@ -25,6 +25,11 @@ _FIELD = re.compile(r"\s*+(?::[^:`]+:(?: |$)|\| )")
 _CODE = frozenset({"code", "code-block", "sourcecode", "doctest", "testcode", "math", "productionlist", "csv-table"})
 _UNSHOWN = frozenset(
     {"index", "toctree", "raw", "include", "literalinclude", "image", "highlight", "testsetup", "meta"}
+    | {"currentmodule", "tabularcolumns", "contents"}
+)
+_ENTRY = re.compile(
+    r"(?:\w+:)?(?:\w*(?:function|method)|class|exception|data|attribute|property|decorator|macro|member|type|struct|var"
+    r"|(?:cmd)?option|envvar|confval|describe)"
 )
 _NAMED_CHANGE = {"versionadded": "Added in", "versionchanged": "Changed in", "deprecated": "Deprecated in"}
 _INLINE = re.compile(
@@ -65,6 +70,7 @@ class _Scanner:
         self._blocks: list[Block] = []
         self._adornments: list[str] = []  # in the order met, which is what gives a heading its level
         self._list: tuple[int, int] | None = None  # the open list's start and indent
+        self._entries: list[int] = []  # the indents of the open entries, such as a class and its method
 
     def scan(self) -> list[Block]:
         at = 0
@@ -76,6 +82,9 @@ class _Scanner:
         line, second, third = self._lines[at : at + 3]
         if self._list and _indent(line) <= self._list[1] and not _ITEM.match(line):
             self._list = None
+        while self._entries and _indent(line) <= self._entries[-1]:
+            self._entries.pop()
+            self._blocks.append(entry(self._starts[at], "", len(self._entries)))
         if _RULE.fullmatch(line):
             return self._heading(at + 1, line[0] * 2) if second.strip() and _RULE.fullmatch(third) else at + 1
         if _RULE.fullmatch(second) and not _indent(line):
@@ -120,6 +129,10 @@ class _Scanner:
             return self._end_of_indented(at + 1, indent)
         if name in _CODE:
             return self._code(at + 1, self._end_of_indented(at + 1, indent))
+        if _ENTRY.fullmatch(name):
+            signature = visible(_hide_markup(self._lines[at][directive.end() :]))
+            self._blocks.append(entry(self._starts[at], signature, len(self._entries)))
+            self._entries.append(indent)
         label = _NAMED_CHANGE[name] + " " if name in _NAMED_CHANGE else ""
         return self._paragraph(at, label.rjust(directive.end() - indent, HIDDEN))
 

@@ -17,6 +17,7 @@ _CJK = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef"
 _CJK_CHARACTER = re.compile(f"[{_CJK}]")
 _CJK_WRAP = re.compile(f"(?<=[{_CJK}])\n(?=[{_CJK}])")
 _UNSEEN = re.compile("[\x01-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]")
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)")
 _CLOSERS = r"""[\0"'”’»)\]」』）]"""
 _STOP = re.compile(
     rf"[.!?…。！？।॥؟۔{BREAK}]"
@@ -42,11 +43,16 @@ _AFTER_ORDINAL = re.compile(r"Januar|Februar|März|April|Mai|Ju[nl]i|August|(Sep
 
 def visible(view: str) -> str:
     """What a view says, on one line."""
-    text = view.replace(HIDDEN, "")
+    text = hide_terminal_codes(view).replace(HIDDEN, "")
     if not text.isascii():
         text = _CJK_WRAP.sub("", text)
     text = " ".join(text.split())
     return text if text.isprintable() else _UNSEEN.sub("", text)
+
+
+def hide_terminal_codes(view: str) -> str:
+    """The view without the colour codes that a log or a terminal's output carries."""
+    return _TERMINAL_CODE.sub(lambda code: HIDDEN * len(code[0]), view) if "\x1b" in view else view
 
 
 def count_words(plain: str) -> int:

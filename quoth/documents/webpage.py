@@ -11,7 +11,10 @@ from quoth.documents.extract import Extract
 
 _UNSHOWN = re.compile(r"title|script|style|template|noscript|nav|svg|select|textarea|iframe|canvas|dialog|rt|rp")
 _NAVIGATION_ROLES = frozenset({"navigation", "search", "menu", "menubar"})
-_NAVIGATION_NAMES = frozenset({"nav", "navbar", "navigation", "breadcrumb", "breadcrumbs", "headerlink", "skip-link"})
+_NAVIGATION_NAMES = frozenset(
+    {"nav", "navbar", "navigation", "breadcrumb", "breadcrumbs", "skip-link", "toc"}
+    | {"headerlink", "toctree-wrapper", "indextable", "genindex-jumpbox"}  # Sphinx's
+)
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _BLOCK = re.compile(
     r"p|div|section|article|main|aside|header|footer|blockquote|address|figure|figcaption|details|summary|form"
@@ -42,6 +45,7 @@ class _Page:
     def __init__(self) -> None:
         self.out = Extract()
         self._running: list[str] = []
+        self._entries: list[Any] = []  # the lists that hold the open entries, outermost first
 
     def flush(self, kind: Kind) -> None:
         self.out.add(kind, "".join(self._running))
@@ -68,6 +72,7 @@ class _Page:
         elif element.tag == "pre":
             self.out.add("code", _text(element).strip("\n"))
         elif element.tag == "dt":
+            self._mark_entry(element)
             self._running = ["\n", _SPACE.sub(" ", _text(element)), "\n"]
         elif element.tag == "table" and _holds_data(element):
             self._table(element)
@@ -75,6 +80,21 @@ class _Page:
             inner: Kind = "list" if element.tag == "li" else kind
             self.read(element, inner)
             self.flush(inner)
+            self._end_entry(element)
+
+    def _mark_entry(self, term: Any) -> None:
+        """A term that can be linked to starts an entry. One that cannot, after a definition, ends it."""
+        definitions, before = term.getparent(), term.getprevious()
+        if term.get("id") or (before is not None and before.tag == "dd"):
+            self._end_entry(definitions)
+        if term.get("id") and definitions.tag in ("dl", "div"):
+            self.out.mark_entry(_text(term), len(self._entries))
+            self._entries.append(definitions)
+
+    def _end_entry(self, definitions: Any) -> None:
+        if self._entries and self._entries[-1] is definitions:
+            self._entries.pop()
+            self.out.mark_entry("", len(self._entries))
 
     def _table(self, element: Any) -> None:
         for caption in element.findall("caption"):

@@ -18,6 +18,12 @@ def test_unmarked_utf16_in_any_script(text, encoding):
     assert decode(text.encode(encoding)) == text
 
 
+@pytest.mark.parametrize("text", [TEXT, "The shop opens at nine.", "退款期限为三十天，一律如此，没有任何例外的情况。"])
+@pytest.mark.parametrize("tail", ["a", "ab"])  # only an even length could be UTF-16
+def test_a_stray_nul_reads_as_a_space(text, tail):
+    assert decode(f"{text}\0{tail}".encode()) == f"{text} {tail}"
+
+
 def test_accents_are_left_as_they_were_saved():
     assert decode("cafe\u0301".encode()) == "cafe\u0301"
 

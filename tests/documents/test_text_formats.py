@@ -111,3 +111,46 @@ def test_a_notebook_is_cited_by_cell(read):
         ("Cell 2 > Trial", "6 * 7"),
         ("Cell 2, output > Trial", "42"),
     ]
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.txt", "a.rst", "a.log", "a.csv", "a.html"])
+def test_colour_codes_are_not_read_as_text(said, name):
+    assert said(name, "\x1b[32mThe build passed\x1b[0m today.") == ["The build passed today."]
+
+
+REFERENCES = {
+    "a.rst": """Kettles
+=======
+
+.. class:: Kettle(size)
+
+   Holds water.
+
+   .. method:: boil(minutes)
+
+      Heats it.
+
+   It is not thread-safe.
+
+.. function:: pour()
+
+   Empties it.
+
+Use them with care.
+""",
+    "a.html": """<h1>Kettles</h1><div class="toctree-wrapper"><ul><li><a href="b.html">Teapots</a></ul></div>
+<dl><dt id="k">Kettle(size)</dt><dd><p>Holds water.</p>
+<dl><dt id="b">boil(minutes)</dt><dd><p>Heats it.</p></dd></dl><p>It is not thread-safe.</p></dd>
+<dt id="p">pour()</dt><dd>Empties it.</dd></dl><p>Use them with care.</p>""",
+}
+
+
+@pytest.mark.parametrize("name", REFERENCES)
+def test_each_entry_of_a_reference_heads_its_own_passages(read, name):
+    assert [(each["heading"], plain_text(each)) for each in read(name, REFERENCES[name]).passages] == [
+        ("Kettles > Kettle", "Kettle(size) Holds water."),
+        ("Kettles > Kettle > boil", "boil(minutes) Heats it."),
+        ("Kettles > Kettle", "It is not thread-safe."),
+        ("Kettles > pour", "pour() Empties it."),
+        ("Kettles", "Use them with care."),
+    ]
