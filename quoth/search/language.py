@@ -20,4 +20,4 @@ def is_foreign(document: Document) -> bool:
     if 3 * sum(len(word) for word in beyond_ascii if word[0] > _LAST_LATIN) > sum(map(len, words)):
         return True
     signs = len(beyond_ascii) + sum(word in EUROPEAN for word in words)
-    return signs > max(sum(word in ENGLISH for word in words), len(words) / 12)
+    return signs > max(sum(word in ENGLISH for word in words), len(words) / 12, 1)
