@@ -61,9 +61,11 @@ def _bound(node: Callable[[State, Deps], Update], deps: Deps) -> Callable[..., A
             "thread_id": None if thread_id is None else str(thread_id),
         }
         started = time.perf_counter()
-        with deps.tracer.node(node.__name__):
+        with deps.tracer.node(node.__name__) as span:
             update = node(state | whose, deps)
-        event = update["trace"][-1]
+            event = update["trace"][-1]
+            span.set({"quoth.decision": event["decision"]})
+            span.set({f"quoth.{name}": update.get(name) for name in ("status", "reason")})
         event["seconds"] = round(time.perf_counter() - started, 4)
         get_stream_writer()(event)
         return {**update, "seconds": round(sum(event["seconds"] for event in update["trace"]), 4)}

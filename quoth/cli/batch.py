@@ -47,6 +47,8 @@ def parse_line(line: str) -> Asked:
     """Raises `QuothError` for a line that cannot be asked."""
     if len(line) >= LONGEST_LINE - 1:
         raise QuothError(f"It is over {LONGEST_LINE:,} characters long. Shorten the question.")
+    if line.lstrip().startswith("["):
+        raise QuothError("It starts a JSON array. Write one object a line, as `jq -c '.[]' FILE` does.")
     try:
         value = json.loads(line)
     except (ValueError, RecursionError) as error:

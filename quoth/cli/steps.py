@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from quoth.records import Result
 
 _INDENT = " " * 12
+_WIDTH = 100
 
 
 def replay_lines(steps: Sequence["ReplayStep"]) -> Iterator[str]:
@@ -56,7 +57,8 @@ def _facts(step: "ReplayStep", new: Sequence["SeenPassage"]) -> Iterator[str]:
         yield from (f"query: {query}" for query in step.queries)
     for passage in new:
         score = f"{max(passage.scores.values()):5.1f}" if passage.scores else "    -"
-        yield f"{score}  {passage.place}  {shortened(passage.quote, 60)}"
+        start = f"{score}  {passage.place}  "
+        yield start + shortened(passage.quote, max(_WIDTH - len(_INDENT) - len(start), 30))
     if call := step.tool_call:
         yield f"call: {call.tool} {json.dumps(call.arguments, ensure_ascii=False)}"
         yield f"{'error' if call.failed else 'result'}: {call.output}"

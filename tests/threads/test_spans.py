@@ -28,6 +28,7 @@ def test_spans_nest_from_turn_to_node_to_tool(make_graph, tmp_path, way):
     assert ("execute_tool calculator", "node act") in parents
     assert parents[-1] == ("invoke_agent quoth", None)
     assert spans[-1]["attributes"]["gen_ai.conversation.id"] == "t"
+    assert spans[-2]["attributes"]["quoth.status"] == "answered" and spans[-2]["attributes"]["quoth.decision"]
 
 
 def test_a_blocked_message_leaves_no_text_and_no_call(make_graph, tmp_path):
