@@ -3,6 +3,7 @@
 import ast
 import math
 import operator
+import re
 from collections.abc import Callable
 from fractions import Fraction
 
@@ -11,6 +12,10 @@ from langchain_core.tools import BaseTool, StructuredTool, ToolException
 LONGEST_EXPRESSION = 1_000
 MOST_DIGITS = 100
 VALID = "Use numbers, + - * / // % ** and parentheses, or sqrt, abs, round, min and max."
+
+_AS_TYPED = str.maketrans({"^": "**", "×": "*", "÷": "/", "−": "-", "\n": " "})
+# An answer shows the expression, so it may hold no comment, string or hexadecimal word.
+_ARITHMETIC = re.compile(r"(?:[0-9. \t+\-*/%(),]|(?<=[0-9.])[eE]|sqrt|abs|round|min|max)+")
 
 # Fractions keep 0.1 + 0.2 at 0.3.
 _OPERATORS: dict[type[ast.AST], Callable[..., Fraction | int]] = {
@@ -26,7 +31,7 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Fraction | int]] = {
 _FUNCTIONS: dict[str, Callable[..., Fraction | float]] = {
     "sqrt": math.sqrt,
     "abs": abs,
-    "round": lambda value, places=0: round(value, max(-MOST_DIGITS, min(int(places), MOST_DIGITS))),
+    "round": lambda value, places=0: _rounded(value, places),
     "min": min,
     "max": max,
 }
@@ -36,21 +41,27 @@ def calculate(expression: str) -> int | float:
     """The value of an expression. Raises `ToolException`, saying what is valid, for anything else."""
     if len(expression) > LONGEST_EXPRESSION:
         raise ToolException(f"The expression is over {LONGEST_EXPRESSION} characters. Split it up.")
+    text = expression.translate(_AS_TYPED).strip()
     try:
-        value = _value(ast.parse(expression.strip().replace("^", "**"), mode="eval").body)
+        if not _ARITHMETIC.fullmatch(text):
+            raise ValueError(text)
+        value = _value(ast.parse(text, mode="eval").body)
     except ZeroDivisionError:
         raise ToolException("Division by zero has no value.") from None
     except OverflowError:
         raise ToolException(f"The result would have more than {MOST_DIGITS} digits. Use smaller numbers.") from None
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-        raise ToolException(f"'{expression}' is not arithmetic that has a real value. {VALID}") from None
+        raise ToolException(f"That is not arithmetic that has a real value. {VALID}") from None
     # The checkpointer and most JSON readers stop at 64-bit integers.
     return int(value) if value.denominator == 1 and abs(value) < 2**63 else float(value)
 
 
 def as_text(value: int | float) -> str:
     """A value as a person would write it."""
-    return str(value) if isinstance(value, int) else f"{value:.10g}"
+    if isinstance(value, int):
+        return str(value)
+    # Ten digits would drop the cents from a large sum of money.
+    return f"{value:.2f}".rstrip("0").rstrip(".") if 1e8 <= abs(value) < 1e15 else f"{value:.10g}"
 
 
 def calculator_tool() -> BaseTool:
@@ -84,6 +95,12 @@ def _value(node: ast.expr) -> Fraction:
     if abs(result) >= 10**MOST_DIGITS:
         raise OverflowError
     return Fraction(result)
+
+
+def _rounded(value: Fraction, places: Fraction | int) -> Fraction:
+    """Halves go away from zero, as at school; Python's own go to the even number."""
+    scale = Fraction(10) ** max(-MOST_DIGITS, min(int(places), MOST_DIGITS))
+    return math.floor(abs(value) * scale + Fraction(1, 2)) / scale * (-1 if value < 0 else 1)
 
 
 def _power(base: Fraction, exponent: Fraction) -> Fraction | float:

@@ -1,6 +1,6 @@
 """The receipt of one tool call."""
 
-from typing import Any, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from quoth.search.evidence import Evidence
 
@@ -12,6 +12,7 @@ class Step(TypedDict):
     arguments: dict[str, Any]
     output: str  # what a planner is told; on an error, what was wrong and what is valid
     failed: bool
+    by: NotRequired[Literal["built-in", "chat-model"]]  # who asked for the call
     value: NotRequired[int | float]  # the calculator's
     found: NotRequired[list[Evidence]]  # until `observe` moves it into the evidence
     evidence: NotRequired[list[int]]  # then, where it stands there
