@@ -18,6 +18,7 @@ def act(state: State, deps: Deps) -> Update:
     else:
         with deps.tracer.tool(tool, arguments):
             step = deps.toolbox.run(tool, arguments, offered_tools(state, deps), _own_words(state, deps))
+    step["by"] = decision["by"]
     receipt = {key: step[key] for key in ("tool", "arguments", "output", "failed")}
     return {"steps": [*state["steps"], step], "trace": noted(state, "act", f"{tool}: {step['output']}", **receipt)}
 

@@ -13,7 +13,7 @@ from quoth.records import notice
 from quoth.tools.calculator import as_text
 
 # An answer with one of these warnings is marked for review, whatever its confidence.
-DOUBTS = ("part_unanswered", "stripped_citation", "unsourced")
+DOUBTS = ("part_unanswered", "stripped_citation", "unsourced", "model_overruled")
 
 
 def answer(state: State, deps: Deps) -> Update:
@@ -22,7 +22,7 @@ def answer(state: State, deps: Deps) -> Update:
     assert decision is not None
     quoted, stripped = _copy(decision, state)
     steps = [step for at, step in enumerate(state["steps"]) if at in decision.get("results", []) and "value" in step]
-    own_words = decision.get("text", "") if state["choices"]["retrieval"] == "off" else ""
+    own_words = decision.get("text", "") if state["choices"]["retrieval"] != "prefix" else ""
     if not (quoted or steps or own_words):
         return {"reason": "not_answered", "trace": noted(state, "answer", "nothing chosen survives the checks")}
 
@@ -31,17 +31,19 @@ def answer(state: State, deps: Deps) -> Update:
     quotes = {number: excerpt.plain for number, excerpt in enumerate(quoted, 1) if excerpt.plain}
     text = "\n".join(filter(None, [own_words, *sums, *(f"{plain} [{number}]" for number, plain in quotes.items())]))
     record: Update = {"style": "written" if own_words else "quoted", "model_calls": state["model_calls"]}
+    detail: dict[str, object] = {}
 
     if state["choices"]["style"] == "write" and deps.writer is None:
         warnings.append(notice("no_chat_model", "Writing needs a chat model, so this is quoted. Use --model."))
     elif state["choices"]["style"] == "write" and deps.writer and quotes:
         prose = deps.writer.write(screen(state["question"]) or "", quotes, sums)
         record["model_calls"] += len(prose.calls)
-        record["decision"] = {**decision, "calls": prose.calls}
+        detail = {"calls": prose.calls}
         if prose.text is None:
-            trace = noted(state, "answer", f"could not write: {prose.reason}")
+            trace = noted(state, "answer", f"could not write: {prose.reason}", **detail)
             return {**record, "reason": prose.reason, "message": prose.message, "trace": trace}
-        text, record["style"] = prose.text, "written"
+        if prose.text:
+            text, record["style"] = prose.text, "written"
         warnings += prose.warnings
 
     confidence = round(decision.get("confidence", 0.0) * (0.5 if stripped else 1.0), 3)
@@ -54,7 +56,7 @@ def answer(state: State, deps: Deps) -> Update:
             "warnings": warnings,
             "confidence": confidence,
             "needs_human_review": confidence < SURE or any(warning["code"] in DOUBTS for warning in warnings),
-            "trace": noted(state, "answer", f"{len(quoted)} quoted, {len(steps)} computed"),
+            "trace": noted(state, "answer", f"{len(quoted)} quoted, {len(steps)} computed", **detail),
         }
     )
     return ended(state, record, deps)

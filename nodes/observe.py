@@ -30,7 +30,8 @@ def observe(state: State, deps: Deps) -> Update:
         return {**update, "trace": noted(state, "observe", f"go on, with {added} new passages")}
     if evidence or any("value" in step for step in steps):
         return {**update, "stopped": stopped, "trace": noted(state, "observe", f"{stopped}: decide without tools")}
-    message = f"{step['tool']} failed: {step['output']}" if stopped == "tool_failed" else ""
+    named = stopped == "tool_failed" and step["tool"] in deps.toolbox.tools  # any other name is a model's own text
+    message = f"{step['tool']} failed: {step['output']}" if named else ""
     trace = noted(state, "observe", f"{stopped}: nothing to show")
     return {**update, "stopped": stopped, "reason": stopped, "message": message, "trace": trace}
 

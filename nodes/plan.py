@@ -7,6 +7,8 @@ from quoth.planners.contract import Decision, Situation
 from quoth.planners.guards import screen
 from quoth.settings import Options
 
+NOTHING_FOUND = ("no_evidence", "not_answered")
+
 
 def plan(state: State, deps: Deps) -> Update:
     """Choose a tool call, an answer or a refusal."""
@@ -24,6 +26,8 @@ def plan(state: State, deps: Deps) -> Update:
     if decision["action"] == "tool" and not situation.tools:
         why = f"it wants {decision['tool']}, but the tools are withdrawn"
         decision = {**decision, "action": "refuse", "reason": state["stopped"] or "budget", "why": why}
+    elif state["stopped"] and decision["by"] == "chat-model" and decision.get("reason") in NOTHING_FOUND:
+        decision["reason"] = state["stopped"]  # it might have found an answer, had it been let go on
     evidence = [*state["evidence"], *decision.pop("neighbours", [])]
     return {
         "decision": decision,

@@ -68,6 +68,8 @@ def ended(state: State, record: Update, deps: Deps) -> Update:
         "sources": list(dict.fromkeys(citation["source"] for citation in cited if citation["kind"] == "corpus")),
         "value": computed[-1]["value"] if computed else None,
     }
+    if any(citation["kind"] == "tool" for citation in cited):
+        exchange["quoted_tool"] = True
     if not blocked and state["thread_id"]:
         thread, status = state["thread_id"], exchange["status"]
         deps.memory.note_episode(state["owner"], thread, state["turn"], question, status, exchange["sources"])

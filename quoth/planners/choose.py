@@ -17,4 +17,12 @@ def planner_and_writer(
     settings: Settings, searcher: Searcher, reader: Reader | None, tracer: Tracer, model: "BaseChatModel | None"
 ) -> tuple[Planner, Writer | None]:
     """The built-in planner alone, or a chat model over it when one is given or named in the settings."""
-    return BuiltinPlanner(searcher, reader), None
+    builtin = BuiltinPlanner(searcher, reader)
+    if model is None and not settings.model:
+        return builtin, None
+    from quoth.models.chat_choice import open_chat
+    from quoth.planners.chat.planner import ChatPlanner
+    from quoth.planners.writing import ChatWriter
+
+    chat = open_chat(settings, tracer, model)
+    return ChatPlanner(chat, builtin, searcher, native_only=settings.tool_calls == "native"), ChatWriter(chat)

@@ -21,6 +21,7 @@ class Exchange(TypedDict):
     status: Literal["answered", "refused"]
     sources: list[str]
     value: int | float | None  # the last computed value, for "multiply that by 3"
+    quoted_tool: NotRequired[bool]  # the answer holds a tool's text
 
 
 class Pick(TypedDict):
@@ -41,7 +42,7 @@ class Decision(TypedDict):
     picks: NotRequired[list[Pick]]
     neighbours: NotRequired[list[Evidence]]  # the rest of a table or list; picks count on into these
     results: NotRequired[list[int]]  # positions in the steps, of calculations to show
-    text: NotRequired[str]  # a chat model's own words, allowed only when retrieval is off, and flagged
+    text: NotRequired[str]  # a chat model's own words, never allowed when retrieval is "prefix", and flagged
     confidence: NotRequired[float]  # on a refusal, that of the best answer turned down
     reason: NotRequired[Reason]
     message: NotRequired[str]  # on a refusal, what happened and what to try
@@ -80,7 +81,7 @@ class Planner(Protocol):
 class Prose:
     """What a writer made of the quotes."""
 
-    text: str | None  # checked, with [n] marks; None if the chat model failed
+    text: str | None  # checked, with [n] marks; empty if nothing passed, and None if the chat model failed
     calls: list[dict[str, Any]]
     warnings: list[dict[str, str]] = field(default_factory=list)
     reason: Reason | None = None  # why it failed

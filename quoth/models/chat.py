@@ -1,0 +1,125 @@
+"""The chat-model seam: one call with a deadline, and every way it can fail as a reason."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.runnables import RunnableConfig
+
+from quoth.deadline import Overdue, within
+from quoth.records import Reason
+from quoth.settings import Settings
+from quoth.tracing.redact import redact, storable
+from quoth.tracing.spans import Tracer
+
+T = TypeVar("T")
+Schema = dict[str, Any]
+
+# The run's callbacks are not passed on, or `stream` and `astream_events` would show text before it is checked.
+UNSTREAMED: RunnableConfig = {"tags": ["nostream"], "callbacks": []}
+_OUT_OF_TOKENS = ("length", "max_tokens", "max_output_tokens")
+_LONGEST_REPLY = 50_000
+
+
+class ChatFailure(Exception):
+    """A call that gave no reply. The message says what to do about it."""
+
+    def __init__(self, reason: Reason, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+class PromptTooLong(ChatFailure):
+    """The prompt does not fit the context window."""
+
+    def __init__(self) -> None:
+        advice = "This does not fit the chat model's context window. Raise context_tokens, or ask a shorter question."
+        super().__init__("budget", advice)
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What a model said, without its thinking."""
+
+    text: str
+    tool_calls: list[tuple[str, Any]] = field(default_factory=list)  # name and arguments
+    cut_off: bool = False
+
+
+class Chat:
+    """Any LangChain chat model. Its sampling is its own affair; the deadline is ours."""
+
+    def __init__(self, model: BaseChatModel, settings: Settings, tracer: Tracer) -> None:
+        self._model = model
+        self._settings = settings
+        self._tracer = tracer
+        self._name = str(getattr(model, "model", None) or getattr(model, "model_name", None) or type(model).__name__)
+        self.prompt_tokens = settings.context_tokens - reply_tokens(settings)
+
+    def calls_tools(self) -> bool:
+        """Whether to ask for native tool calls rather than JSON."""
+        if self._settings.tool_calls != "auto":
+            return self._settings.tool_calls == "native"
+        return self._in_time(self._has_tools)
+
+    def ask(self, messages: Sequence[BaseMessage], schema: Schema | None = None, tools: Sequence[Schema] = ()) -> Reply:
+        """One reply: text, JSON held to `schema` where the model can be held, or a call of one of `tools`."""
+        with self._tracer.model(self._name) as span:
+            message = self._in_time(lambda: self._send(list(messages), schema, tools))
+            if usage := message.usage_metadata:
+                span.set({f"gen_ai.usage.{count}": usage.get(count) for count in ("input_tokens", "output_tokens")})
+        calls: list[tuple[str, Any]] = [(call["name"], call["args"]) for call in message.tool_calls]
+        text = storable(str(message.text))
+        cut_off = self._is_cut_off(message) or len(text) > _LONGEST_REPLY
+        return Reply(_without_thinking(text[:_LONGEST_REPLY]), calls, cut_off)
+
+    def _has_tools(self) -> bool:
+        return type(self._model).bind_tools is not BaseChatModel.bind_tools
+
+    def _send(self, messages: list[BaseMessage], schema: Schema | None, tools: Sequence[Schema]) -> AIMessage:
+        if tools and not self._has_tools():
+            raise ChatFailure("model_unavailable", f"{self._name} cannot call tools. Set tool_calls to json.")
+        return (self._model.bind_tools(tools) if tools else self._model).invoke(messages, UNSTREAMED)
+
+    def _is_cut_off(self, message: AIMessage) -> bool:
+        endings = (message.response_metadata.get(key) for key in ("finish_reason", "stop_reason", "done_reason"))
+        return any(str(ending).lower() in _OUT_OF_TOKENS for ending in endings)
+
+    def _explained(self, error: Exception) -> ChatFailure:
+        if "timeout" in type(error).__name__.lower():  # each provider's client has a class of its own
+            return self._late()
+        cause = f"{type(error).__name__}: {one_line(error)}"
+        return ChatFailure("model_unavailable", f"The chat model {self._name} failed ({cause}). Check its set-up.")
+
+    def _late(self) -> ChatFailure:
+        late = f"The chat model {self._name} did not finish its reply in {self._settings.model_timeout:g} seconds."
+        return ChatFailure("timeout", f"{late} Try again, use a smaller model, or raise model_timeout.")
+
+    def _in_time(self, call: Callable[[], T]) -> T:
+        try:
+            return within(self._settings.model_timeout, call)
+        except Overdue:
+            raise self._late() from None
+        except ChatFailure:
+            raise
+        except Exception as error:
+            raise self._explained(error) from error
+
+
+def reply_tokens(settings: Settings) -> int:
+    """The part of the context window that is kept for the reply."""
+    return min(settings.output_tokens, settings.context_tokens // 2)
+
+
+def one_line(error: object) -> str:
+    """Another program's error, fit to be shown and stored."""
+    return storable(redact(" ".join(str(error)[:2_000].split())))[:200]
+
+
+def _without_thinking(text: str) -> str:
+    # Some templates put the opening tag in the prompt, so the reply has only the closing one.
+    after = re.split(r"</think(?:ing)?>", text)[-1]
+    return re.split(r"<think(?:ing)?>", after)[0].strip()
