@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 Cells = Sequence[str]
 
@@ -65,7 +65,9 @@ def _continues(above: Sequence[Cells], row: Cells) -> bool:
     """Whether a row without figures names columns, and is not data with its figures missing."""
     if not any(row[1:]):
         return False
-    unfinished = not any(all(over[1:]) and len(set(over[1:])) == len(over[1:]) for over in above)
+    names = list(zip_longest(*above, fillvalue=""))[1:]
+    unfinished = any(cell and names.count(name) > 1 for name, cell in zip(names, row[1:], strict=False))
+    unfinished |= all(row[1:]) and not all(map(any, names))
     years = [int(cell) for cell in row[1:] if cell.isdecimal()]
     adds_years = len(years) > 1 and all(abs(one - other) == 1 for one, other in pairwise(years))
     return not row[0] or unfinished or adds_years or bool(_UNITS.fullmatch(row[0]))

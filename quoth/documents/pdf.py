@@ -12,7 +12,7 @@ from typing import Any
 from quoth.documents import limits
 from quoth.documents.blocks import Block, Draft
 from quoth.documents.extract import Extract
-from quoth.documents.pdf_layout import Fragment, reading_order, without_furniture
+from quoth.documents.pdf_layout import Fragment, reading_order, without_contents, without_furniture
 from quoth.documents.pdf_prose import Typesetting
 
 _OCR = "add a text layer with OCR, such as: ocrmypdf --force-ocr in.pdf out.pdf"
@@ -48,7 +48,7 @@ def read_pdf(path: Path) -> Draft:
 
 
 def _write(out: Extract, pages: list[list[Fragment]]) -> None:
-    lines = [reading_order(page) for page in without_furniture(pages)]
+    lines = [reading_order(without_contents(page, len(pages))) for page in without_furniture(pages)]
     typesetting = Typesetting(lines)
     parts = [typesetting.parts(page) for page in lines]
     for page, following in pairwise(parts):

@@ -12,6 +12,8 @@ _NUMBER = re.compile(r"\d{1,5}")
 _COLUMN_CHARACTERS = 22  # lines of running text are longer than this, and most table cells are shorter
 _MOST_GUTTERS = 6
 _FURNITURE_LINES = 3
+_LEADS_TO_PAGE = re.compile(r"(?:\. ?){4}\s*(\d{1,4})$")
+_FEWEST_CONTENTS = 5
 
 
 class Fragment(NamedTuple):
@@ -65,6 +67,16 @@ def without_furniture(pages: list[list[Fragment]]) -> list[list[Fragment]]:
         dropped = {fragment.order for line in running for fragment in line}
         kept.append([fragment for fragment in page if fragment.order not in dropped] or page)
     return kept
+
+
+def without_contents(page: list[Fragment], last_page: int) -> list[Fragment]:
+    """Drop a table of contents: lines whose dots lead to rising page numbers, which a price list's do not."""
+    entries = [(line, int(found[1])) for line in lines_of(page) if (found := _LEADS_TO_PAGE.search(text_of(line)))]
+    numbers = [number for _, number in entries]
+    if len(numbers) < _FEWEST_CONTENTS or numbers != sorted(numbers) or numbers[-1] > last_page:
+        return page
+    dropped = {fragment.order for line, _ in entries for fragment in line}
+    return [fragment for fragment in page if fragment.order not in dropped]
 
 
 def _main_turn(page: list[Fragment]) -> int:

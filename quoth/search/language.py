@@ -6,6 +6,7 @@ from quoth.documents.passage import Document, plain_text
 from quoth.search.stopwords import ENGLISH, EUROPEAN
 
 _SAMPLED_PASSAGES = 8
+_FEWEST_WORDS = 3
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _LAST_LATIN = "\u024f"
 
@@ -20,4 +21,4 @@ def is_foreign(document: Document) -> bool:
     if 3 * sum(len(word) for word in beyond_ascii if word[0] > _LAST_LATIN) > sum(map(len, words)):
         return True
     signs = len(beyond_ascii) + sum(word in EUROPEAN for word in words)
-    return signs > max(sum(word in ENGLISH for word in words), len(words) / 12, 1)
+    return len(words) >= _FEWEST_WORDS and signs > max(sum(word in ENGLISH for word in words), len(words) / 12)

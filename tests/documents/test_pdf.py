@@ -70,6 +70,13 @@ def test_pages_that_differ_only_in_a_number_are_not_headers(draw, said):
     assert len(said("a.pdf")) == 6
 
 
+@pytest.mark.parametrize(("numbers", "kept"), [([1, 1, 2, 2, 2], False), ([2, 1, 2, 1, 1], True), (range(3, 8), True)])
+def test_dots_that_lead_to_pages_are_contents_and_other_dots_are_not(draw, said, numbers, kept):
+    draw(column(*(f"Green tea . . . . . . {number}" for number in numbers)), column("The pot is warmed first."))
+    text = " ".join(said("a.pdf"))
+    assert ("Green tea" in text) == kept and "The pot is warmed first." in text
+
+
 def test_headings_and_tables(tmp_path, read):
     styles = getSampleStyleSheet()
     rows = [["Route", "Fare"], *([f"Island {number}", f"{number}.50"] for number in range(1, 61))]
