@@ -1,0 +1,83 @@
+"""Numbers as tables spell them: $1,234.50, (87), 1.234,5 €, 12'000, 4.1)%, 540 g, or a dash for nothing."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import NamedTuple
+
+CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹]|\b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|RMB|CNY|SEK|NOK|DKK)(?![A-Za-z]))"
+SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_MONEY_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9}  # without a currency, "m" is metres
+
+_FOOTNOTE = re.compile(r"(?<=[\d%)])\s*(?:\((?:\d|[a-z])\))+$|[*†‡]+$")
+_DASH = re.compile(r"-+|nil", re.IGNORECASE)
+_AMOUNT = re.compile(
+    r"(?P<before>[-+(\s]*)(?P<digits>\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|[.,]\d+)(?P<power>[eE][-+]?\d\d?)?"
+    r"(?P<after>[-)\s]*)(?P<unit>%|[^\W\d][^\W\d]*(?:[/ ][^\W\d]+)?|°[CF]?)?[)\s]*"
+)
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{2,3})*[.,]\d{3}")
+_EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 1.234 is about one, or about a thousand
+_MOST_DIGITS = 30
+_DASHES = str.maketrans("−–—‒’", "----'")
+
+
+class Amount(NamedTuple):
+    """A number as it is written. `scale` is what a word such as "million" multiplies it by."""
+
+    value: Decimal
+    unit: str = ""
+    scale: int = 1
+    currency: str = ""
+
+
+def read_amount(text: str, decimal_mark: str = ".") -> Amount | None:
+    """The number that a cell holds, if that is all it holds. `decimal_mark` settles only forms like 1.234."""
+    currency = re.search(CURRENCY, text)
+    bare = _bare(text)
+    if _DASH.fullmatch(bare.rstrip(" %")):
+        return Amount(Decimal(0))
+    match = _AMOUNT.fullmatch(bare)
+    if not match or len(match["digits"]) > _MOST_DIGITS:
+        return None
+    digits = re.sub("[ ']", "", match["digits"])
+    mark = decimal_mark if _EITHER_WAY.fullmatch(match["digits"]) else _decimal_mark_in(digits)
+    whole, _, fraction = digits.rpartition(mark) if mark and mark in digits else (digits, "", "")
+    if not (whole.isdecimal() or not whole or _GROUPED.fullmatch(whole)):
+        return None  # a date, a version or an address
+    value = Decimal(re.sub("[.,]", "", whole) + (f".{fraction}" if fraction else "") + (match["power"] or ""))
+    negative = "(" in match["before"] or "-" in match["before"] + match["after"]
+    unit = re.sub("^per ?cent$", "%", (match["unit"] or "").lower())
+    scale = SCALES.get(unit.removesuffix("s")) or (_MONEY_SCALES.get(unit) if currency else None)
+    return Amount(-value if negative else value, "" if scale else unit, scale or 1, currency[0][-1] if currency else "")
+
+
+def decimal_mark(texts: Iterable[str]) -> str | None:
+    """The decimal mark that some cells show they use, if any of them shows it."""
+    votes = []
+    for text in texts:
+        if ("." in text or "," in text) and (digits := _digits(text)) and not _EITHER_WAY.fullmatch(digits):
+            grouped_by = set(digits) & {".", ","}
+            votes += [_decimal_mark_in(digits) or ("." if "," in grouped_by else ",")] if grouped_by else []
+    return max(".,", key=votes.count) if votes else None
+
+
+def reads_either_way(text: str) -> bool:
+    """Whether the cell alone cannot tell a decimal mark from a thousands separator."""
+    return bool(_EITHER_WAY.fullmatch(_digits(text)))
+
+
+def _bare(text: str) -> str:
+    plain = unicodedata.normalize("NFKC", re.sub("[¹²³⁴⁵⁶⁷⁸⁹]+$", "", text)).translate(_DASHES)
+    return re.sub(CURRENCY, "", _FOOTNOTE.sub("", plain.strip())).strip()
+
+
+def _digits(text: str) -> str:
+    match = _AMOUNT.fullmatch(_bare(text))
+    return match["digits"] if match and read_amount(text) else ""
+
+
+def _decimal_mark_in(digits: str) -> str | None:
+    """The last mark in a number, unless it comes more than once and so groups thousands."""
+    marks = re.findall("[.,]", digits)
+    return marks[-1] if marks and marks.count(marks[-1]) == 1 else None

@@ -1,0 +1,88 @@
+"""Answers that are cells: the one asked for, the largest or smallest of several, or those past a limit."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from quoth.planners.figures.amounts import SCALES, read_amount
+from quoth.planners.figures.cells import Cell, Table
+from quoth.planners.figures.matching import Match, Matcher
+from quoth.planners.figures.operands import Formula, LackingError, Working, cells_in
+from quoth.planners.figures.request import Request
+
+MOST_ROWS = 8  # in a look-up; more is a list to read, and no answer
+RIVALS_SHOWN = 4  # with more rows than this, a comparison quotes only the winner
+
+
+def look_up(request: Request, matcher: Matcher) -> Working | None:
+    """The cells that the question names."""
+    table, matches = matcher.table, matcher.items(request.phrase)
+    cells = []
+    for match in matches:
+        for period in matcher.periods(request.phrase.span) or [None]:
+            if not (found := cells_in(table, match.series, period)):
+                raise LackingError(f"it has no figure for {period}")
+            cells += found
+    return Working("the cell", matches, cells) if len({cell.row for cell in cells}) <= MOST_ROWS else None
+
+
+def compare(request: Request, matcher: Matcher) -> Working | None:
+    """The largest or the smallest, or all that pass a limit: among periods, rows or columns."""
+    table = matcher.table
+    matches, cells, whole_column = _rivals(request, matcher)
+    if len(cells) < 2 or table.is_partial:
+        return None
+    # Costs are often shown as negatives, and the largest cost is then the lowest number.
+    sign = -1 if all(_value(cell) <= 0 for cell in cells) else 1
+    if bound := request.cues.get("bound"):
+        limit = _limit(bound["limit"], table, cells)
+        if limit is None:
+            return None
+        way, or_equal = 1 if bound["more"] else -1, bound[0].lower().startswith("at ")
+        gaps = {cell: way * (_value(cell) * (sign if limit > 0 else 1) - limit) for cell in cells}
+        passing = [cell for cell, gap in gaps.items() if gap > 0 or (or_equal and not gap)]
+        shown = passing or cells  # when none passes, the figures show that
+        if len({cell.row for cell in shown}) > MOST_ROWS:
+            return None
+        return Working(f"the cells {bound[0]}", matches, shown, whole_column=whole_column)
+
+    most = "most" in request.cues
+    cells.sort(key=lambda cell: sign * _value(cell), reverse=most)
+    why = f"the {'largest' if most else 'smallest'} of {len(cells)} cells"
+    # "Which region sold most?" of a list of orders would need the orders added up by region.
+    doubt = 3.0 if table.is_records and whole_column and table.groups & set(request.phrase.terms) else 0.0
+    if len({cell.row for cell in cells}) > RIVALS_SHOWN:
+        tied = [cell for cell in cells if _value(cell) == _value(cells[0])]
+        return Working(why, matches, tied[:MOST_ROWS], doubt=doubt, whole_column=whole_column)
+    formula = Formula(f"{'max' if most == (sign > 0) else 'min'}({', '.join(['{}'] * len(cells))})", tuple(cells))
+    return Working(why, matches, cells, formula, doubt, whole_column)
+
+
+def _rivals(request: Request, matcher: Matcher) -> tuple[Sequence[Match], list[Cell], bool]:
+    """The cells to be compared, and whether they are a whole column's or row's."""
+    table, matches = matcher.table, matcher.items(request.phrase)
+    periods = matcher.periods(request.phrase.span)
+    series = [match.series for match in matches]
+    over_time = request.asks_when and (len(series[0].periods) > 1 and not table.is_records)
+    if whole_column := len(matches) == 1 and not over_time:
+        series = matcher.peers(matches[0]) or series
+    if len(series) > 1 and not periods and not table.is_records and not request.asks_when:
+        periods = series[0].periods[-1:]
+    cells = [cell for each in series for period in periods or [None] for cell in cells_in(table, each, period)]
+    if periods and not cells:
+        raise LackingError(f"it has no figure for {periods[0]}")
+    return matches, [cell for cell in cells if cell.amount], whole_column
+
+
+def _limit(text: str, table: Table, cells: Sequence[Cell]) -> Decimal | None:
+    """A limit in the table's own units: "$5 million" is 5,000 in a table of thousands."""
+    amount = read_amount(text.rstrip(".,"))
+    if amount is None:
+        return None
+    if amount.scale == 1 or any(cell.amount and cell.amount.scale > 1 for cell in cells):
+        return amount.value * amount.scale
+    scale = next((scale for word, scale in SCALES.items() if word in table.caption.terms), None)
+    return amount.value * amount.scale / (scale or (1 if max(map(_value, cells)) > amount.scale else amount.scale))
+
+
+def _value(cell: Cell) -> Decimal:
+    return cell.amount.value * cell.amount.scale if cell.amount else Decimal(0)

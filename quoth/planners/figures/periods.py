@@ -1,0 +1,139 @@
+"""Years, quarters, months and days, however they are spelled, so that "FY19" finds "June 30, 2019"."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_ORDINALS = ("fir", "sec", "thi", "fou")
+
+_MONTH = (
+    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])\.?"
+)
+_YEAR = r"(?P<year>(?:19|20)\d\d)(?!\d|[.,]\d{1,3}\b|\s?%)"
+_ANY_YEAR = r"(?P<year>(?:19|20)?\d\d)(?!\d|[.,]\d)"
+_DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?(?!\d)"
+_FISCAL = r"(?:(?:fiscal|financial)(?: year)? |fy ?)"
+# The longer forms come first, and take their text away from the shorter.
+_FORMS = [
+    re.compile(rf"(?<![^\W_])(?<![$€£#])(?<!\d[.,](?=\d{{1,3}}\b))(?:{form})", re.IGNORECASE)
+    for form in (
+        r"(?P<year>(?:19|20)\d\d)[-/.](?P<month>[01]?\d)[-/.](?P<day>[0-3]?\d)(?:[T ]\d\d:[\d:.]+Z?)?(?!\d)",
+        rf"(?P<first>[0-3]?\d)(?P<mark>[-/.])(?P<second>[0-3]?\d)(?P=mark){_ANY_YEAR}(?: \d\d?:[\d:]+)?",
+        rf"{_DAY}-{_MONTH}-{_ANY_YEAR}",
+        rf"{_DAY}\.?(?: of)? ?{_MONTH}(?:,? ?{_YEAR})?",
+        rf"{_MONTH}(?:-| ?'){_ANY_YEAR}",
+        rf"{_MONTH},? ?(?:of )?{_YEAR}",
+        rf"{_MONTH} ?{_DAY}(?:,? ?{_YEAR})?",
+        rf"{_YEAR}[- ]?q(?P<quarter>[1-4])\b",
+        rf"q(?P<quarter>[1-4])(?:[-,' /]*(?:of |in )?{_FISCAL}?{_ANY_YEAR})?",
+        rf"(?P<quarter>[1-4])q ?{_ANY_YEAR}",
+        rf"(?P<quarter>first|second|third|fourth|1st|2nd|3rd|4th) quarter(?:,? (?:of |in )?{_FISCAL}?{_YEAR})?",
+        r"(?P<year>(?:19|20)\d\d)-(?P<month>0\d|1[0-2])(?!\d)",
+        rf"(?P<month>0?[1-9]|1[0-2])/{_YEAR}",
+        rf"{_FISCAL}?(?:19|20)\d\d[-–/](?P<year>\d\d)(?!\d)",  # 2018/19 is named for the year it ends in
+        rf"(?:{_FISCAL}|(?-i:F))'?{_ANY_YEAR}",
+        _YEAR,
+        rf"(?!(?-i:may|mar|dec)\b)(?!^may \w){_MONTH}",
+    )
+]
+RANGE = re.compile(r"\s*(?:-|–|to|through|until|till)\s*(?:fiscal |year )*", re.IGNORECASE)
+_COULD_BE_DATED = re.compile(rf"\d|quarter|\b(?:{'|'.join(_MONTHS)})", re.IGNORECASE)
+_NUMERIC_DATE = re.compile(r"\b([0-3]?\d)([-/.])([0-3]?\d)\2(?:19|20)?\d\d\b")
+
+
+@dataclass(frozen=True)
+class Period:
+    """A stretch of time. What is not said is 0."""
+
+    year: int = 0
+    quarter: int = 0
+    month: int = 0
+    day: int = 0
+    years: int = 1  # how many it covers, from `year` on: a column may be headed "2026-2028"
+    guessed: bool = field(default=False, compare=False)  # nothing showed whether 03/04 is in March or April
+
+    @property
+    def order(self) -> tuple[int, int, int]:
+        """Sorts by the day on which it ends."""
+        return self.year, self.month or 3 * self.quarter or 12, self.day or 31
+
+    def holds(self, other: "Period") -> bool:
+        """Whether `other` is this period or lies within it."""
+        quarter = other.quarter or (other.month + 2) // 3
+        pairs = ((self.year, other.year), (self.quarter, quarter), (self.month, other.month), (self.day, other.day))
+        return self.years == other.years and all(mine in (0, theirs) for mine, theirs in pairs)
+
+    def __str__(self) -> str:
+        month = _MONTHS[self.month - 1].title() if self.month else ""
+        return " ".join(str(part) for part in (self.day, month, self.quarter and f"Q{self.quarter}", self.year) if part)
+
+
+class Mention(NamedTuple):
+    """A period, and where a text names it."""
+
+    period: Period
+    start: int
+    end: int
+
+
+def mentions(text: str, day_first: bool | None = None) -> list[Mention]:
+    """The periods in a text, in order. In "March and April 2024", March is of 2024 too."""
+    found = []
+    for form in _FORMS if _COULD_BE_DATED.search(text) else ():
+        for match in form.finditer(text):
+            if period := _period(match.groupdict(), day_first):
+                found.append(Mention(period, *match.span()))
+                text = text[: match.start()] + " " * len(match[0]) + text[match.end() :]
+    found.sort(key=lambda mention: mention.start)
+    for at in reversed(range(len(found) - 1)):
+        if not found[at].period.year:
+            found[at] = found[at]._replace(period=replace(found[at].period, year=found[at + 1].period.year))
+    return found
+
+
+def without(text: str, found: Iterable[Mention], filler: str = " ") -> str:
+    """The text with these periods blanked out, and everything else where it was."""
+    for _, start, end in found:
+        text = text[:start] + filler * (end - start) + text[end:]
+    return text
+
+
+def sole_period(text: str, found: Sequence[Mention]) -> Period | None:
+    """The one period that a label names, if it names one: "2019 over 2018" does not."""
+    periods = [mention.period for mention in found]
+    if len(found) == 2 and RANGE.fullmatch(text[found[0].end : found[1].start]):
+        first, last = periods
+        if periods == [Period(first.year), Period(last.year)] and first.year < last.year:
+            return Period(first.year, years=last.year - first.year + 1)
+    if not periods or len({period.year for period in periods} - {0}) > 1:
+        return None
+    return max(periods, key=lambda period: (bool(period.year), bool(period.day), bool(period.month + period.quarter)))
+
+
+def is_day_first(texts: Iterable[str]) -> bool | None:
+    """Whether a table writes the day before the month, if any of its dates shows it."""
+    for text in texts:
+        if (date := _NUMERIC_DATE.search(text)) and max(int(date[1]), int(date[3])) > 12:
+            return int(date[1]) > 12
+    return None
+
+
+def _period(parts: dict[str, str | None], day_first: bool | None) -> Period | None:
+    year, quarter, month, day = (parts.get(name) or "0" for name in ("year", "quarter", "month", "day"))
+    guessed = False
+    if (first := parts.get("first")) and (second := parts.get("second")):
+        if max(int(first), int(second)) > 12:
+            day_first = int(first) > 12
+        guessed = day_first is None and parts["mark"] != "." and int(first) != int(second)
+        day, month = (second, first) if day_first is False else (first, second)
+    period = Period(
+        year=int(year) + (0 if len(year) != 2 else 2000 if int(year) < 70 else 1900),
+        quarter=int(quarter[0]) if quarter[0].isdecimal() else _ORDINALS.index(quarter[:3].lower()) + 1,
+        month=int(month) if month.isdecimal() else _MONTHS.index(month[:3].lower()) + 1,
+        day=int(day),
+        guessed=guessed,
+    )
+    return period if period.month <= 12 and period.day <= 31 and period != Period() else None

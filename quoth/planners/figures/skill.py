@@ -1,0 +1,148 @@
+"""Answering from table cells, and picking the operands of a calculation."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from quoth.documents.passage import Passage, passage_key, plain_text
+from quoth.models.protocols import Reader
+from quoth.planners.contract import Situation
+from quoth.planners.figures.cells import Table
+from quoth.planners.figures.choosing import compare, look_up
+from quoth.planners.figures.doubts import confidence, doubts
+from quoth.planners.figures.finding_tables import tables_among, texts_among
+from quoth.planners.figures.labels import terms_of
+from quoth.planners.figures.matching import Matcher, worth
+from quoth.planners.figures.operands import LackingError, Working
+from quoth.planners.figures.operations import Calculation
+from quoth.planners.figures.request import Phrase, Request, read_request, wants_words
+from quoth.planners.finding import Finding, Quote
+from quoth.search.ranking import Searcher
+from quoth.tools.calculator import LONGEST_EXPRESSION
+
+LIKELY = 0.5  # anything less likely is left to the skill that quotes prose
+LIKELY_LOOK_UP = 0.65  # that skill can quote a row too, so a plain look-up must be surer
+KEYWORD_HITS = 20
+_ARITHMETIC = {"change", "difference", "remainder", "average", "ratio", "share", "sum"}
+
+
+@dataclass(frozen=True)
+class _Offer:
+    """What one table makes of the question."""
+
+    finding: Finding
+    fit: float  # the confidence that the question is about these cells, even if the table cannot answer it
+    score: float
+    table: Table
+
+
+def from_figures(query: str, situation: Situation, searcher: Searcher, reader: Reader | None) -> Finding | None:
+    """None if the query is not one for figures. No encoder is called: labels are matched word by word."""
+    if wants_words(query) or not situation.evidence:
+        return None
+    request = read_request(query)
+    calculates = bool(request.cues.keys() & _ARITHMETIC) or request.says(r"\btotal\b|\bhow much\b")
+    ranked = sorted(situation.evidence, key=lambda item: -item["scores"].get(query, 0.0))
+    found = [item["passage"] for item in ranked if not item["passage"].get("tool")]
+    if not (calculates or situation.scope or any(passage["kind"] == "row" for passage in found)):
+        return None
+    hits = searcher.index.by_keywords(query, KEYWORD_HITS, situation.scope)
+    tables = [*tables_among([*found, *hits], searcher.index), *(texts_among(found) if calculates else ())]
+    offers = [offer for table in tables if (offer := _offer(query, table, bool(situation.scope)))]
+    return _best(offers, request, found)
+
+
+def _best(offers: Sequence[_Offer], request: Request, found: Sequence[Passage]) -> Finding | None:
+    answers = [offer for offer in offers if offer.finding.confidence >= LIKELY]
+    if answers:
+        best = max(answers, key=lambda offer: offer.finding.confidence + 0.05 * offer.score)
+        if best.finding.expression:
+            return best.finding
+        sure = best.finding.confidence >= LIKELY_LOOK_UP and not _prose_says_more(best, request, found)
+        return best.finding if sure else None
+    # A table that has the item and not the year must not be quoted as if it answered, unless prose may have the year.
+    years = {str(period.year) for period in request.phrase.periods}
+    for offer in offers:
+        missing = years - {str(period.year) for period in offer.table.periods}
+        prose = (plain_text(passage) for passage in found if passage["kind"] != "row")
+        if offer.fit >= LIKELY and not offer.table.is_prose and not any(y in text for text in prose for y in missing):
+            return offer.finding
+    return None
+
+
+def _prose_says_more(offer: _Offer, request: Request, found: Sequence[Passage]) -> bool:
+    """With no period or comparison in it, "What is free cash flow?" may ask for the words that ranked first."""
+    if request.phrase.periods or request.cues or not found or found[0]["kind"] == "row":
+        return False
+    return not request.says(r"\bhow (?:much|many)\b")
+
+
+def _offer(query: str, table: Table, file_named: bool) -> _Offer | None:
+    request = _read_against(query, table)
+    matcher = Matcher(table, request.phrase, numeric=bool(request.cues) or table.is_prose)
+    if not (closest := matcher.ranked(request.phrase)[:1]):
+        return None
+    try:
+        working = _work(request, matcher)
+        if working is None:
+            return None
+        expression = str(working.formula) if working.formula else None
+        if expression and len(expression) > LONGEST_EXPRESSION:
+            raise LackingError(f"its {len(working.cells)} figures are too many to cite")
+    except LackingError as lacking:
+        fit = confidence(doubts(Working("", closest, [], whole_column=table.is_records), matcher, file_named))
+        return _Offer(Finding(f"{table.source} has the table, but {lacking}", 0.05), fit, 0.0, table)
+    signals = doubts(working, matcher, file_named)
+    chance = confidence(signals)
+    why = f"{working.why}, from {'the text of' if table.is_prose else 'a table in'} {table.source}"
+    shown = {name: round(value, 2) for name, value in signals.items() if value}
+    return _Offer(Finding(why, chance, _quotes(working), expression, shown), chance, worth(working.matches), table)
+
+
+def _read_against(query: str, table: Table) -> Request:
+    """Read the question again, now that the label it is closest to can tell a cue from a word of that label."""
+    plain = read_request(query)
+    whole = Phrase(query)
+    if not plain.cues or not (closest := Matcher(table, whole, numeric=False).ranked(whole)[:1]):
+        return plain
+    request = read_request(query, closest[0].series.pairs)
+    # With two periods and nothing else to do, "average price in 2024 and 2025" does ask for an average.
+    lost = (plain.cues.keys() - request.cues.keys()) & {"average", "change"}
+    if lost and not request.cues and len(whole.periods) > 1 and not plain.says(r"\brespective"):
+        return Request(query, {name: plain.cues[name] for name in lost}, whole)
+    return request
+
+
+def _work(request: Request, matcher: Matcher) -> Working | None:
+    cues = request.cues.keys()
+    if cues & {"bound", "most", "least"} and not cues & {"difference", "ratio"}:
+        # The row that changed most, or the average of the largest three, is more than this skill can work out.
+        return None if matcher.table.is_prose or cues & {"change", "average", "sum"} else compare(request, matcher)
+    if request.asks_when:
+        return None
+    if working := Calculation(request, matcher).work():
+        return working
+    if matcher.table.is_prose:
+        return None
+    # No sum could be made, but the table may give the figure ready: a column headed "Change", say.
+    whole = Request(request.question, {}, Phrase(request.question))
+    working = look_up(whole, Matcher(matcher.table, whole.phrase, numeric=False))
+    wanted = {term for name in cues - {"sum", "share"} for term in terms_of(request.cues[name][0])}
+    if working and not wanted <= working.matches[0].series.terms | matcher.table.caption.terms:
+        working.doubt += 3.0
+    return working
+
+
+def _quotes(working: Working) -> list[Quote]:
+    """The row of each cell, after the section's row if the question needed that to tell it from another."""
+    sections = [
+        match.series.section_quote
+        for match in working.matches
+        if match.series.section_quote and match.found & (match.series.section.terms - match.series.row_terms)
+    ]
+    quotes = _distinct([*sections, *(quote for cell in working.cells for quote in cell.quotes)])
+    is_ranked = bool(working.formula and working.formula.template.startswith(("max", "min")))
+    return quotes if is_ranked and not sections else sorted(quotes, key=lambda quote: quote.passage["position"])
+
+
+def _distinct(quotes: Iterable[Quote]) -> list[Quote]:
+    return list({(passage_key(quote.passage), *quote.sentences): quote for quote in quotes}.values())
