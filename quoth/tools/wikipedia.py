@@ -1,0 +1,70 @@
+"""The `wikipedia` tool: the paragraphs of one article that bear on a question, with the address of its revision."""
+
+import re
+import time
+from collections import Counter
+
+from langchain_core.tools import BaseTool, StructuredTool, ToolException
+
+from quoth.search.terms import content_terms, terms
+from quoth.settings import Settings
+from quoth.tools.mediawiki import MediaWiki
+
+_CANDIDATES = 5
+_LONGEST_SEARCH = 300  # characters
+_SEARCH_SYNTAX = re.compile(r"""["“”*?~!:\\()|&,;/<>\[\]{}-]|['’]s\b|\.(?!\w)""")
+_HEADING = re.compile(r"=+ .* =+")
+
+
+def wikipedia_tool(settings: Settings) -> BaseTool:
+    """Two requests a call: a search, then the best article. No match is an empty result, not a failure."""
+    wiki = MediaWiki(settings)
+
+    def wikipedia(query: str) -> tuple[str, dict[str, str]]:
+        """Look a question up on Wikipedia. Use it only when the documents do not answer."""
+        deadline = time.monotonic() + settings.tool_timeout
+        if not (words := _search_words(query)) or (page_id := _best_page(wiki, words, deadline)) is None:
+            return "", {}
+        # Asked for together, so that the revision is the one that the text came from.
+        found = wiki.pages(deadline, pageids=page_id, prop="extracts|info", explaintext=1, exsectionformat="wiki")
+        if not found or found[0].get("missing"):
+            return "", {}
+        page = found[0]
+        if "extract" not in page:
+            raise ToolException("This wiki gives no plain text. It needs the TextExtracts extension.")
+        provenance = {"title": page["title"], "url": wiki.permanent_url(int(page["lastrevid"]))}
+        return _bearing_on(query, page["extract"], settings.tool_output_chars), provenance
+
+    return StructuredTool.from_function(
+        wikipedia, response_format="content_and_artifact", metadata={"read_only": True, "lookup": True}
+    )
+
+
+def _search_words(query: str) -> str:
+    """The search wants every word to match, and reads punctuation and capital AND, OR and NOT as operators."""
+    words = _SEARCH_SYNTAX.sub(" ", query).lower().split()
+    wanted = " ".join([word for word in words if content_terms(word)] or words)
+    return wanted if len(wanted) <= _LONGEST_SEARCH else wanted[:_LONGEST_SEARCH].rsplit(" ", 1)[0]
+
+
+def _best_page(wiki: MediaWiki, words: str, deadline: float) -> int | None:
+    pages = wiki.pages(
+        deadline, generator="search", gsrsearch=words, gsrlimit=_CANDIDATES, prop="pageprops", ppprop="disambiguation"
+    )
+    articles = [page for page in pages if "disambiguation" not in page.get("pageprops", {})]
+    # A generator's pages come in no useful order. `index` is the search's own.
+    return int(min(articles, key=lambda page: page["index"])["pageid"]) if articles else None
+
+
+def _bearing_on(query: str, article: str, room: int) -> str:
+    """The opening paragraph, then those with the query's rarest words, as far as they fit; in the article's order."""
+    paragraphs = [line for line in map(str.strip, article.split("\n")) if line and not _HEADING.fullmatch(line)]
+    wanted = set(content_terms(query))
+    shared = [wanted.intersection(terms(paragraph)) for paragraph in paragraphs]
+    spread = Counter(term for held in shared for term in held)
+    kept = []
+    for at in sorted(range(len(paragraphs)), key=lambda at: (at > 0, -sum(1 / spread[term] for term in shared[at]))):
+        if (at == 0 or shared[at]) and len(paragraphs[at]) <= room:
+            kept.append(at)
+            room -= len(paragraphs[at]) + 2
+    return "\n\n".join(paragraphs[at] for at in sorted(kept))
