@@ -1,0 +1,50 @@
+"""The bodies that only HTTP has. The rest are the records that Python gives too."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from quoth.errors import QuothError
+from quoth.settings import Options
+from quoth.storage.ids import LONGEST_ID, checked_id
+
+
+def _valid_id(value: str) -> str:
+    try:
+        return checked_id(value, "id")
+    except QuothError as error:
+        raise ValueError(str(error)) from None
+
+
+ThreadId = Annotated[str, Field(min_length=1, max_length=LONGEST_ID), AfterValidator(_valid_id)]
+
+
+class Ask(BaseModel):
+    """One question. An empty or overlong one, or a bad option, gives a refusal with the reason `invalid_input`."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    question: str = Field(examples=["How long is the refund window?"])
+    thread_id: ThreadId | None = Field(None, description="The thread to go on with or start; a new one if left out.")
+    options: dict[str, Any] | None = Field(
+        None, description=f"Choices for this turn: {', '.join(Options.model_fields)}.", examples=[{"length": "brief"}]
+    )
+    stream: bool = Field(False, description="Send a `node` event as each node ends, then `result` or `error`.")
+
+
+class Fork(BaseModel):
+    """Where to copy a thread up to, and what to call the copy."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    turn: int | None = Field(None, ge=1, description="The last turn to keep; by default all are kept.")
+    new_id: ThreadId | None = None
+
+
+class Corpus(BaseModel):
+    """What this server answers from, and for whom."""
+
+    name: str
+    owner: str
+    documents: int = Field(description="How many there are.")
+    sources: list[str] = Field(description="The first of their names, in order.")

@@ -1,0 +1,45 @@
+"""Taking an address, and serving on it until told to stop."""
+
+import errno
+import socket
+
+import uvicorn
+from fastapi import FastAPI
+
+from quoth.errors import QuothError
+from quoth.server.access import MAKE_A_TOKEN
+from quoth.settings import Settings
+from quoth.settings.sources import is_loopback
+
+
+def listen(host: str, port: int, settings: Settings) -> socket.socket:
+    """A listening socket. Any address but loopback is refused unless there are tokens."""
+    if not (is_loopback(host) or settings.api_tokens):
+        raise QuothError(
+            f"Serving on {host!r} would let other machines read the documents. "
+            f"Set QUOTH_API_TOKENS=owner:token first. Make a token with: {MAKE_A_TOKEN}"
+        )
+    if not 0 <= port <= 65_535:
+        raise QuothError(f"There is no port {port}. Give one up to 65535, or 0 for any that is free.")
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError) as error:  # a host name that cannot be encoded is a TypeError
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise QuothError(f"Port {port} is in use. Stop what is using it, or choose another with --port.") from None
+        cause = str(getattr(error, "strerror", error)).partition(" (")[0]
+        raise QuothError(f"Cannot listen on {host} port {port} ({cause}). Check --host and --port.") from None
+    # asyncio sets this only on sockets that it made. Without it each reply waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def url_of(listener: socket.socket) -> str:
+    """Where a browser on this machine finds the server."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def server_for(app: FastAPI) -> uvicorn.Server:
+    """Run it with `server.run([listener])`. It keeps no access log, since a URL may hold a query."""
+    return uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False, server_header=False, ws="none"))
