@@ -3,11 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from quoth.documents.passage import searchable_text
 from quoth.planners.arithmetic import as_expression
+from quoth.planners.asked import Asked
 from quoth.planners.contract import Exchange
+from quoth.planners.followups import Earlier, in_context, leans
 from quoth.planners.questions import asks_for_listing, asks_for_summary, named_files, split_parts, tidy
-from quoth.search.evidence import Evidence, merge
+from quoth.search.evidence import Evidence, best_score, merge
 from quoth.search.ranking import Searcher
+from quoth.search.terms import content_terms
+
+STANDS_ALONE = 3.0  # a question that scores this well by itself needs no context
+CONTEXT_BONUS = 1.0  # what any passage on the old topic gains when the topic is added to a query
+LEAST_OWN_COVERAGE = 0.3
 
 
 @dataclass
@@ -25,13 +33,49 @@ def gather(question: str, conversation: Sequence[Exchange], searcher: Searcher, 
     rest, scope = named_files(tidy(question), searcher.index.sources())
     gathered = Gathered(scope=scope)
     earlier_value = conversation[-1]["value"] if conversation else None
+    earlier = _last_topic(conversation)
     for part in split_parts(rest):
         expression = as_expression(part, earlier_value)
         if expression or asks_for_listing(part) or (scope and asks_for_summary(part)):
             gathered.queries.append(expression or part)
             gathered.needs_no_evidence = True
             continue
-        gathered.queries.append(part)
+        query = searcher.index.corrected(part)
+        resolved = in_context(query, earlier) if earlier else None
         if search:
-            gathered.evidence = merge(gathered.evidence, searcher.search(part, scope))
+            query, found = _better_reading(query, resolved, scope, searcher)
+            gathered.evidence = merge(gathered.evidence, found)
+        elif resolved and leans(query):
+            query = resolved
+        gathered.queries.append(query)
+        earlier = Earlier(query)
     return gathered
+
+
+def _last_topic(conversation: Sequence[Exchange]) -> Earlier | None:
+    """The latest turn that was about something: not a sum, a "thank you" or a blocked message."""
+    for exchange in reversed(conversation):
+        about_something = exchange["sources"] or len(content_terms(exchange["query"])) > 1
+        if about_something and not as_expression(exchange["query"]):
+            return Earlier(exchange["query"], exchange["answer"] if exchange["sources"] else "")
+    return None
+
+
+def _better_reading(
+    query: str, resolved: str | None, scope: Sequence[str], searcher: Searcher
+) -> tuple[str, list[Evidence]]:
+    """Search for the question as typed and, if that may not be all of it, in its context."""
+    alone = searcher.search(query, scope)
+    points_back = leans(query)
+    if resolved is None or not alone or (best_score(alone[0]) >= STANDS_ALONE and not points_back):
+        return query, alone
+    found = searcher.search(resolved, scope)
+    gain = best_score(found[0]) - best_score(alone[0])
+    # The old topic alone makes a passage score well, so it must have the new question's own words too.
+    asked = Asked.of(query, searcher.index)
+    own, before = (asked.coverage(searchable_text(items[0]["passage"])) for items in (found, alone))
+    if points_back:
+        fits = gain > -CONTEXT_BONUS and own >= before - LEAST_OWN_COVERAGE
+    else:
+        fits = gain > CONTEXT_BONUS and own >= max(before, LEAST_OWN_COVERAGE)
+    return (resolved, found) if fits else (query, alone)

@@ -18,6 +18,12 @@ _BETWEEN_PARTS = (
 )
 _FILE_NAME = r"\w\.[a-z][a-z0-9]{0,7}\b"
 _FILLER = r",?\s*\b(?:according to|based on|in|from) (?:my|our|the|these|your) (?:notes|documents|docs|files)\b,?"
+_SMALL_TALK = (
+    r"^(?:(?:yes|no|ok|okay|sure|thanks|thank you|got it|sorry|well|hi|hello|hey|please|i mean|i meant)[,.!]+ +|please "
+    r"|(?:(?:can|could|would) you (?:please )?)?(?:tell me|let me know)(?: more)?(?: about)? |do you know(?: about)? "
+    r"|i(?:'d like| would like| want| wish| need| am interested|'m interested) (?:to know(?: more)?(?: about)?|in) )+"
+    r"|,? please(?=\W*$)"
+)
 _ABOUT_THE_CORPUS = (
     r"(?:please )?(?:(?:what|which|how many) (?:documents|docs|files|sources|notes)"
     r"(?: (?:do|can|are|have|is|you|i|we|there|got|see|read|know|about|search|access|to|indexed|available|loaded"
@@ -32,11 +38,11 @@ _WANTS_SUMMARY = (
 
 
 def tidy(question: str) -> str:
-    """One line in one Unicode form, without words that only say "look in the documents"."""
+    """One line in one Unicode form, without small talk or words that only say "look in the documents"."""
     text = " ".join(unicodedata.normalize("NFC", question).replace("’", "'").split())
     if text.isupper():
         text = text.capitalize()  # the reader tells upper case from lower, and has seen few shouted questions
-    shorter = re.sub(_FILLER, "", text, flags=re.I).strip()
+    shorter = re.sub(f"{_SMALL_TALK}|{_FILLER}", "", text, flags=re.I).strip()
     return shorter if content_terms(shorter) and not asks_for_listing(text) else text
 
 

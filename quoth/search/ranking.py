@@ -10,7 +10,8 @@ from quoth.search.evidence import Evidence
 
 CANDIDATES = 30  # from each of the two searches
 FUSION_DAMPING = 10
-ROUNDS = ((6, 5.0), (20, 0.0))  # rerank this many; stop if the best scores this well
+FIRST_ROUND, SECOND_ROUND = 6, 12  # passages reranked
+DECISIVE, HOPELESS = 3.0, -8.0  # with a best score outside these, a second round changes nothing
 IRRELEVANT = -6.0
 
 
@@ -47,11 +48,9 @@ class Searcher:
     def search(self, query: str, sources: Sequence[str] = ()) -> list[Evidence]:
         """The best passages, best first, however poor. `sources` narrows the search to those files."""
         candidates = self.candidates(query, sources)
-        scores: list[float] = []
-        for count, decisive in ROUNDS:
-            scores += self.score(query, candidates[len(scores) : max(count, self._keep)])
-            if max(scores, default=decisive) >= decisive:
-                break
+        scores = self.score(query, candidates[: max(FIRST_ROUND, self._keep)])
+        if scores and HOPELESS < max(scores) < DECISIVE:
+            scores += self.score(query, candidates[len(scores) : SECOND_ROUND])
         ranked = sorted(zip(scores, candidates, strict=False), key=lambda pair: -pair[0])
         return [{"passage": passage, "scores": {query: score}} for score, passage in ranked[: self._keep]]
 

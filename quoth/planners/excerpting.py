@@ -1,0 +1,68 @@
+"""How much of a passage to quote: a sentence for a fact, the paragraph or the list for an explanation."""
+
+import re
+from bisect import bisect_right
+from itertools import accumulate
+
+from quoth.documents.passage import Passage
+from quoth.documents.sentences import count_words
+from quoth.models.protocols import Span
+from quoth.planners.asked import Asked
+from quoth.planners.finding import Quote
+from quoth.search.ranking import Catalogued
+
+FEWEST_WORDS = 10  # a shorter quote seldom makes sense by itself
+WHOLE_LIST_WORDS = 150
+
+_LEANS_BACK = r"(?:It|Its|They|Their|He|His|She|Her|This|These|That|Those|Such)\b"
+
+
+def excerpt(passage: Passage, asked: Asked, span: Span | None, room: int) -> Quote:
+    """The sentence with the reader's answer, then those with most of the query, as far as `room` words allow."""
+    plains = [sentence["plain"] for sentence in passage["sentences"]]
+    lengths = [count_words(plain) for plain in plains]
+    coverage = [asked.coverage(plain) for plain in plains]
+    best_first = sorted(range(len(plains)), key=lambda at: -coverage[at])
+    chosen = _holding(span, plains) if span else {best_first[0]}
+    first = min(chosen)
+    if room and passage["kind"] in ("list", "code") and sum(lengths) <= WHOLE_LIST_WORDS and not _points(asked, span):
+        return Quote.whole(passage)
+    if room and first and re.match(_LEANS_BACK, plains[first]):
+        best_first.insert(0, first - 1)
+    # Of sentences that have none of the query, the one after the answer is likeliest to go on with it.
+    rest = sorted((at for at in best_first if not coverage[at]), key=lambda at: (at < first, abs(at - first)))
+    wanted = [at for at in best_first if coverage[at] or at == best_first[0]]
+    for at in [*wanted, *rest]:
+        used = sum(lengths[position] for position in chosen)
+        enough = _points(asked, span) and at not in wanted
+        if room and (used < FEWEST_WORDS or (used + lengths[at] <= room and not enough)):
+            chosen.add(at)
+    return Quote(passage, sorted(chosen))
+
+
+def introduced_by(quote: Quote, index: Catalogued) -> list[Quote]:
+    """The list, table or code that follows, when a quote ends on the colon that introduces it."""
+    passage = quote.passage
+    last = len(passage["sentences"]) - 1
+    if passage.get("tool") or last not in quote.sentences or not passage["sentences"][last]["plain"].endswith(":"):
+        return []
+    following, room = [], WHOLE_LIST_WORDS
+    for part in index.block(passage["source"], passage["block"] + 1):
+        sizes = accumulate(count_words(sentence["plain"]) for sentence in part["sentences"])
+        fitting = [size for size in sizes if size <= room]
+        if not fitting or part["heading"] != passage["heading"]:
+            break
+        following.append(Quote(part, range(len(fitting))))
+        room -= fitting[-1]
+    return following
+
+
+def _points(asked: Asked, span: Span | None) -> bool:
+    """Whether the question is one of fact and the reader found that fact."""
+    return asked.kind == "fact" and span is not None and span.margin > 4
+
+
+def _holding(span: Span, plains: list[str]) -> set[int]:
+    ends = list(accumulate(len(plain) + 1 for plain in plains))
+    first, last = (min(bisect_right(ends, at), len(plains) - 1) for at in (span.start, max(span.start, span.end - 1)))
+    return set(range(first, last + 1))
