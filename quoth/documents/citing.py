@@ -1,5 +1,6 @@
 """Copying text out of a passage. Every quote and every location in a record comes from here."""
 
+import textwrap
 from collections.abc import Iterable
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -28,6 +29,8 @@ def excerpts(passage: Passage, sentences: Iterable[int]) -> list[Excerpt]:
         for before, sentence in pairwise(chosen):
             on_new_line = passage["kind"] != "prose" and "\n" in passage["text"][before["end"] : sentence["start"]]
             plain += ("\n" if on_new_line else " ") + sentence["plain"]
+        if passage["kind"] == "code":
+            plain = textwrap.dedent(plain)
         found.append(Excerpt(_citation(passage, passage["text"][start:end], line), plain))
     return found
 

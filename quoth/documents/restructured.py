@@ -25,13 +25,17 @@ _FIELD = re.compile(r"\s*+(?::[^:`]+:(?: |$)|\| )")
 _CODE = frozenset({"code", "code-block", "sourcecode", "doctest", "testcode", "math", "productionlist", "csv-table"})
 _UNSHOWN = frozenset(
     {"index", "toctree", "raw", "include", "literalinclude", "image", "highlight", "testsetup", "meta"}
-    | {"currentmodule", "tabularcolumns", "contents"}
+    | {"module", "currentmodule", "tabularcolumns", "contents"}
 )
 _ENTRY = re.compile(
     r"(?:\w+:)?(?:\w*(?:function|method)|class|exception|data|attribute|property|decorator|macro|member|type|struct|var"
     r"|(?:cmd)?option|envvar|confval|describe)"
 )
-_NAMED_CHANGE = {"versionadded": "Added in", "versionchanged": "Changed in", "deprecated": "Deprecated in"}
+_NAMED_CHANGE = {  # each is shown in the place of its directive, so it must be no longer
+    "versionadded": "Added in version",
+    "versionchanged": "Changed in version",
+    "deprecated": "Deprecated in",
+}
 _INLINE = re.compile(
     r"(``)(.{1,500}?)(``)|(:)((?:pep|rfc):`\d+)(`)"
     r"|((?::[\w:+.-]{1,40}:)?`[~!]?)([^`<]{1,500}+(?=<[^`<>]++>`)|[^`]{1,500}+)((?:<[^`<>]++>)?`_{0,2})"

@@ -8,6 +8,7 @@ from lxml import etree
 from quoth.documents import limits
 from quoth.documents.blocks import Draft, Kind, table
 from quoth.documents.extract import Extract
+from quoth.documents.sentences import visible
 
 _UNSHOWN = re.compile(r"title|script|style|template|noscript|nav|svg|select|textarea|iframe|canvas|dialog|rt|rp")
 _NAVIGATION_ROLES = frozenset({"navigation", "search", "menu", "menubar"})
@@ -36,7 +37,14 @@ def read_webpage(text: str) -> Draft:
         return page.out.draft()
     page.read(root, "prose")
     page.flush("prose")
-    return page.out.draft(root.findtext("head/title") or root.findtext(".//h1"))
+    return page.out.draft(_title(root))
+
+
+def _title(root: Any) -> str:
+    """The page's title, or its main heading where the title only adds the site's name to that."""
+    title, first = visible(root.findtext("head/title") or ""), root.find(".//h1")
+    heading = "" if first is None else visible(_text(first))
+    return heading if not title or (heading and title.startswith(heading)) else title
 
 
 class _Page:
@@ -67,6 +75,8 @@ class _Page:
         # A term stays with the first paragraph that defines it.
         if self._running[:1] != ["\n"] or element.tag not in ("dd", "p"):
             self.flush(kind)
+        else:
+            self._running.append("\n")
         if heading := _HEADING.fullmatch(element.tag):
             self.out.add("heading", _SPACE.sub(" ", _text(element)), level=int(heading[1]))
         elif element.tag == "pre":

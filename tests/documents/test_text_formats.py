@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from quoth.documents.citing import excerpts
 from quoth.documents.passage import plain_text
 
 ROWS = ["Item: Rope; Price: 4,50", "Item: Tent; Price: 120"]
@@ -154,3 +155,21 @@ def test_each_entry_of_a_reference_heads_its_own_passages(read, name):
         ("Kettles > pour", "pour() Empties it."),
         ("Kettles", "Use them with care."),
     ]
+
+
+def test_a_note_before_a_definition_does_not_run_into_it(said):
+    page = "<dl><dt>pour()</dt><dd><em>Since 2.0.</em><p>Empties it.</p></dd></dl>"
+    assert said("a.html", page) == ["pour()", "Since 2.0.", "Empties it."]
+
+
+def test_code_reads_without_its_margin_and_is_quoted_with_it(read):
+    code = read("a.rst", "Run::\n\n    if hot:\n        pour()\n").passages[-1]
+    [excerpt] = excerpts(code, [0])
+    assert (excerpt.plain, excerpt.citation.quote) == ("if hot:\n    pour()", "if hot:\n        pour()")
+
+
+@pytest.mark.parametrize(
+    ("head", "title"), [("Kettles | Acme", "Kettles"), ("Catalogue", "Catalogue"), ("", "Kettles")]
+)
+def test_a_pages_title(read, head, title):
+    assert read("a.html", f"<title>{head}</title><h1><b>Kettles</b></h1><p>They boil.").passages[0]["title"] == title
