@@ -108,7 +108,7 @@ def _run_again(args: argparse.Namespace, settings: "Settings") -> int:
     from quoth.cli.session import open_graph
     from quoth.graph.threads import Threads
 
-    with open_graph(settings) as graph:
+    with open_graph(settings, vectors="skip") as graph:
         if args.action == "replay":
             rerun = Threads(graph).rerun(args.thread_id)
             _print(args, rerun, rerun_lines(rerun))

@@ -10,7 +10,10 @@ from langchain_core.callbacks import BaseCallbackHandler
 from langsmith.utils import tracing_is_enabled
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
-from tests.threads.asking import ATTACK, LOOP, SUM, ask, on
+from quoth import Threads
+from quoth.cli.steps import replay_lines
+from quoth.testing import ScriptedChatModel
+from tests.threads.asking import ATTACK, LOOP, REFUNDS, SUM, ask, on
 
 
 def read_spans(path):
@@ -31,8 +34,21 @@ def test_spans_nest_from_turn_to_node_to_tool(make_graph, tmp_path, way):
     assert spans[-2]["attributes"]["quoth.status"] == "answered" and spans[-2]["attributes"]["quoth.decision"]
 
 
+def test_a_model_call_has_a_span_and_is_replayed_and_neither_holds_a_secret(make_graph, tmp_path):
+    model = ScriptedChatModel(replies=["first mumble", "second mumble"])
+    graph = make_graph(model=model, consult="always", trace_file=tmp_path / "spans.jsonl")
+    assert ask(graph, f"{REFUNDS} token=hunter22")["reason"] == "invalid_output"
+    spans = read_spans(tmp_path / "spans.jsonl")
+    names = {span["context"]["span_id"]: span["name"] for span in spans}
+    assert [names[span["parent_id"]] for span in spans if span["name"].startswith("chat ")] == ["node plan"] * 2
+
+    shown = "\n".join(replay_lines(Threads(graph).replay("t")))
+    assert "saw:" in shown and "said: first mumble" in shown and "said: second mumble" in shown
+    assert "hunter22" not in f"{shown} {spans} {model.prompts}"
+
+
 def test_a_blocked_message_leaves_no_text_and_no_call(make_graph, tmp_path):
-    ask(make_graph(trace_file=tmp_path / "spans.jsonl"), ATTACK)
+    ask(make_graph(model=ScriptedChatModel(replies=[]), consult="always", trace_file=tmp_path / "spans.jsonl"), ATTACK)
     names = [span["name"] for span in read_spans(tmp_path / "spans.jsonl")]
     assert names == ["node retrieve", "node refuse", "invoke_agent quoth"]
     assert ATTACK not in (tmp_path / "spans.jsonl").read_text()
