@@ -13,8 +13,8 @@ _MONEY_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9}  
 _FOOTNOTE = re.compile(r"(?<=[\d%)])\s*(?:\((?:\d|[a-z])\))+$|[*†‡]+$")
 _DASH = re.compile(r"-+|nil", re.IGNORECASE)
 _AMOUNT = re.compile(
-    r"(?P<before>[-+(\s]*)(?P<digits>\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|[.,]\d+)(?P<power>[eE][-+]?\d\d?)?"
-    r"(?P<after>[-)\s]*)(?P<unit>%|[^\W\d][^\W\d]*(?:[/ ][^\W\d]+)?|°[CF]?)?[)\s]*"
+    r"(?P<before>[-+(\s]*)(?P<digits>\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|[.,]\d+)"
+    r"(?P<power>[eE][-+]?\d\d?)?(?P<after>[-)\s]*)(?P<unit>%|[^\W\d][^\W\d]*(?:[/ ][^\W\d]+)?|°[CF]?)?[)\s]*"
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{2,3})*[.,]\d{3}")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 1.234 is about one, or about a thousand

@@ -88,3 +88,8 @@ class Table:
     def periods(self) -> set[Period]:
         """The periods that it has a cell for."""
         return {period for series in self.series for period in series.periods}
+
+    @cached_property
+    def years(self) -> set[int]:
+        """The years that it has a cell for."""
+        return {period.year for period in self.periods} - {0}

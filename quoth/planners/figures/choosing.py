@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from quoth.planners.figures.amounts import SCALES, read_amount
 from quoth.planners.figures.cells import Cell, Table
+from quoth.planners.figures.labels import terms_of
 from quoth.planners.figures.matching import Match, Matcher
 from quoth.planners.figures.operands import Formula, LackingError, Working, cells_in
 from quoth.planners.figures.request import Request
@@ -18,11 +19,25 @@ def look_up(request: Request, matcher: Matcher) -> Working | None:
     table, matches = matcher.table, matcher.items(request.phrase)
     cells = []
     for match in matches:
+        entries = matcher.entries(match)
         for period in matcher.periods(request.phrase.span) or [None]:
-            if not (found := cells_in(table, match.series, period)):
+            if not (found := [cell for series in entries for cell in cells_in(table, series, period)]):
                 raise LackingError(f"it has no figure for {period}")
             cells += found
     return Working("the cell", matches, cells) if len({cell.row for cell in cells}) <= MOST_ROWS else None
+
+
+def read_header(request: Request, matcher: Matcher) -> Working | None:
+    """Which years a table covers, or in what units: its header says, and comes with any row."""
+    table = matcher.table
+    about_years = request.asks_when and bool(table.periods)
+    about_units = request.says(r"\b(?:units?|currency|scale)\b") and bool(table.caption.terms & {*SCALES, "amount"})
+    if table.is_prose or request.cues or not (request.says(r"\btable\b") and (about_years or about_units)):
+        return None
+    first = matcher.ranked(request.phrase)[0]
+    cells = first.series.cells if about_years else first.series.cells[:1]
+    used = frozenset(terms_of("units currency scale information data cover"))
+    return Working("the header", [first], cells[:MOST_ROWS], whole_column=True, used=used)
 
 
 def compare(request: Request, matcher: Matcher) -> Working | None:

@@ -37,7 +37,7 @@ _LIGHT = _stems("""
     stated reported recorded recognized represented presented incurred made earned generated came come get got go
     went tell show give find know need want like look us overall respect regard related relating attributable
     based according using used due across over under among out up around approximately roughly exactly altogether
-    calculate compute work accounted constitute constitution make comprise take compared versus vs last
+    calculate compute work accounted constitute constitution make comprise take compared versus vs last past latest
 """)
 _ALIKE = [
     _stems(group)

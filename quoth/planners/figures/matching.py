@@ -20,6 +20,7 @@ FROM_OTHER_SIDE = 0.05  # in "sales in Spain and France", France is about sales 
 # What it costs when the question leaves out the whole of a label.
 ROW_UNSAID, COLUMN_UNSAID, SECTION_UNSAID = 0.8, 0.4, 0.08
 ANOTHER_ITEM = 0.3  # reading "X and Y" as two things must explain more than reading it as one
+NOT_PARALLEL = 0.5
 
 _AND = re.compile(r",? (?:and|plus|as well as|or)\b|,| & | \+ ", re.IGNORECASE)
 _MOST_CUTS = 12
@@ -35,6 +36,9 @@ class Match:
     found: frozenset[str]  # the phrase's terms that the series' own labels explain
     row_named: float  # the share of the row's label that the question says
     column_named: float
+
+
+Sides = tuple[list[Match], str, list[Match]]  # two things, and the word between them
 
 
 class Matcher:
@@ -54,17 +58,18 @@ class Matcher:
     def periods(self, named: Sequence[Period]) -> list[Period]:
         """Those of a phrase's periods that are not names here. Years that share a column become one period."""
         periods = [period for period in named if str(period.year) not in self.year_names]
-        for stretch in self.table.periods:
+        for stretch in (period for period in self.table.periods if period.years > 1):
             years = [Period(stretch.year + step) for step in range(stretch.years)]
-            if stretch.years > 1 and set(years) <= set(periods):
+            if set(years) <= set(periods):
                 periods = [stretch if each == years[0] else each for each in periods if each not in years[1:]]
         return periods
 
     @cached_property
     def year_names(self) -> set[str]:
         """The question's years that stand in a label and date no cell."""
-        dated = {period.year for period in self.table.periods}
-        return {str(period.year) for period in self.question.periods if period.year not in dated} & self.table.terms
+        return {
+            str(period.year) for period in self.question.periods if period.year not in self.table.years
+        } & self.table.terms
 
     def ranked(self, phrase: Phrase) -> list[Match]:
         """The series that share a word with the question, best first."""
@@ -83,7 +88,7 @@ class Matcher:
             self._items[phrase.text] = max([self.ranked(phrase)[:1], *readings], key=worth)
         return self._items[phrase.text]
 
-    def sides(self, connector: re.Pattern[str]) -> tuple[list[Match], str, list[Match]] | None:
+    def sides(self, connector: re.Pattern[str]) -> Sides | None:
         """The best reading of the question as two different things with a connecting word between them."""
         readings = []
         for left, word, right in self.question.splits(connector)[:_MOST_CUTS]:
@@ -103,6 +108,15 @@ class Matcher:
         across = [each for each in across if each.is_percent == mine.is_percent and each.periods == mine.periods]
         across = [each for each in across if "total" not in each.column.terms]
         return down if len(down) > 1 or len(across) < 2 else across
+
+    def entries(self, match: Match) -> list[Series]:
+        """In a list of entries, "North" stands for every row that says North."""
+        if not self.table.is_records or match.series.is_total:
+            return [match.series]
+        peers = [series for series in self.peers(match) if series.column == match.series.column]
+        # "Kettle" is that row, if there is one, and not "Kettle lid" too.
+        exact = [series for series in peers if any(name.needed <= self._said for name in series.names)]
+        return exact or peers or [match.series]
 
     def parts_of(self, total: Series) -> list[Series]:
         """The rows that stand between a total and the one before it."""
@@ -127,7 +141,7 @@ class Matcher:
 
     @cached_property
     def _parts(self) -> frozenset[str]:
-        """The terms of the rows that the question names in full. They mean those rows, whatever the text around says."""
+        """The terms of rows that the question names in full. They mean those rows, whatever the text nearby says."""
         names = (name for series in self._usable if not series.is_total for name in series.names)
         return frozenset().union(*(name.needed for name in names if name.needed <= self._said))
 
@@ -136,7 +150,8 @@ class Matcher:
         """Of a long table's many rows that the question says the same about, the first few stand for the rest."""
         kept: dict[object, list[Series]] = {}
         for series in self._usable:
-            like = kept.setdefault((series.terms & self._said, series.column, series.is_total), [])
+            dated = self._has_periods(series, self.question.periods)
+            like = kept.setdefault((series.terms & self._said, series.column, series.is_total, dated), [])
             if len(like) < 3 or len(self._usable) < 300:
                 like.append(series)
         chosen = {series for like in kept.values() for series in like}
@@ -167,7 +182,7 @@ class Matcher:
         score += FROM_OTHER_SIDE * weigh((self._said - set(own)) & series.terms)
 
         row_named = max((self._named(name) for name in series.names), default=1.0)
-        if series.is_total and series.row_terms <= {"total", "grand", "subtot"}:
+        if series.is_total and series.row_terms <= {"total", "grand", "subtot", "balanc"}:
             row_named = max(row_named, 0.8)
         column_named = self._named(series.column)
         unsaid = min((weigh(name.needed - self._said) for name in series.names), default=0.0)
@@ -192,7 +207,9 @@ class Matcher:
         in_caption = term in self.table.caption.terms
         if not in_caption and (term not in self.table.nearby or term in self._parts):
             return 0.0
-        return OF_TOTAL if series.is_total and weight(term) == 1 else IN_CAPTION if in_caption else NEARBY
+        if not in_caption:
+            return NEARBY
+        return OF_TOTAL if series.is_total and weight(term) == 1 else IN_CAPTION
 
     def _named(self, label: Label) -> float:
         if not label:
@@ -202,7 +219,9 @@ class Matcher:
 
     def _has_periods(self, series: Series, asked: Sequence[Period]) -> float:
         """A series that has the years asked for beats a column such as "Change", which has none."""
-        years = {period.year for period in asked} & {period.year for period in self.table.periods}
+        if self.table.is_records and asked:
+            return 0.0 if any(period.holds(own) for period in asked for own in series.periods) else -0.5
+        years = {period.year for period in asked} & self.table.years
         return -1.0 * len(years - {period.year for period in series.periods}) / max(len(years), 1)
 
 
@@ -210,8 +229,19 @@ def worth(matches: Sequence[Match]) -> float:
     """How well several matches explain a question between them."""
     if not matches:
         return float("-inf")
-    parallel = all(a.series.column == b.series.column or a.series.names == b.series.names for a, b in pairwise(matches))
-    return sum(match.score for match in matches) - ANOTHER_ITEM * (len(matches) - 1) - (0 if parallel else 0.3)
+    parallel = all(_are_parallel(one.series, other.series) for one, other in pairwise(matches))
+    return sum(match.score for match in matches) - ANOTHER_ITEM * (len(matches) - 1) - (0 if parallel else NOT_PARALLEL)
+
+
+def is_one_thing(sides: Sides | None, whole: Sequence[Match]) -> bool:
+    """Whether a question is better read whole than as two sides."""
+    return not sides or worth([*sides[0], *sides[2]]) <= worth(whole)
+
+
+def _are_parallel(one: Series, other: Series) -> bool:
+    """Things that are asked about together mostly differ in just one of row, section and column."""
+    apart = one.section != other.section and not (one.is_total or other.is_total)
+    return (one.names != other.names) + apart + (one.column != other.column) <= 1
 
 
 def _are_distinct(matches: Sequence[Match]) -> bool:

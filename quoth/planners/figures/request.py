@@ -15,6 +15,9 @@ _MORE = r"(?:more|higher|greater|larger|bigger|longer|heavier|older|above|over|e
 _LESS = r"(?:less|fewer|lower|smaller|shorter|lighter|cheaper|younger|below|under)"
 _MOST = r"(?:most|highest|greatest|largest|biggest|longest|heaviest|oldest|best|top|peak)"
 _LEAST = r"(?:least|fewest|lowest|smallest|shortest|lightest|cheapest|youngest|worst)"
+COUNT_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+COUNT = rf"(\d{{1,3}}|{'|'.join(COUNT_WORDS)})"
+LAST_YEARS = re.compile(rf"\b(?:last|past|latest|over|the) {COUNT}[- ](?:fiscal )?years?\b", re.IGNORECASE)
 
 # The words that call for each operation. A question may hold several: "the change in the average".
 _CUES = {
@@ -31,7 +34,8 @@ _CUES = {
         "remainder": r"\b(?:excluding|without|minus)\b",
         "average": r"\b(?:average|(?<=the )mean)\b",
         "ratio": r"\bratio\b|\bhow many times\b|\bdivided\b",
-        "share": rf"{_PERCENT}|\b(?:proportion|fraction|portion)\b|(?:(?<=what )|(?<=the )|(?<=a )|(?<='s ))share(?= of)",
+        "share": rf"{_PERCENT}|\b(?:proportion|fraction|portion)\b"
+        r"|(?:(?<=what )|(?<=the )|(?<=a )|(?<='s ))share(?= of)",
         "sum": r"\b(?:sum|combined|altogether|together|in all|in total|add up|plus|cumulative)\b",
         "most": rf"\b(?:{_MOST}|{_MORE}(?<!over)(?<!above))\b",
         "least": rf"\b(?:{_LEAST}|{_LESS}(?<!under)(?<!below))\b",
@@ -46,6 +50,7 @@ _WANTS_WORDS = re.compile(
     re.IGNORECASE,
 )
 _ASKS_WHEN = re.compile(r"\b(?:which|what)(?: \w+){0,2}? (?:year|quarter|month|period|date|day|fy)s?\b|^when\b", re.I)
+_PART_OF_CUE = re.compile(r"\b(?:net|total|overall)(?= {4})|(?<=the )total(?= of .* and )", re.I)  # "net change"
 _LONGEST_RANGE = 50
 
 
@@ -123,7 +128,7 @@ def read_request(question: str, label_pairs: Collection[tuple[str, str]] = ()) -
             # These words go on to connect two sides, or to name a column: "cheapest" means the price.
             if name not in ("remainder", "most", "least") and cue[0].lower() != "plus":
                 rest = rest[: cue.start()] + " " * len(cue[0]) + rest[cue.end() :]
-    return Request(question, cues, Phrase(re.sub(r"(?i)\b(?:net|total|overall)(?= {4})", " ", rest)))  # "net change"
+    return Request(question, cues, Phrase(_PART_OF_CUE.sub(" ", LAST_YEARS.sub(" ", rest))))
 
 
 def is_comparative(term: str) -> bool:

@@ -1,13 +1,13 @@
 """Answering from table cells, and picking the operands of a calculation."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from quoth.documents.passage import Passage, passage_key, plain_text
 from quoth.models.protocols import Reader
 from quoth.planners.contract import Situation
 from quoth.planners.figures.cells import Table
-from quoth.planners.figures.choosing import compare, look_up
+from quoth.planners.figures.choosing import compare, look_up, read_header
 from quoth.planners.figures.doubts import confidence, doubts
 from quoth.planners.figures.finding_tables import tables_among, texts_among
 from quoth.planners.figures.labels import terms_of
@@ -54,26 +54,40 @@ def from_figures(query: str, situation: Situation, searcher: Searcher, reader: R
 def _best(offers: Sequence[_Offer], request: Request, found: Sequence[Passage]) -> Finding | None:
     answers = [offer for offer in offers if offer.finding.confidence >= LIKELY]
     if answers:
-        best = max(answers, key=lambda offer: offer.finding.confidence + 0.05 * offer.score)
+        best, *others = sorted(answers, key=_merit, reverse=True)
+        if any(_is_as_good(other, best) for other in others):
+            return replace(best.finding, confidence=LIKELY, signals={**best.finding.signals, "other_document": 1.0})
         if best.finding.expression:
             return best.finding
-        sure = best.finding.confidence >= LIKELY_LOOK_UP and not _prose_says_more(best, request, found)
+        sure = best.finding.confidence >= LIKELY_LOOK_UP and not _may_want_words(request, found)
         return best.finding if sure else None
     # A table that has the item and not the year must not be quoted as if it answered, unless prose may have the year.
     years = {str(period.year) for period in request.phrase.periods}
     for offer in offers:
-        missing = years - {str(period.year) for period in offer.table.periods}
+        missing = years - set(map(str, offer.table.years))
         prose = (plain_text(passage) for passage in found if passage["kind"] != "row")
         if offer.fit >= LIKELY and not offer.table.is_prose and not any(y in text for text in prose for y in missing):
             return offer.finding
     return None
 
 
-def _prose_says_more(offer: _Offer, request: Request, found: Sequence[Passage]) -> bool:
-    """With no period or comparison in it, "What is free cash flow?" may ask for the words that ranked first."""
+def _merit(offer: _Offer) -> float:
+    """A table that explains every word is trusted over sentences, whose figures are harder to label."""
+    explains_all = not (offer.table.is_prose or any(name.endswith("_words") for name in offer.finding.signals))
+    return offer.finding.confidence + 0.15 * offer.score + 0.5 * explains_all
+
+
+def _is_as_good(other: _Offer, best: _Offer) -> bool:
+    """Whether another document gives another sum for the same question."""
+    differs = other.table.source != best.table.source and other.finding.expression != best.finding.expression
+    return differs and _merit(other) > _merit(best) - 0.02
+
+
+def _may_want_words(request: Request, found: Sequence[Passage]) -> bool:
+    """With no period or comparison in it, "What is working capital?" may ask for the words that ranked first."""
     if request.phrase.periods or request.cues or not found or found[0]["kind"] == "row":
         return False
-    return not request.says(r"\bhow (?:much|many)\b")
+    return not request.says(r"\bhow (?:much|many)\b|\b(?:table|total|amount|value|was|were)\b")
 
 
 def _offer(query: str, table: Table, file_named: bool) -> _Offer | None:
@@ -114,12 +128,14 @@ def _read_against(query: str, table: Table) -> Request:
 
 def _work(request: Request, matcher: Matcher) -> Working | None:
     cues = request.cues.keys()
+    if working := read_header(request, matcher):
+        return working
     if cues & {"bound", "most", "least"} and not cues & {"difference", "ratio"}:
         # The row that changed most, or the average of the largest three, is more than this skill can work out.
         return None if matcher.table.is_prose or cues & {"change", "average", "sum"} else compare(request, matcher)
-    if request.asks_when:
+    if request.asks_when and (cues or not matcher.table.periods):
         return None
-    if working := Calculation(request, matcher).work():
+    if not request.asks_when and (working := Calculation(request, matcher).work()):
         return working
     if matcher.table.is_prose:
         return None

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from pathlib import PurePosixPath
 
-from quoth.documents.passage import Passage, context_of
+from quoth.documents.passage import Passage
 from quoth.planners.figures.amounts import CURRENCY, decimal_mark, read_amount, reads_either_way
 from quoth.planners.figures.cells import Cell, Series, Table
 from quoth.planners.figures.labels import Label, label, terms_of, weigh
@@ -42,8 +41,8 @@ class _Section:
     period_quote: Quote | None = None
 
 
-def read_table(rows: Sequence[Passage]) -> Table:
-    """The cells of these rows, which are of one table and in order."""
+def read_table(rows: Sequence[Passage], introduction: str) -> Table:
+    """The cells of these rows, which are of one table and in order. `introduction` says what it is about."""
     day_first = is_day_first(cell for row in rows for cell in row["cells"])
     series: dict[object, Series] = {}
     corners: list[str] = []
@@ -60,8 +59,7 @@ def read_table(rows: Sequence[Passage]) -> Table:
         remarks += [name for name, column in zip(header, columns, strict=False) if column.period]
         is_records &= not any(column.period for column in columns)
         groups.update(term for column in columns if _repeats(column, part) for term in column.label.terms)
-    name = PurePosixPath(rows[0]["source"]).stem
-    caption = label(". ".join([name, context_of(rows[0]), *corners, *remarks]))
+    caption = label(". ".join([introduction, *corners, *remarks]))
     is_records &= not any(each.section for each in series.values()) and bool(corners and corners[0])
     return Table(rows[0]["source"], list(series.values()), caption, groups=frozenset(groups), is_records=is_records)
 
@@ -117,6 +115,7 @@ def _read_part(
         if dates[at] and mentions(first, day_first):
             names[0] = _split(first, day_first)[0]
         is_total = bool(_TOTAL.match(first)) or (at > 1 and not dates[at] and not any(names.values()))
+        is_total |= bool(dates[at]) and "balanc" in names[0].terms
         names[0] = names[0] or label("total" if is_total else "")
         period = dates[at] or section.period or _closing_period(at, rows, dates) or whole
         quotes = [*filter(None, [section.period_quote]), Quote.whole(row)]
