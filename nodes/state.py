@@ -1,6 +1,9 @@
 """The graph's state. Every value is plain JSON, so a checkpoint can be read with no code of ours."""
 
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired
+
+# On Python 3.11 pydantic cannot describe the standard one, and LangGraph's tools need the input's schema.
+from typing_extensions import TypedDict
 
 from quoth.planners.contract import Decision, Exchange
 from quoth.records import Reason
