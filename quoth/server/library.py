@@ -40,8 +40,11 @@ class Part(BaseModel):
     parts: int
     first_line: int | None = Field(description="The line that `text` starts on, if the format has lines.")
     page: int | None
-    highlight: tuple[int, int] | None = Field(
-        None, description="Where the quote starts and ends in `text`, in code points; null if it is not there."
+    highlight: list[int] | None = Field(
+        None,
+        min_length=2,
+        max_length=2,
+        description="Where the quote starts and ends in `text`, in code points; null if it is not there.",
     )
 
 
@@ -79,7 +82,7 @@ class Library:
             return document.part_at(min(document.passages, key=lambda p: _distance(citation, p, p["line"]))["offset"])
         part = document.part_at(start)
         start -= document.cuts[part.part - 1].offset
-        return part.model_copy(update={"highlight": (start, min(start + len(citation.quote), len(part.text)))})
+        return part.model_copy(update={"highlight": [start, min(start + len(citation.quote), len(part.text))]})
 
     def _open(self, source: str) -> "_Document":
         self._index.refresh()

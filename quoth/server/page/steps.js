@@ -71,9 +71,9 @@ function row(step, point) {
 function whatItSaw({ queries = [], passages = [], tool_call: tool, calls = [], detail }) {
   const signals = Object.entries({ ...("confidence" in detail && { confidence: detail.confidence }), ...detail.signals });
   const facts = {
-    "Searched for": queries.map((query) => element("p", { dir: "auto" }, query)),
-    Evidence: passages.length ? passages.map(passageButton) : ["none"],
     Tool: tool ? [element("pre", {}, `${tool.tool} ${JSON.stringify(tool.arguments)}\n${tool.output}`)] : [],
+    "Searched for": queries.map((query) => element("p", { dir: "auto" }, query)),
+    "Evidence, with its score": passages.length ? passages.map(passageButton) : ["none"],
     Signals: signals.map(([name, value]) => element("p", {}, `${name} ${Number(value).toFixed(2)}`)),
     "Chat model": calls.map((made) => element("pre", {}, JSON.stringify(made, null, 1))),
   };

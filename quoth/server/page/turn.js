@@ -43,12 +43,14 @@ function refused({ reason, answer, nearest }) {
 
 function withMarkers({ answer, citations, style }) {
   // A quote's own marker ends its line. Any other [2] in it is the document's text.
-  const pieces = answer.split(style === "quoted" ? /\[(\d+)\]$/m : /\[(\d+)\]/);
+  const pieces = answer.split(style === "quoted" ? /( ?\[\d+\])$/m : /( ?\[\d+\])/);
   return pieces.map((piece, at) => {
-    if (at % 2 === 0) return piece;
-    const citation = citations[piece - 1];
-    if (!citation) return `[${piece}]`;
-    return element("button", { class: "marker", "aria-label": `Citation ${piece}`, click: () => openCitation(citation) }, piece);
+    const number = at % 2 && piece.replace(/\D/g, "");
+    const citation = citations[number - 1];
+    if (!citation) return piece;
+    const click = () => openCitation(citation);
+    const marker = element("button", { class: "marker", "aria-label": `Citation ${number}`, click }, number);
+    return element("span", { class: "unbroken" }, "\u00a0", marker);
   });
 }
 

@@ -1,0 +1,60 @@
+"""A stand-in for MediaWiki's api.php on loopback, with `formatversion=2` replies."""
+
+import json
+import re
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from urllib.parse import parse_qsl, urlsplit
+
+FILLER = "\n".join(f"Room {number} of the gallery has benches and a window." for number in range(400))
+PAGES = [
+    {"pageid": 1, "title": "Night watch", "index": 1, "pageprops": {"disambiguation": ""}, "lastrevid": 11},
+    {"pageid": 2, "title": "Copies of the Night Watch", "index": 3, "lastrevid": 22},
+    {"pageid": 3, "title": "The Night Watch", "index": 2, "lastrevid": 33},
+]
+TEXTS = {
+    1: "Night watch may refer to something painted or to a shift.",
+    2: "Many pupils painted copies of the Night Watch.",
+    3: f"Rembrandt painted the Night Watch in 1642.\n\n\n== Display ==\n{FILLER}\nThe Night Watch was trimmed in 1715.",
+}
+
+
+class Wiki(BaseHTTPRequestHandler):
+    def do_GET(self):
+        asked = dict(parse_qsl(urlsplit(self.path).query))
+        self.server.requests.append((asked, self.headers))
+        status, headers, body = self.server.faults.pop(0) if self.server.faults else (200, {}, reply_to(asked))
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
+
+    def log_message(self, *args):
+        pass
+
+
+def reply_to(asked):
+    assert (asked["action"], asked["format"], asked["formatversion"]) == ("query", "json", "2")
+    if asked.get("generator") == "search":
+        wanted = set(asked["gsrsearch"].split())
+        found = [page for page in PAGES if wanted <= set(re.findall(r"\w+", TEXTS[page["pageid"]].lower()))]
+        pages = [{key: value for key, value in page.items() if key != "lastrevid"} for page in found]
+    else:
+        pages = [page | {"extract": TEXTS[page["pageid"]]} for page in PAGES if str(page["pageid"]) == asked["pageids"]]
+    return {"batchcomplete": True} | ({"query": {"pages": pages}} if pages else {})
+
+
+@contextmanager
+def stand_in_wiki():
+    """The server. It notes its `requests`, and first gives any `faults`: (status, headers, body)."""
+    with HTTPServer(("127.0.0.1", 0), Wiki) as server:
+        server.requests, server.faults = [], []
+        server.base = f"http://127.0.0.1:{server.server_port}/w"
+        server.settings = {"wikipedia": True, "wikipedia_url": f"{server.base}/api.php"}
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()

@@ -1,0 +1,123 @@
+"""The routes, as a client uses them."""
+
+from urllib.parse import quote
+
+import pytest
+
+from quoth import Result
+from tests.server.serving import REFUND, TOKENS, bearer, events_of
+
+
+def test_ask_gives_the_record_that_the_graph_does(serve, make_graph):
+    sent = serve().post("/ask", json={"question": REFUND}).json()
+    direct = Result.model_validate(make_graph().invoke({"question": REFUND}, {"configurable": {"thread_id": "t"}}))
+    varying = {"seconds", "thread_id", "trace"}
+    assert Result(**sent).model_dump(exclude=varying) == direct.model_dump(exclude=varying)
+    assert list(sent) == list(Result.model_fields)
+    assert "30 days" in sent["answer"]
+
+
+@pytest.mark.parametrize("body", [{"question": " "}, {"question": "x" * 3000}, {"options": {"lenght": "brief"}}])
+def test_a_bad_question_is_a_refusal_and_not_an_error(serve, body):
+    response = serve().post("/ask", json={"question": REFUND, **body})
+    assert (response.status_code, response.json()["reason"]) == (200, "invalid_input")
+
+
+def test_nodes_are_streamed_while_the_turn_runs(serve, slow):
+    with serve(**slow.settings).stream("POST", "/ask", json={"question": slow.question, "stream": True}) as response:
+        assert response.headers["content-type"].startswith("text/event-stream")
+        events = events_of(response)
+        early = [next(events), next(events)]
+        slow.released.set()
+        *nodes, (last, record) = [*early, *events]
+    assert (last, record["status"]) == ("result", "answered")
+    assert nodes == [("node", event) for event in record["trace"]]
+
+
+def test_a_turn_is_finished_and_kept_when_its_client_hangs_up(serve, slow):
+    client = serve(**slow.settings)
+    with client.stream("POST", "/ask", json={"question": slow.question, "thread_id": "t", "stream": True}):
+        assert slow.entered.wait(60)
+    slow.released.set()
+    assert client.post("/ask", json={"question": "What is 2 + 2?", "thread_id": "t"}).json()["turn"] == 2
+    assert "Rembrandt" in client.get("/threads/t").json()["transcript"][0]["result"]["answer"]
+
+
+@pytest.mark.parametrize("name", ["plain", "a/b c/replay", "größe 100%25?#"])
+def test_a_thread_is_shown_replayed_forked_and_deleted(serve, name):
+    client, path = serve(), f"/threads/{quote(name, safe='')}"
+    records = [client.post("/ask", json={"question": q, "thread_id": name}).json() for q in ("What is 6 * 7?", REFUND)]
+    assert [turn["result"] for turn in client.get(path).json()["transcript"]] == records
+    steps = client.get(f"{path}/replay", params={"turn": 1}).json()
+    assert [step["node"] for step in steps] == [event["node"] for event in records[0]["trace"]]
+    assert client.get(f"{path}/replay", params={"turn": 3}).status_code == 404
+
+    fork = client.post(f"{path}/fork", json={"turn": 1, "new_id": "copy"})
+    assert (fork.status_code, fork.json()["turns"], fork.json()["forked_from"]) == (201, 1, name)
+    assert client.post(f"{path}/fork", json={"new_id": "copy"}).status_code == 409
+    assert client.delete(path).status_code == 204
+    assert [thread["thread_id"] for thread in client.get("/threads").json()] == ["copy"]
+
+
+def test_the_token_decides_the_owner(serve):
+    client = serve(api_tokens=TOKENS)
+    client.post("/ask", json={"question": "What is 6 * 7?", "thread_id": "t"}, headers=bearer("ann"))
+    for method, path in [("GET", ""), ("GET", "/replay"), ("POST", "/fork"), ("DELETE", "")]:
+        assert client.request(method, f"/threads/t{path}", headers=bearer("bob")).status_code == 404
+    assert client.get("/threads", headers=bearer("bob")).json() == []
+    assert client.post("/ask", json={"question": REFUND, "owner": "ann"}, headers=bearer("bob")).status_code == 422
+    assert client.post("/ask", json={"question": REFUND, "thread_id": "t"}, headers=bearer("bob")).json()["turn"] == 1
+    assert client.get("/threads/t", headers=bearer("ann")).json()["title"] == "What is 6 * 7?"
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_threads_of_another_corpus_in_the_home_are_out_of_reach(serve, stream):
+    serve().post("/ask", json={"question": REFUND, "thread_id": "t"})
+    other = serve({"a.md": "Kettles boil."})
+    assert other.get("/threads").json() == []
+    assert other.get("/threads/t/replay").status_code == 404
+    assert other.post("/ask", json={"question": REFUND, "thread_id": "t", "stream": stream}).status_code == 409
+
+
+def test_search_ranks_passages_that_can_be_opened(serve):
+    client = serve()
+    passages = client.get("/search", params={"query": "refund window", "limit": 7}).json()["passages"]
+    scores = [passage["score"] for passage in passages]
+    assert (len(passages), passages[0]["source"], scores) == (7, "policies/refunds.md", sorted(scores, reverse=True))
+    part = client.post("/source", json=passages[0]).json()
+    assert part["text"][slice(*part["highlight"])] == passages[0]["quote"]
+
+
+def test_only_indexed_files_can_be_read(serve, tmp_path):
+    (tmp_path / "beside.md").write_text("Not for readers.")
+    client = serve({"a.md": "Kettles boil.", "secrets.json": '{"a": "Not for readers."}'})
+    assert client.get("/source", params={"source": "a.md"}).json()["text"] == "Kettles boil."
+    assert client.get("/corpus").json() == {"name": "docs", "owner": "local", "documents": 1, "sources": ["a.md"]}
+    for name in ("../beside.md", str(tmp_path / "beside.md"), "secrets.json", "", "a.md\0"):
+        assert client.get("/source", params={"source": name}).status_code == 404
+        assert client.post("/source", json={"source": name, "quote": "Not"}).status_code == 404
+    assert client.get("/page/..%2Fapp.py").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("content", "kind", "status", "advice"),
+    [
+        (b'{"question": ', "application/json", 422, "Send a JSON object"),
+        (b'{"question": "Hi?"}', "application/x-www-form-urlencoded", 422, "Content-Type"),
+        ('{"question": "Größe?"}'.encode("cp1252"), "application/json", 400, "UTF-8"),
+        (b"[" * 20_000, "application/json", 400, "Send a JSON object"),
+        (b'{"question": 5}', "application/json", 422, "'question'"),
+        (b'{"question": "Hi?", "thread_id": "\\u0000"}', "application/json", 422, "control characters"),
+    ],
+    ids=["cut", "form", "cp1252", "deep", "number", "id"],
+)
+def test_a_bad_body_is_told_how_to_mend_it(serve, content, kind, status, advice):
+    response = serve().post("/ask", content=content, headers={"Content-Type": kind})
+    assert response.status_code == status
+    assert advice in response.json()["message"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_body_saved_on_windows_is_read(serve, encoding):
+    content = '{"question":\r\n"What is 6 * 7?"}'.encode(encoding)
+    assert "42" in serve().post("/ask", content=content, headers={"Content-Type": "application/json"}).json()["answer"]
