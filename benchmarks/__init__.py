@@ -1,0 +1,1 @@
+"""Measurements of quoth. They run from a checkout, and are not installed."""
