@@ -14,6 +14,7 @@ AT_BEST = 2.6
 STRANGE_WORD = 2.8  # found neither in the table nor near it
 STRANGE_WORD_IN_NAMED_FILE = 1.1  # the user has said where to look, so it is more likely their own way to put it
 STRANGE_VERB = 0.8  # "borrow", in "how many atlases did adults borrow"
+STRANGE_KIND = 1.0  # "region", in "which region sold most", where no header says that the rows are regions
 STRANGE_NAME = 3.0  # another company, place or product
 OTHER_ROWS_WORD = 1.0
 NEARBY_WORD = 0.25
@@ -38,14 +39,15 @@ def doubts(working: Working, matcher: Matcher, file_named: bool) -> dict[str, fl
     unsaid = max(
         0.0 if of_all and not match.found & match.series.row_terms else 1 - match.row_named for match in matches
     )
-    unsaid *= 0.3 if table.is_prose else 1
+    if table.is_prose and all(match.row_named for match in matches):
+        unsaid *= 0.3  # nobody asks with all the words of a clause
     lenient = file_named and not of_all
     costs = {term: _strangeness(term, matcher.question.text, lenient) for term in strange}
     found = frozenset().union(*(match.found for match in matches))
     qualifies = any(
         costs.get(term, 0) > STRANGE_VERB and after in found for term, after in pairwise(matcher.question.terms)
     )
-    several_columns = len({series.column for series in table.series}) > 1
+    several_columns = not table.is_prose and len({series.column for series in table.series}) > 1
     column_unsaid = any(not match.column_named and weigh(match.series.column.needed) >= 1 for match in matches)
     return {
         "strange_words": sum(costs.values()),
@@ -71,8 +73,6 @@ def _unexplained(working: Working, matcher: Matcher) -> tuple[list[str], list[st
     table = matcher.table
     explained = working.used.union(*(match.series.terms | match.found for match in working.matches))
     explained |= table.caption.terms | table.groups | set(terms_of(" ".join(c.text for c in working.cells[:10])))
-    if any(cell.amount and cell.amount.currency for cell in working.cells) and table.is_prose:
-        explained |= {"price"}
     strange, elsewhere, nearby = [], [], []
     for term in dict.fromkeys(matcher.terms(matcher.question)):
         forms = alike(term) | {term}
@@ -95,6 +95,8 @@ def _strangeness(term: str, question: str, lenient: bool) -> float:
     in_title_case = not any(map(str.islower, words))
     if re.search(r"\d", word) or (at and not word.islower() and not in_title_case):
         return STRANGE_NAME
+    if re.search(r"\b(?:which|what)(?: of the)?$", before, re.IGNORECASE):
+        return STRANGE_KIND
     after_a_subject = re.search(r"\b(?:did|does|do|would|will)\b", before, re.IGNORECASE) and at >= len(words) - 4
     if (after_a_subject or _VERB_LIKE.search(word)) and not re.search(rf"{_BEFORE_A_NOUN}$", before, re.IGNORECASE):
         return STRANGE_VERB
@@ -110,6 +112,10 @@ def _is_named(match: Match, matcher: Matcher) -> bool:
 
 def _has_rival(match: Match, working: Working, matcher: Matcher) -> bool:
     """Whether other figures, which would not be quoted, fit the question just as well."""
+    if matcher.table.is_prose:
+        figures = {(cell.period, cell.amount) for cell in match.series.cells}
+        if len(figures) > len({period for period, _ in figures}):
+            return True  # two sentences, alike in their words, with different figures
     chosen = {each.series for each in working.matches}
     chosen.update(matcher.peers(match) if working.whole_column or matcher.table.is_records else ())
     rows, values = {cell.row for cell in working.cells}, [cell.text for cell in match.series.cells]

@@ -38,6 +38,7 @@ _LIGHT = _stems("""
     went tell show give find know need want like look us overall respect regard related relating attributable
     based according using used due across over under among out up around approximately roughly exactly altogether
     calculate compute work accounted constitute constitution make comprise take compared versus vs last past latest
+    absolute nominal actual component category type kind corresponding particular specific data information
 """)
 _ALIKE = [
     _stems(group)
@@ -88,13 +89,21 @@ def terms_of(text: str) -> tuple[str, ...]:
     """The terms that say something, in order. A stop word in capitals is a name: "Class A", "IT"."""
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
+    shouted = text.isupper() and len(text) > 3
     kept: list[str] = []
     for at, chunk in enumerate(text.split()):
-        is_name = chunk.isupper() and not (text.isupper() and len(text) > 3) and (at or chunk != "A" or text == "A")
-        for word, term in zip(words(chunk), terms(chunk), strict=True):
-            if word not in _DROPPED and (word not in STOP_WORDS or word in _KEPT or (is_name and word != "i")):
-                kept.append(term)
+        is_article = not at and chunk == "A" and text != "A"
+        kept += _chunk_terms(chunk, chunk.isupper() and not shouted and not is_article)
     return tuple(kept)
+
+
+@lru_cache(maxsize=1 << 14)
+def _chunk_terms(chunk: str, is_name: bool) -> tuple[str, ...]:
+    return tuple(
+        term
+        for word, term in zip(words(chunk), terms(chunk), strict=True)
+        if word not in _DROPPED and (word not in STOP_WORDS or word in _KEPT or (is_name and word != "i"))
+    )
 
 
 def weight(term: str) -> float:

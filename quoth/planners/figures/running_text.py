@@ -30,11 +30,12 @@ def read_text(passages: Sequence[Passage]) -> Table:
     series: dict[object, Series] = {}
     for passage in passages:
         for at, sentence in enumerate(passage["sentences"]):
-            for name, cell in _figures(sentence["plain"], Quote(passage, [at])):
-                about = label(_FIGURE.sub(" ", without(sentence["plain"], mentions(sentence["plain"]))))
-                unit = cell.amount and (cell.amount.currency or cell.amount.unit)
-                found = series.setdefault((name.needed, unit), Series((name,), about, Label()))
-                found.cells.append(cell)
+            text = sentence["plain"]
+            for name, cell in _figures(text, Quote(passage, [at])):
+                about = label(_FIGURE.sub(" ", without(text, mentions(text))))
+                currency, unit = (cell.amount.currency, cell.amount.unit) if cell.amount else ("", "")
+                column = label("price, cost" if currency else "")  # "soup is $7" says so without either word
+                series.setdefault((name.needed, currency, unit), Series((name,), about, column)).cells.append(cell)
     caption = label(". ".join(dict.fromkeys(map(context_of, passages))))
     return Table(passages[0]["source"], list(series.values()), caption, is_prose=True)
 

@@ -157,7 +157,11 @@ def _quotes(working: Working) -> list[Quote]:
     ]
     quotes = _distinct([*sections, *(quote for cell in working.cells for quote in cell.quotes)])
     is_ranked = bool(working.formula and working.formula.template.startswith(("max", "min")))
-    return quotes if is_ranked and not sections else sorted(quotes, key=lambda quote: quote.passage["position"])
+    return (
+        quotes
+        if is_ranked and not sections
+        else sorted(quotes, key=lambda quote: (quote.passage["position"], *quote.sentences))
+    )
 
 
 def _distinct(quotes: Iterable[Quote]) -> list[Quote]:
