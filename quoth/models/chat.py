@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage
-from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables.config import var_child_runnable_config
 
 from quoth.deadline import Overdue, within
 from quoth.records import Reason
@@ -18,8 +18,6 @@ from quoth.tracing.spans import Tracer
 T = TypeVar("T")
 Schema = dict[str, Any]
 
-# The run's callbacks are not passed on, or `stream` and `astream_events` would show text before it is checked.
-UNSTREAMED: RunnableConfig = {"tags": ["nostream"], "callbacks": []}
 _OUT_OF_TOKENS = ("length", "max_tokens", "max_output_tokens")
 _LONGEST_REPLY = 50_000
 
@@ -82,7 +80,7 @@ class Chat:
     def _send(self, messages: list[BaseMessage], schema: Schema | None, tools: Sequence[Schema]) -> AIMessage:
         if tools and not self._has_tools():
             raise ChatFailure("model_unavailable", f"{self._name} cannot call tools. Set tool_calls to json.")
-        return (self._model.bind_tools(tools) if tools else self._model).invoke(messages, UNSTREAMED)
+        return (self._model.bind_tools(tools) if tools else self._model).invoke(messages)
 
     def _is_cut_off(self, message: AIMessage) -> bool:
         endings = (message.response_metadata.get(key) for key in ("finish_reason", "stop_reason", "done_reason"))
@@ -99,8 +97,13 @@ class Chat:
         return ChatFailure("timeout", f"{late} Try again, use a smaller model, or raise model_timeout.")
 
     def _in_time(self, call: Callable[[], T]) -> T:
+        def unobserved() -> T:
+            # With the run's callbacks, `stream` and `astream_events` would show text before it is checked.
+            var_child_runnable_config.set(None)
+            return call()
+
         try:
-            return within(self._settings.model_timeout, call)
+            return within(self._settings.model_timeout, unobserved)
         except Overdue:
             raise self._late() from None
         except ChatFailure:

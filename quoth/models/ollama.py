@@ -16,7 +16,7 @@ from ollama import ResponseError
 
 from quoth.deadline import Overdue, within
 from quoth.errors import QuothError, UnavailableError
-from quoth.models.chat import UNSTREAMED, Chat, ChatFailure, PromptTooLong, Schema, one_line, reply_tokens
+from quoth.models.chat import Chat, ChatFailure, PromptTooLong, Schema, one_line, reply_tokens
 from quoth.settings import Settings
 from quoth.settings.sources import is_loopback
 from quoth.tracing.spans import Tracer
@@ -61,7 +61,7 @@ class OllamaChat(Chat):
         self._described()
         model = self._model.bind_tools(tools) if tools else self._model.bind(format=schema)
         whole: AIMessageChunk | None = None
-        with closing(cast(Generator[AIMessageChunk], model.stream(messages, UNSTREAMED))) as chunks:
+        with closing(cast(Generator[AIMessageChunk], model.stream(messages))) as chunks:
             try:
                 for chunk in chunks:
                     whole = whole + chunk if whole else chunk

@@ -12,12 +12,15 @@ from quoth.planners.chat.numbers import NUMBER_WORDS, numbers_in
 from quoth.search.terms import content_terms, terms
 
 # Words that join a sentence up and claim nothing by themselves.
-_GLUE = """according addition additionally amount answer apply available become call come comes consist contain
-    currently describe document equal explain find follow following found get gets give given go goes happen however
-    include including instead involve know known last length list located long made make mean mention need note number
-    occur offer out part per period place provide put quote reach receive refer request respectively result said say
-    see show source specifically state take taken text therefore thus time took total up us use using value way"""
-_NEGATION = re.compile(r"\b(?:not|no|never|none|nor|neither|cannot|without|nothing|nobody)\b|n['’]t\b", re.I)
+_GLUE = """
+    according addition additionally amount answer apply available become call carry come conduct consist contain
+    currently describe document done equal explain find follow found get give given go handle happen however include
+    instead involve know known last length list located long made make mean mention need note number occur offer out
+    part per perform period place provide put quote reach receive refer request respectively result said say see show
+    source specifically state take taken text therefore thus time took total up us use value way
+"""
+_NEGATIONS = ("not", "no", "never", "none", "nor", "neither", "cannot", "without", "nothing", "nobody")
+_NEGATION = re.compile(rf"\b(?:{'|'.join(_NEGATIONS)})\b|n['’]t\b", re.I)
 _TELLING = re.compile(r"\b(?:before|after|must|all|both|between)\b", re.I)  # stop words that change a claim
 _SIGN = re.compile(r"""[^\w\s.,;:'’"“”()–—!?-]|(?<!\w)-(?=\d)""")
 
@@ -50,13 +53,12 @@ def fault_in(sentence: str, quotes: Sequence[str], question: str) -> str | None:
 
 def _claims(text: str) -> set[str]:
     """The terms that need a source. Numbers and negations have checks of their own."""
-    stated = content_terms(_NEGATION.sub(" ", text))
-    return {term for term in stated if not re.fullmatch(r"[\d.,]+", term)} - _free_terms()
+    return {term for term in content_terms(text) if not re.fullmatch(r"[\d.,]+", term)} - _free_terms()
 
 
 @cache
 def _free_terms() -> frozenset[str]:
-    return frozenset(terms(" ".join([_GLUE, *NUMBER_WORDS])))
+    return frozenset(terms(" ".join([_GLUE, *_NEGATIONS, *NUMBER_WORDS])))
 
 
 def _names(sentence: str, question: str) -> list[str]:
