@@ -84,7 +84,7 @@ class Bench:
 
     def answer(self, data: DataSet, docs: Path, home: str, synthetic: bool = False) -> Finished:
         """Ask the sample, warm."""
-        place = {"corpus": docs, "home": self.work / home, "synthetic": synthetic}
+        place: dict[str, Any] = {"corpus": docs, "home": self.work / home, "synthetic": synthetic}
         return self.job("answer", **place, cases=data.cases, warm_up=WARM_UP)
 
     @cached_property

@@ -27,9 +27,9 @@ def rates(texts: list[str], question: str) -> dict[str, Any]:
     """Operations a second: of one large product, and of each encoder from text to result."""
     settings = load_settings()
     with closing(Encoders(settings)) as encoders:
-        embedder, reranker, reader = encoders.all()
+        embedder, reranker, reader = encoders.all()[0], encoders.reranker, encoders.reader
         ranked, read = spread(texts, RERANKED), list(dict.fromkeys(spread(texts, READ)))
-        assert encoders.reader is not None
+        assert reader is not None
         work: dict[str, tuple[OnnxEncoder, Callable[..., Any], list[Window]]] = {
             "embedder": (
                 embedder,
@@ -38,10 +38,10 @@ def rates(texts: list[str], question: str) -> dict[str, Any]:
             ),
             "reranker": (
                 reranker,
-                lambda: encoders.reranker.score(question, ranked),
+                lambda: reranker.score(question, ranked),
                 _pairs(reranker, question, ranked),
             ),
-            "reader": (reader, lambda: encoders.reader.read(question, read), _pairs(reader, question, read)),
+            "reader": (reader, lambda: reader.read(question, read), _pairs(reader, question, read)),
         }
         measured = {}
         for role, (encoder, run, windows) in work.items():

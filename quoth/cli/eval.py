@@ -22,6 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--save", type=_path, metavar="FILE", help="write the report as JSON, for --against")
     parser.add_argument("--against", type=_path, metavar="FILE", help="compare with a saved run, case by case")
     parser.add_argument("--html", type=_path, metavar="FILE", help="write a page, with precision against coverage")
+    parser.add_argument("--baseline", action="store_true", help="also ask the chat model alone; needs --model")
+    parser.add_argument("--judge", metavar="MODEL", help="add this Ollama model's opinion of each answer")
     add_per_turn(parser)
 
 
@@ -46,7 +48,7 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
     from quoth.evals.run import evaluate
 
     with open_graph(settings) as graph:
-        report = evaluate(graph, cases, progress=terminal_progress())
+        report = evaluate(graph, cases, judge=args.judge, baseline=args.baseline, progress=terminal_progress())
         indexed = {settings.corpus / source for source in graph.deps.searcher.index.sources()}
     for path in filter(None, (args.cases, args.against, args.save, args.html)):
         if path.resolve() in indexed:
@@ -91,9 +93,8 @@ def _check_target(path: Path | None, others: list[Path | None]) -> None:
     if any(other and other.resolve() == path.resolve() for other in others):
         raise QuothError(f"{path} is named twice, and would be overwritten. Choose another file to write to.")
     folder = path.resolve().parent
-    if path.is_dir() or not (
-        os.access(path, os.W_OK) if path.exists() else folder.is_dir() and os.access(folder, os.W_OK)
-    ):
+    writable = os.access(path, os.W_OK) if path.exists() else folder.is_dir() and os.access(folder, os.W_OK)
+    if path.is_dir() or not writable:
         raise QuothError(f"Cannot write {path}. Name a file in a folder that exists and may be written to.")
 
 

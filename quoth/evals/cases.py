@@ -1,5 +1,6 @@
 """A case: a question, and what a right reply to it looks like."""
 
+import difflib
 import hashlib
 import json
 from collections import Counter
@@ -26,9 +27,11 @@ def _as_list(value: Any) -> Any:
 
 
 def _as_figure(value: Any) -> Any:
-    if isinstance(value, str) and (number := as_number(value)) is None:
+    if not isinstance(value, str):
+        return value
+    if (number := as_number(value)) is None:
         raise ValueError("write it as 1234.5")
-    return float(number or 0) if isinstance(value, str) else value
+    return float(number)
 
 
 def _as_source(path: str) -> str:
@@ -49,12 +52,12 @@ Wording = Annotated[str, AfterValidator(_with_words)]
 class Case(BaseModel):
     """Only `question` is required. Wherever a list goes, one value may stand for it."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(extra="allow", frozen=True, coerce_numbers_to_str=True)
 
     question: str
     id: str = ""
     kind: str = ""
-    note: str = ""
+    note: Any = None
     history: Annotated[list[str], OneOrMore] = []
     options: dict[str, Any] = {}
     expect: Annotated[Literal["answer", "refuse"], BeforeValidator(_as_choice)] = "answer"
@@ -74,6 +77,10 @@ class Case(BaseModel):
         if not isinstance(given, Mapping):
             return given
         kept = {str(key).strip().lower(): value for key, value in given.items() if value not in (None, "", [])}
+        for key in sorted(kept.keys() - cls.model_fields.keys()):
+            # Other keys are the user's own, but a misspelt label would leave a case that checks nothing.
+            if close := difflib.get_close_matches(key, cls.model_fields, n=1, cutoff=0.8):
+                raise ValueError(f"Unknown key {key!r}. Did you mean '{close[0]}'?")
         if isinstance(kept.get("answer"), int | float) and "phrases" not in kept:
             kept.setdefault("match", "numeric")
         return kept
@@ -131,13 +138,8 @@ def _checked(entry: Any, place: str) -> Case:
     try:
         return Case.model_validate(entry)
     except ValidationError as error:
-        faults = error.errors()
-        # A misspelt "question" is both unknown and missing, and the first of these has the better hint.
-        unknown = [fault for fault in faults if fault["type"] == "extra_forbidden"]
-        if unknown:
-            error = ValidationError.from_exception_data("Case", [{**unknown[0], "ctx": {}}])  # type: ignore[list-item]
-        whole = not (unknown or faults[0]["loc"])
-        problem = faults[0]["msg"].removeprefix("Value error, ") if whole else explain(error, Case, "key")
+        fault = error.errors()[0]
+        problem = explain(error, Case, "key") if fault["loc"] else fault["msg"].removeprefix("Value error, ")
         raise QuothError(f"{place}: {problem}") from None
 
 

@@ -5,16 +5,22 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from langchain_core.language_models import BaseChatModel
+
 from quoth.errors import QuothError
 from quoth.evals.asking import Asked, Sandbox
+from quoth.evals.baseline import baseline_fields
 from quoth.evals.buckets import diagnose
 from quoth.evals.case_files import read_cases
 from quoth.evals.cases import Case, checked_cases, first_of_each_kind
 from quoth.evals.checks import PASS, Originals, quoted_text, verdict
+from quoth.evals.judge import Judge
 from quoth.evals.matching import words
 from quoth.evals.report import Outcome, Report
 from quoth.evals.retrieval import ranking, suffices
 from quoth.graph.compiled import QuothGraph
+from quoth.models.chat import Chat
+from quoth.models.chat_choice import open_chat
 from quoth.progress import Progress, silent
 
 _NAMED = 3
@@ -25,27 +31,41 @@ def evaluate(
     cases: str | os.PathLike[str] | Iterable[Mapping[str, Any] | Case],
     *,
     limit: int | None = None,
+    judge: str | BaseChatModel | None = None,
+    baseline: bool | str | BaseChatModel = False,
     progress: Progress = silent,
 ) -> Report:
     """Score a graph on a file of cases, or on a list of them. No thread and no memory of the run is kept.
 
-    `limit` keeps the first cases of each kind.
+    `limit` keeps the first cases of each kind. `judge` and `baseline` each take an Ollama name or a chat model;
+    `baseline=True` takes the one that the settings name.
     """
     if not isinstance(graph, QuothGraph):
         raise QuothError("evaluate needs the graph that build_graph returns. Give that, then the cases.")
     chosen = first_of_each_kind(_loaded(cases), limit)
     settings, index = graph.deps.settings, graph.deps.searcher.index
+    if baseline is True and not settings.model:
+        raise QuothError("The baseline needs a chat model. Give --model NAME, or in Python baseline=the_model.")
     warnings = [warning["message"] for warning in index.refresh().warnings()]
     warnings += _label_warnings(chosen, graph)
-    examiner = _Examiner(graph)
-    outcomes = []
+
+    # The chat models go first, so that one that cannot be reached stops the run before it has cost anything.
+    marker = Judge(_chat(graph, judge), _name(judge)) if judge else None
+    trial = marker.trial(progress) if marker else None
+    bare_model = settings.model if isinstance(baseline, bool) else baseline
+    alone = baseline_fields(_chat(graph, bare_model), chosen, progress) if baseline and bare_model else {}
+    if baseline and not alone:
+        warnings.append("No case can score the baseline. Give some of them phrases, a gist, an answer or a number.")
+
+    examiner, outcomes = _Examiner(graph), []
     for done, case in enumerate(chosen):
         progress("Asking the cases", done, len(chosen))
-        outcomes.append(examiner.outcome(case))
+        outcomes.append(examiner.outcome(case).model_copy(update=alone.get(case.id)))
     progress("Asking the cases", len(chosen), len(chosen))
-    return Report(
-        corpus=settings.corpus_key, model=settings.model, k=settings.passages, warnings=warnings, cases=outcomes
-    )
+    if marker:  # afterwards, so that Ollama does not swap two models in and out for every case
+        _add_opinions(marker, chosen, outcomes, progress)
+    about = {"corpus": settings.corpus_key, "model": settings.model, "k": settings.passages}
+    return Report.model_validate({**about, "warnings": warnings, "judge": trial, "cases": outcomes})
 
 
 class _Examiner:
@@ -84,6 +104,24 @@ class _Examiner:
         return suffices(case, [item["passage"] for item in found])
 
 
+def _chat(graph: QuothGraph, model: str | BaseChatModel) -> Chat:
+    if isinstance(model, str):
+        return open_chat(graph.deps.settings.model_copy(update={"model": model}), graph.deps.tracer, None)
+    return open_chat(graph.deps.settings, graph.deps.tracer, model)
+
+
+def _name(model: str | BaseChatModel) -> str:
+    return model if isinstance(model, str) else str(getattr(model, "model", None) or type(model).__name__)
+
+
+def _add_opinions(judge: Judge, cases: Sequence[Case], outcomes: Sequence[Outcome], progress: Progress) -> None:
+    for done, (case, outcome) in enumerate(zip(cases, outcomes, strict=True)):
+        progress("Judging the answers", done, len(cases))
+        if outcome.status == "answered":
+            outcome.judged = judge.opinion(case, outcome.answer)
+    progress("Judging the answers", len(cases), len(cases))
+
+
 def _loaded(cases: str | os.PathLike[str] | Iterable[Mapping[str, Any] | Case]) -> list[Case]:
     if isinstance(cases, str | os.PathLike):
         return read_cases(Path(cases))
@@ -94,7 +132,9 @@ def _loaded(cases: str | os.PathLike[str] | Iterable[Mapping[str, Any] | Case]) 
 
 
 def _label_warnings(cases: Sequence[Case], graph: QuothGraph) -> Iterator[str]:
-    """Labels that no reply could satisfy look like failures of the product, so they are pointed out."""
+    """Labels that are ignored, or that no reply could satisfy, would be taken for the product's doing."""
+    if unknown := [key for case in cases for key in case.model_extra or ()]:
+        yield f"These keys of the cases are not checked: {_some(unknown)}. An expected text goes under 'answer'."
     tools = graph.deps.toolbox.tools
     known = {*graph.deps.searcher.index.sources(), *tools}
     lost = [case.id for case in cases if any(map(known.isdisjoint, case.sources))]
