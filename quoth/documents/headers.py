@@ -50,7 +50,7 @@ def column_names(header: Sequence[Cells]) -> list[str]:
             spans = len(distinct) > 1 and (any(_varies(row[1:]) for row in rows[at + 1 :]) or not any(names[1:]))
             for name, label in zip(names[1:], _spread(labels) if spans else labels, strict=True):
                 name.append(label)
-    return [" ".join(dict.fromkeys(filter(None, parts))) for parts in names]
+    return [" ".join(dict.fromkeys(filter(None, parts))).rstrip(",") for parts in names]
 
 
 def _has_figures(row: Cells) -> bool:

@@ -41,7 +41,11 @@ def american(rows):
     return "Orders\n\n" + plain([rows[0], *(respelled(*row) for row in rows[1:])])
 
 
-@pytest.mark.parametrize("saved", [plain, german, american])
+def mirrored(rows):
+    return plain(row[::-1] for row in rows)
+
+
+@pytest.mark.parametrize("saved", [plain, german, american, mirrored])
 @pytest.mark.parametrize(
     ("question", "value"),
     [
@@ -80,6 +84,18 @@ def test_a_row_is_found_by_its_date(ask, saved):
 )
 def test_it_does_not_add_up_what_was_not_asked_for(ask, question):
     assert ask({"orders.csv": plain(ORDERS)}, question) is None
+
+
+def test_a_total_row_is_not_counted_twice(ask):
+    documents = {"orders.csv": plain([*ORDERS, ("Total", "", "", "11", "1841.00")])}
+    assert ask(documents, "What was the total revenue in February 2025?").value == 160
+    assert ask(documents, "What is the average number of units?").value == 2.75
+
+
+@pytest.mark.parametrize(("cell", "value"), [("n/a", 640.5), ("about 1200", None), ("#REF!", None)])
+def test_a_missing_figure_is_left_out_and_a_broken_one_stops_the_sum(ask, cell, value):
+    reply = ask({"orders.csv": plain(ORDERS).replace("1200.50", cell)}, "What is the total revenue?")
+    assert (reply and reply.value) == value
 
 
 def test_a_number_that_reads_either_way_is_marked_for_review(ask):

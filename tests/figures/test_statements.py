@@ -98,6 +98,7 @@ DOCUMENTS = {
         ("What percentage of total sales came from cakes in 2024?", "400 / 1600 * 100"),
         ("What proportion of costs was flour in 2025?", "(-300) / (-400)"),
         ("What is the ratio of bread and rolls to cakes in 2025?", "1200 / 500"),
+        ("What are 2025 cakes as a percentage of 2024 cakes?", "500 / 400 * 100"),
         ("What were total sales excluding cakes in 2025?", "1800 - 500"),
         ("How much higher were bread and rolls than cakes in 2024?", "1000 - 400"),
         ("How did cakes as a percentage of total sales change in 2025?", "(500 / 1800 * 100) - (400 / 1600 * 100)"),
@@ -112,6 +113,8 @@ DOCUMENTS = {
         ("What was the change in sheep born from 2024 to 2025?", "95 - 80"),
         ("What was the increase in the goat herd from 2023 to 2025?", "80 - 50"),
         ("What is the average annual warehouse rent for 2026-2028?", "(150 + 450) / 3"),
+        ("Which route's passengers fell the most?", "3000 - 4000"),
+        ("In which year did apples rise the most?", "70 - 35"),
         ("In which year were cakes the lowest?", "min(400, 450, 500)"),
         ("In which year was flour the largest?", "min((-300), (-250), (-200))"),
     ],
@@ -175,3 +178,39 @@ def test_of_two_alike_tables_it_takes_the_company_asked_for(ask):
     assert ask(documents, "What was the change in Thistle's cakes in 2025?").expression == "77 - 66"
     assert ask(documents, "What was the change in Larkspur's cakes in 2025?").expression == "500 - 400"
     assert ask(documents, "What was the change in cakes in 2025?").confidence < 0.7
+
+
+SOLD = """# Sold
+
+The table shows kettles sold.
+
+| Model | 2024 | 2025 |
+| --- | --- | --- |
+| Basic | 70 | 90 |
+| Deluxe | 20 | 35 |
+"""
+RANGE = """# Range
+
+| Model | Price (£) | Weight (g) |
+| --- | --- | --- |
+| Basic | 19 | 800 |
+| Deluxe | 49 | 1,100 |
+"""
+SHOP = {"sold.md": SOLD, "range.md": RANGE}
+
+
+@pytest.mark.parametrize(
+    ("question", "expression"),
+    [
+        ("How much do 3 Deluxe kettles and 2 Basics cost?", "3 * 49 + 2 * 19"),
+        ("How much heavier is the Deluxe than the Basic?", "1100 - 800"),
+        ("Which model is the cheapest?", "min(19, 49)"),
+        ("Which model sold the most in 2025?", "max(90, 35)"),
+        ("How many kettles were sold in total in 2025?", "90 + 35"),
+        ("What is the difference between the Basic and the Deluxe?", None),
+        ("How much older is the Deluxe than the Basic?", None),
+    ],
+)
+def test_of_two_tables_with_the_same_rows_it_takes_the_one_with_the_quantity(ask, question, expression):
+    reply = ask(SHOP, question)
+    assert (reply and reply.expression) == expression

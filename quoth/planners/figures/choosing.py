@@ -2,26 +2,36 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import pairwise
 
 from quoth.planners.figures.amounts import SCALES, read_amount
 from quoth.planners.figures.cells import Cell, Table
 from quoth.planners.figures.labels import terms_of
 from quoth.planners.figures.matching import Match, Matcher
-from quoth.planners.figures.operands import Formula, LackingError, Working, cells_in
+from quoth.planners.figures.operands import Formula, LackingError, Working, cells_in, change_between, size, value_in
 from quoth.planners.figures.request import Request
 
 MOST_ROWS = 8  # in a look-up; more is a list to read, and no answer
 RIVALS_SHOWN = 4  # with more rows than this, a comparison quotes only the winner
 
+_ASKS_WHICH = r"\b(?:which|who|when|how many|what (?!is|are|was|were)|(?!best)\w+est\b|most expensive)"
+_FALLS = ("dec", "fall", "fell", "drop")
+
 
 def look_up(request: Request, matcher: Matcher) -> Working | None:
-    """The cells that the question names."""
-    table, matches = matcher.table, matcher.items(request.phrase)
+    """The cells that the question names. If it asks for a change or an average, their labels must say so."""
+    table, matches = matcher.table, matcher.items(matcher.question)
+    if not matches or (request.asks_when and not table.periods):
+        return None
+    cues = [cue[0] for name, cue in request.cues.items() if name not in ("sum", "share")]
+    if not set(terms_of(" ".join(cues))) <= matches[0].series.terms | table.caption.terms:
+        return None
     cells = []
     for match in matches:
-        entries = matcher.entries(match)
-        for period in matcher.periods(request.phrase.span) or [None]:
-            if not (found := [cell for series in entries for cell in cells_in(table, series, period)]):
+        if not match.series.is_numeric and match.row_named < 1 and not request.phrase.periods:
+            return None  # a table of words is prose in rows, unless the question names one row in full
+        for period in matcher.periods(matcher.question.span) or [None]:
+            if not (found := [cell for series in matcher.entries(match) for cell in cells_in(table, series, period)]):
                 raise LackingError(f"it has no figure for {period}")
             cells += found
     return Working("the cell", matches, cells) if len({cell.row for cell in cells}) <= MOST_ROWS else None
@@ -43,6 +53,8 @@ def read_header(request: Request, matcher: Matcher) -> Working | None:
 def compare(request: Request, matcher: Matcher) -> Working | None:
     """The largest or the smallest, or all that pass a limit: among periods, rows or columns."""
     table = matcher.table
+    if not request.says(_ASKS_WHICH):
+        return None  # "more" and "best" are everyday words too
     matches, cells, whole_column = _rivals(request, matcher)
     if len(cells) < 2 or table.is_partial:
         return None
@@ -70,6 +82,32 @@ def compare(request: Request, matcher: Matcher) -> Working | None:
         return Working(why, matches, tied[:MOST_ROWS], doubt=doubt, whole_column=whole_column)
     formula = Formula(f"{'max' if most == (sign > 0) else 'min'}({', '.join(['{}'] * len(cells))})", tuple(cells))
     return Working(why, matches, cells, formula, doubt, whole_column)
+
+
+def compare_changes(request: Request, matcher: Matcher) -> Working | None:
+    """The row that rose or fell most between two periods or, of one row, the period in which it did."""
+    table, match = matcher.table, matcher.ranked(request.phrase)[0]
+    periods = matcher.periods(request.phrase.span) or match.series.periods
+    if len(periods) < 2 or table.is_partial or table.groups or "bound" in request.cues:
+        return None
+    if request.asks_when:
+        steps = [(match.series, old, new) for old, new in pairwise(periods)]
+    else:
+        first = periods[0] if request.phrase.periods else periods[-2]
+        steps = [(series, first, periods[-1]) for series in matcher.peers(match) if len(series.periods) > 1]
+    relative, word = "relative" in request.cues, request.cues["change"][0].lower()
+
+    def movement(old: Formula, new: Formula) -> Decimal:
+        change = (size(new) - size(old)) / (abs(size(old)) if relative else 1)
+        return abs(change) if word.startswith(("chang", "mov")) else -change if word.startswith(_FALLS) else change
+
+    pairs = [(value_in(table, series, old), value_in(table, series, new)) for series, old, new in steps]
+    pairs = [(old, new) for old, new in pairs if size(old) or not relative]
+    if len(pairs) < 2:
+        return None
+    old, new = (max if "most" in request.cues else min)(pairs, key=lambda pair: movement(*pair))
+    formula = change_between(old, new, relative)
+    return Working(f"the {word} that stands out of {len(pairs)}", [match], formula.cells, formula, 0.5, True)
 
 
 def _rivals(request: Request, matcher: Matcher) -> tuple[Sequence[Match], list[Cell], bool]:

@@ -43,6 +43,11 @@ def doubts(working: Working, matcher: Matcher, file_named: bool) -> dict[str, fl
         unsaid *= 0.3  # nobody asks with all the words of a clause
     lenient = file_named and not of_all
     costs = {term: _strangeness(term, matcher.question.text, lenient) for term in strange}
+    # In "what do Deluxe kettles cost", the column says what is wanted, and "kettles" only what the rows are.
+    rows = {term for match in matches if match.column_named and match.series.column for term in match.series.row_terms}
+    for before, term in pairwise(matcher.question.terms):
+        if before in rows and costs.get(term, STRANGE_NAME) < STRANGE_NAME:
+            costs[term] = min(costs[term], STRANGE_KIND / 2)
     found = frozenset().union(*(match.found for match in matches))
     qualifies = any(
         costs.get(term, 0) > STRANGE_VERB and after in found for term, after in pairwise(matcher.question.terms)
@@ -50,13 +55,15 @@ def doubts(working: Working, matcher: Matcher, file_named: bool) -> dict[str, fl
     several_columns = not table.is_prose and len({series.column for series in table.series}) > 1
     column_unsaid = any(not match.column_named and weigh(match.series.column.needed) >= 1 for match in matches)
     return {
-        "strange_words": sum(costs.values()),
+        "strange_names": sum(cost for cost in costs.values() if cost == STRANGE_NAME),
+        "strange_words": sum(cost for cost in costs.values() if cost != STRANGE_NAME),
         "other_rows_words": sum(OTHER_ROWS_WORD / (2 if term in table.nearby else 1) for term in elsewhere),
         "nearby_words": NEARBY_WORD * len(nearby) * (1 if file_named else 3),
         "row_unsaid": ROW_UNSAID * unsaid,
-        "column_unsaid": COLUMN_UNSAID * (column_unsaid and several_columns and bool(working.formula)),
+        "column_unsaid": COLUMN_UNSAID * (column_unsaid and several_columns and (of_all or bool(working.formula))),
         "other_item": OTHER_ITEM * (qualifies or (unsaid > 0.3 and bool(strange or elsewhere or nearby))),
-        "nothing_named": NOTHING_NAMED * (not working.used and not any(_is_named(each, matcher) for each in matches)),
+        "nothing_named": NOTHING_NAMED
+        * (not working.used and not any(_is_named(each, matcher, of_all) for each in matches)),
         "close_rival": CLOSE_RIVAL * any(_has_rival(match, working, matcher) for match in matches),
         "spelling": SPELLING * _rests_on_a_guess(working, matcher),
         "assumed": working.doubt + FROM_PROSE * table.is_prose,
@@ -72,7 +79,11 @@ def _unexplained(working: Working, matcher: Matcher) -> tuple[list[str], list[st
     """The question's words that the cells' labels lack: found nowhere, found in other rows, and found nearby."""
     table = matcher.table
     explained = working.used.union(*(match.series.terms | match.found for match in working.matches))
-    explained |= table.caption.terms | table.groups | set(terms_of(" ".join(c.text for c in working.cells[:10])))
+    explained |= (
+        table.caption.terms
+        | table.groups
+        | set(terms_of(" ".join(c.text for c in working.cells[:10] if len(c.text) < 40)))
+    )
     strange, elsewhere, nearby = [], [], []
     for term in dict.fromkeys(matcher.terms(matcher.question)):
         forms = alike(term) | {term}
@@ -98,16 +109,21 @@ def _strangeness(term: str, question: str, lenient: bool) -> float:
     if re.search(r"\b(?:which|what)(?: of the)?$", before, re.IGNORECASE):
         return STRANGE_KIND
     after_a_subject = re.search(r"\b(?:did|does|do|would|will)\b", before, re.IGNORECASE) and at >= len(words) - 4
-    if (after_a_subject or _VERB_LIKE.search(word)) and not re.search(rf"{_BEFORE_A_NOUN}$", before, re.IGNORECASE):
+    is_quantity = bool(alike(term))  # "cost" and "weigh" ask for a figure that the table must give
+    if (
+        (after_a_subject or _VERB_LIKE.search(word))
+        and not is_quantity
+        and not re.search(rf"{_BEFORE_A_NOUN}$", before, re.IGNORECASE)
+    ):
         return STRANGE_VERB
     return STRANGE_WORD_IN_NAMED_FILE if lenient else STRANGE_WORD
 
 
-def _is_named(match: Match, matcher: Matcher) -> bool:
+def _is_named(match: Match, matcher: Matcher, of_all: bool) -> bool:
     """Whether the question says anything of the series, if only by the caption."""
     said = set(matcher.question.terms)
     by_caption = any(weight(term) == 1 for term in said & (matcher.table.caption.terms | matcher.table.nearby))
-    return bool(match.found) or (by_caption and (match.series.is_total or not match.series.names))
+    return bool(match.found) or (by_caption and (of_all or match.series.is_total or not match.series.names))
 
 
 def _has_rival(match: Match, working: Working, matcher: Matcher) -> bool:

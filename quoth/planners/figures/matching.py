@@ -22,7 +22,7 @@ ROW_UNSAID, COLUMN_UNSAID, SECTION_UNSAID = 0.8, 0.4, 0.08
 ANOTHER_ITEM = 0.3  # reading "X and Y" as two things must explain more than reading it as one
 NOT_PARALLEL = 0.5
 
-_AND = re.compile(r",? (?:and|plus|as well as|or)\b|,| & | \+ ", re.IGNORECASE)
+_AND = re.compile(r",? (?:and|plus|as well as|or)\b|,(?=.*\b(?:and|or)\b)| & | \+ ", re.IGNORECASE)
 _MOST_CUTS = 12
 
 
@@ -220,7 +220,7 @@ class Matcher:
     def _has_periods(self, series: Series, asked: Sequence[Period]) -> float:
         """A series that has the years asked for beats a column such as "Change", which has none."""
         if self.table.is_records and asked:
-            return 0.0 if any(period.holds(own) for period in asked for own in series.periods) else -0.5
+            return 0.0 if any(period.holds(own) for period in asked for own in series.periods) else -1.5
         years = {period.year for period in asked} & self.table.years
         return -1.0 * len(years - {period.year for period in series.periods}) / max(len(years), 1)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from quoth.planners.figures.matching import Match, Matcher, is_one_thing, worth
+from quoth.planners.figures.matching import Match, Matcher, Sides, is_one_thing, worth
 from quoth.planners.figures.operands import Formula, LackingError, added, cells_in, combine, figure, size, value_in
 from quoth.planners.figures.periods import Period
 from quoth.planners.figures.request import Request
@@ -59,7 +59,10 @@ class Measurer:
         cells = [cell for series in self._matcher.entries(match) for cell in cells_in(self._table, series, period)]
         if not cells or (len(cells) > 1 and self._table.is_partial):
             raise LackingError("it is too long to add up" if cells else f"it has no figure for {period}")
-        return added([figure(cell) for cell in cells if cell.amount] or [figure(cells[0])])
+        # "n/a" is no figure and is left out; "about 12" or "#REF!" would make the sum wrong.
+        return added(
+            [figure(cell) for cell in cells if cell.amount or re.search(r"[\d#]", cell.text)] or [figure(cells[0])]
+        )
 
     def _is_all_one(self, items: Sequence[Match]) -> bool:
         """Whether a percentage that the table gives is the one asked for, and not one side of it."""
@@ -72,9 +75,9 @@ class Measurer:
         in_percent = self._request.says(r"%|\bper ?cent")
         template = "{} / {} * 100" if in_percent else "{} / {}"
         sides = self._matcher.sides(_AMONG)
-        if "ratio" in self._cues and len(self._named) == 2 and is_one_thing(sides, items):
-            first, second = (self.sum_of(items).at(period) for period in self._named)
-            return Measure("the ratio", items, lambda _: combine(template, first, second))
+        if dated := self._at_two_times(sides, items):
+            quotient = combine(template, *(self.sum_of(matches).at(period) for matches, period in dated))
+            return Measure("the ratio", [*dated[0][0], *dated[1][0]], lambda _: quotient)
         if sides and ("ratio" in self._cues or not is_one_thing(sides, items)):
             matches, left, right = [*sides[0], *sides[2]], self.sum_of(sides[0]).at, self.sum_of(sides[2]).at
             in_order = "ratio" in self._cues or bool(_OVER.fullmatch(sides[1]))
@@ -88,6 +91,17 @@ class Measurer:
             return combine(template, *(pair if in_order else sorted(pair, key=lambda side: abs(size(side)))))
 
         return Measure("the ratio" if "ratio" in self._cues else "the share", matches, at, in_percent)
+
+    def _at_two_times(self, sides: Sides | None, items: Sequence[Match]) -> list[tuple[Sequence[Match], Period]]:
+        """The two sides, if each has its own period: "2025 sales as a percentage of 2024 sales"."""
+        if len(self._named) != 2 or self._cues & {"change", "difference", "average"}:
+            return []
+        for left, _, right in self._request.phrase.splits(_OVER):
+            if len(left.periods) == len(right.periods) == 1:
+                return [(self._matcher.items(side), side.periods[0]) for side in (left, right)]
+        return (
+            [(items, period) for period in self._named] if "ratio" in self._cues and is_one_thing(sides, items) else []
+        )
 
     def _whole(self, part: Match) -> Callable[[Period | None], Formula]:
         series, table = part.series, self._table

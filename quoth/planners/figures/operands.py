@@ -65,6 +65,15 @@ def averaged(parts: Sequence[Formula]) -> Formula:
     return parts[0] if len(parts) == 1 else combine(f"{{}} / {len(parts)}", added(parts))
 
 
+def change_between(old: Formula, new: Formula, relative: bool) -> Formula:
+    """The change, or the percentage change. A swing from a loss to a gain is measured against the size of the loss."""
+    if not relative:
+        return combine("{} - {}", new, old)
+    if not size(old):
+        raise LackingError("a change from zero has no percentage")
+    return combine("({} - {}) / abs({}) * 100" if size(old) < 0 <= size(new) else "({} - {}) / {} * 100", new, old, old)
+
+
 def size(formula: Formula) -> Decimal:
     """The sum of a formula's cells, to tell a part from its whole and a loss from a gain."""
     return sum((cell.amount.value * cell.amount.scale for cell in formula.cells if cell.amount), Decimal(0))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
+from quoth.planners.figures.labels import weight
 from quoth.planners.figures.matching import Match, Matcher, is_one_thing
 from quoth.planners.figures.measures import Measure, Measurer
 from quoth.planners.figures.operands import (
@@ -13,6 +14,7 @@ from quoth.planners.figures.operands import (
     added,
     averaged,
     cells_in,
+    change_between,
     combine,
     figure,
     size,
@@ -39,7 +41,7 @@ class Calculation:
     def work(self) -> Working | None:
         """None if the question calls for no arithmetic on this table."""
         if self._cues & {"change", "difference"}:
-            return self._difference() or self._change()
+            return self._difference() or (self._change() if self._is_over_time() else None)
         measure = self._measurer.asked()
         if "average" in self._cues:
             return self._gathered("the average", measure, averaged)
@@ -55,9 +57,9 @@ class Calculation:
         sides = self._matcher.sides(_VERSUS)
         if not sides or self._cues & {"share", "ratio"}:
             return None
-        if self._table.is_prose and not (self._named or self._request.says(_QUANTITY)):
-            return None  # "the difference between tea and coffee" is seldom their price
         left, word, right = sides
+        if not (self._named or self._request.says(_QUANTITY) or self._names_a_quantity([*left, *right])):
+            return None  # "the difference between tea and coffee" is seldom a number
         one = self._matcher.ranked(self._request.phrase)[:1]
         own = [self._matcher.periods(side[0].phrase.periods) for side in (left, right)]
         apart = all(len(periods) == 1 for periods in own)
@@ -75,6 +77,16 @@ class Calculation:
             is_backwards = size(first) < size(second)
         formula = self._subtracted(*((second, first) if is_backwards else (first, second)), is_percent)
         return _working("the difference", [*left, *right], formula)
+
+    def _is_over_time(self) -> bool:
+        """A difference that names two things and no time is not a change."""
+        items = self._matcher.items(self._request.phrase)
+        return "change" in self._cues or bool(self._named) or len(items) == 1
+
+    def _names_a_quantity(self, matches: Sequence[Match]) -> bool:
+        rows = frozenset().union(*(match.series.row_terms for match in matches))
+        says_more = any(weight(term) == 1 for term in set(self._request.phrase.terms) - rows)
+        return not self._table.is_prose and (says_more or self._request.file_named)
 
     def _change(self) -> Working | None:
         measure = self._measurer.asked()
@@ -96,14 +108,8 @@ class Calculation:
         return _working(f"the change from {periods[0]} to {periods[-1]}", measure.matches, averaged(changes))
 
     def _subtracted(self, new: Formula, old: Formula, is_percent: bool) -> Formula:
-        """Percentages differ by points. A swing from a loss to a gain is measured against the size of the loss."""
-        if "relative" not in self._cues or is_percent:
-            return combine("{} - {}", new, old)
-        if not size(old):
-            raise LackingError("a change from zero has no percentage")
-        return combine(
-            "({} - {}) / abs({}) * 100" if size(old) < 0 <= size(new) else "({} - {}) / {} * 100", new, old, old
-        )
+        """Percentages differ by points."""
+        return change_between(old, new, relative="relative" in self._cues and not is_percent)
 
     def _each(self, measure: Measure) -> list[Formula]:
         """A measure in each period asked for; if none is, in each that the table has."""

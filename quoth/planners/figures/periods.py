@@ -15,6 +15,7 @@ _MONTH = (
 _YEAR = r"(?P<year>(?:19|20)\d\d)(?!\d|[.,]\d{1,3}\b|\s?%)"
 _ANY_YEAR = r"(?P<year>(?:19|20)?\d\d)(?!\d|[.,]\d)"
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?(?!\d)"
+_NTH = r"(?:first|second|third|fourth|1st|2nd|3rd|4th)"
 _FISCAL = r"(?:(?:fiscal|financial)(?: year)? |fy ?)"
 # The longer forms come first, and take their text away from the shorter.
 _FORMS = [
@@ -30,7 +31,8 @@ _FORMS = [
         rf"{_YEAR}[- ]?q(?P<quarter>[1-4])\b",
         rf"q(?P<quarter>[1-4])(?:[-,' /]*(?:of |in )?{_FISCAL}?{_ANY_YEAR})?",
         rf"(?P<quarter>[1-4])q ?{_ANY_YEAR}",
-        rf"(?P<quarter>first|second|third|fourth|1st|2nd|3rd|4th) quarter(?:,? (?:of |in )?{_FISCAL}?{_YEAR})?",
+        rf"(?P<quarter>{_NTH})(?=(?:,| and| to| the| {_NTH})+ quarter)",  # "the first and second quarters"
+        rf"(?P<quarter>{_NTH})[- ](?:fiscal )?quarters?(?:,? (?:of |in )?{_FISCAL}?{_YEAR})?",
         r"(?P<year>(?:19|20)\d\d)-(?P<month>0\d|1[0-2])(?!\d)",
         rf"(?P<month>0?[1-9]|1[0-2])/{_YEAR}",
         rf"{_FISCAL}?(?:19|20)\d\d[-–/](?P<year>\d\d)(?!\d)",  # 2018/19 is named for the year it ends in

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from quoth.planners.figures.labels import terms_of
+from quoth.planners.figures.labels import alike, terms_of
 from quoth.planners.figures.periods import RANGE, Mention, Period, mentions, without
 
 _MOVES = r"(?:chang(?:e[ds]?|ing)|increase[ds]?|decrease[ds]?|grow(?:th|n)?|grew|decline[ds]?|rise|rose|fall|fell|drop)"
@@ -43,7 +43,7 @@ _CUES = {
 }
 _WANTS_WORDS = re.compile(
     r"(?:^|, )(?:why|explain|describe|define|how (?:is|are|was|were|do|does|can|to|should)\b)"
-    r"|^(?:is|are|does|do|can(?! you)|should|will)\b"
+    r"|(?:^|, )(?:is|are|does|do|can(?! you)|should|will)\b"
     r"|\b(?:reasons?|caus(?:e[ds]?|ing)|led to|drove|driv(?:en|ers?)|purpose|definition|defined|meant|meaning)\b"
     r"|\b(?:consists?|consisted|comprised?|composed|made up) of\W*$|\b(?:due|refers?|relates?|attribut\w+) to\W*$"
     r"|^what (?:does|do|did) .* (?:mean|include|represent|comprise|contain|show|do)\W*$|\bincluded (?:in|under)\b",
@@ -51,6 +51,7 @@ _WANTS_WORDS = re.compile(
 )
 _ASKS_WHEN = re.compile(r"\b(?:which|what)(?: \w+){0,2}? (?:year|quarter|month|period|date|day|fy)s?\b|^when\b", re.I)
 _PART_OF_CUE = re.compile(r"\b(?:net|total|overall)(?= {4})|(?<=the )total(?= of .* and )", re.I)  # "net change"
+_COMPARATIVES = set(terms_of(re.sub(r"\W", " ", f"{_MORE} {_LESS} {_MOST} {_LEAST} excluding without minus plus")))
 _LONGEST_RANGE = 50
 
 
@@ -99,6 +100,7 @@ class Request:
     question: str
     cues: dict[str, re.Match[str]]  # by the name of the operation
     phrase: Phrase
+    file_named: bool = False  # the user said which file to look in
 
     def says(self, pattern: str) -> bool:
         """Whether the question holds these words."""
@@ -115,7 +117,7 @@ def wants_words(question: str) -> bool:
     return bool(_WANTS_WORDS.search(question))
 
 
-def read_request(question: str, label_pairs: Collection[tuple[str, str]] = ()) -> Request:
+def read_request(question: str, file_named: bool, label_pairs: Collection[tuple[str, str]] = ()) -> Request:
     """Find the cues. One that is part of a label, like "average" in "weighted average price", is only a word."""
     cues: dict[str, re.Match[str]] = {}
     rest = question
@@ -126,19 +128,14 @@ def read_request(question: str, label_pairs: Collection[tuple[str, str]] = ()) -
                 continue
             cues.setdefault(name, cue)
             # These words go on to connect two sides, or to name a column: "cheapest" means the price.
-            if name not in ("remainder", "most", "least") and cue[0].lower() != "plus":
+            if name != "remainder" and not (name != "bound" and _COMPARATIVES.intersection(terms_of(cue[0]))):
                 rest = rest[: cue.start()] + " " * len(cue[0]) + rest[cue.end() :]
-    return Request(question, cues, Phrase(_PART_OF_CUE.sub(" ", LAST_YEARS.sub(" ", rest))))
+    return Request(question, cues, Phrase(_PART_OF_CUE.sub(" ", LAST_YEARS.sub(" ", rest))), file_named)
 
 
 def is_comparative(term: str) -> bool:
-    """Whether a term only says which way to compare."""
-    return term in _COMPARATIVES
-
-
-_COMPARATIVES = frozenset(
-    terms_of(re.sub(r"\W", " ", f"{_MORE} {_LESS} {_MOST} {_LEAST} excluding without minus plus"))
-)
+    """Whether a term only says which way to compare. "Cheapest" says more: it needs a price."""
+    return term in _COMPARATIVES and not alike(term)
 
 
 def _in_label(cue: re.Match[str], pairs: Collection[tuple[str, str]]) -> bool:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from quoth.documents.passage import Passage, passage_key, plain_text
+from quoth.documents.passage import Passage, passage_key, searchable_text
 from quoth.models.protocols import Reader
+from quoth.planners.confidence import SURE
 from quoth.planners.contract import Situation
 from quoth.planners.figures.cells import Table
-from quoth.planners.figures.choosing import compare, look_up, read_header
+from quoth.planners.figures.choosing import compare, compare_changes, look_up, read_header
 from quoth.planners.figures.doubts import confidence, doubts
 from quoth.planners.figures.finding_tables import tables_among, texts_among
 from quoth.planners.figures.labels import terms_of
@@ -21,8 +22,10 @@ from quoth.tools.calculator import LONGEST_EXPRESSION
 
 LIKELY = 0.5  # anything less likely is left to the skill that quotes prose
 LIKELY_LOOK_UP = 0.65  # that skill can quote a row too, so a plain look-up must be surer
+LIKELY_UNDATED = 0.85  # and surer still when neither a file nor a period points to a table
 KEYWORD_HITS = 20
 _ARITHMETIC = {"change", "difference", "remainder", "average", "ratio", "share", "sum"}
+_COMPARISONS = {"bound", "most", "least"}
 
 
 @dataclass(frozen=True)
@@ -37,17 +40,17 @@ class _Offer:
 
 def from_figures(query: str, situation: Situation, searcher: Searcher, reader: Reader | None) -> Finding | None:
     """None if the query is not one for figures. No encoder is called: labels are matched word by word."""
-    if wants_words(query) or not situation.evidence:
+    if wants_words(query):
         return None
-    request = read_request(query)
+    request = read_request(query, bool(situation.scope))
     calculates = bool(request.cues.keys() & _ARITHMETIC) or request.says(r"\btotal\b|\bhow much\b")
     ranked = sorted(situation.evidence, key=lambda item: -item["scores"].get(query, 0.0))
     found = [item["passage"] for item in ranked if not item["passage"].get("tool")]
-    if not (calculates or situation.scope or any(passage["kind"] == "row" for passage in found)):
+    if not found or not (calculates or situation.scope or any(passage["kind"] == "row" for passage in found)):
         return None
     hits = searcher.index.by_keywords(query, KEYWORD_HITS, situation.scope)
     tables = [*tables_among([*found, *hits], searcher.index), *(texts_among(found) if calculates else ())]
-    offers = [offer for table in tables if (offer := _offer(query, table, bool(situation.scope)))]
+    offers = [offer for table in tables if (offer := _offer(request, table))]
     return _best(offers, request, found)
 
 
@@ -59,21 +62,32 @@ def _best(offers: Sequence[_Offer], request: Request, found: Sequence[Passage]) 
             return replace(best.finding, confidence=LIKELY, signals={**best.finding.signals, "other_document": 1.0})
         if best.finding.expression:
             return best.finding
-        sure = best.finding.confidence >= LIKELY_LOOK_UP and not _may_want_words(request, found)
+        needed = LIKELY_LOOK_UP if request.file_named or request.phrase.periods else LIKELY_UNDATED
+        sure = best.finding.confidence >= needed and not _may_want_words(request, found)
         return best.finding if sure else None
-    # A table that has the item and not the year must not be quoted as if it answered, unless prose may have the year.
-    years = {str(period.year) for period in request.phrase.periods}
-    for offer in offers:
-        missing = years - set(map(str, offer.table.years))
-        prose = (plain_text(passage) for passage in found if passage["kind"] != "row")
-        if offer.fit >= LIKELY and not offer.table.is_prose and not any(y in text for text in prose for y in missing):
-            return offer.finding
-    return None
+    return next((offer.finding for offer in offers if _would_mislead(offer, request, found)), None)
+
+
+def _would_mislead(offer: _Offer, request: Request, found: Sequence[Passage]) -> bool:
+    """Whether to refuse outright, since the next skill would quote a row of the wrong year or the wrong name."""
+    if offer.table.is_prose:
+        return False
+    prose = " ".join(searchable_text(passage) for passage in found if passage["kind"] != "row")
+    if offer.fit >= SURE and (offer.table.periods or not request.phrase.periods):
+        return not any(str(p.year) in prose for p in request.phrase.periods if p.year not in offer.table.years)
+    signals, first = offer.finding.signals, found[0]
+    on_top = first["kind"] == "row" and first["source"] == offer.table.source and bool(offer.table.periods)
+    unknown = set(request.phrase.terms) - set(terms_of(" ".join(map(searchable_text, found))))
+    return (
+        on_top and bool(unknown) and "strange_names" in signals and ("row_unsaid" in signals or not request.file_named)
+    )
 
 
 def _merit(offer: _Offer) -> float:
     """A table that explains every word is trusted over sentences, whose figures are harder to label."""
-    explains_all = not (offer.table.is_prose or any(name.endswith("_words") for name in offer.finding.signals))
+    explains_all = not (
+        offer.table.is_prose or any(name.endswith(("_words", "_names")) for name in offer.finding.signals)
+    )
     return offer.finding.confidence + 0.15 * offer.score + 0.5 * explains_all
 
 
@@ -90,19 +104,22 @@ def _may_want_words(request: Request, found: Sequence[Passage]) -> bool:
     return not request.says(r"\bhow (?:much|many)\b|\b(?:table|total|amount|value|was|were)\b")
 
 
-def _offer(query: str, table: Table, file_named: bool) -> _Offer | None:
-    request = _read_against(query, table)
-    matcher = Matcher(table, request.phrase, numeric=bool(request.cues) or table.is_prose)
-    if not (closest := matcher.ranked(request.phrase)[:1]):
-        return None
+def _offer(plain: Request, table: Table) -> _Offer | None:
+    request, file_named = _read_against(plain, table), plain.file_named
+    matcher = Matcher(table, request.phrase, numeric=True)
     try:
-        working = _work(request, matcher)
+        working = _work(request, matcher) if matcher.ranked(request.phrase) else None
+        if working is None and not table.is_prose:
+            # No sum could be made, but the table may give the figure ready: in a column headed "Change", say.
+            matcher = Matcher(table, Phrase(request.question), numeric=False)
+            working = look_up(request, matcher)
         if working is None:
             return None
         expression = str(working.formula) if working.formula else None
         if expression and len(expression) > LONGEST_EXPRESSION:
             raise LackingError(f"its {len(working.cells)} figures are too many to cite")
     except LackingError as lacking:
+        closest = matcher.ranked(matcher.question)[:1]
         fit = confidence(doubts(Working("", closest, [], whole_column=table.is_records), matcher, file_named))
         return _Offer(Finding(f"{table.source} has the table, but {lacking}", 0.05), fit, 0.0, table)
     signals = doubts(working, matcher, file_named)
@@ -112,40 +129,27 @@ def _offer(query: str, table: Table, file_named: bool) -> _Offer | None:
     return _Offer(Finding(why, chance, _quotes(working), expression, shown), chance, worth(working.matches), table)
 
 
-def _read_against(query: str, table: Table) -> Request:
+def _read_against(plain: Request, table: Table) -> Request:
     """Read the question again, now that the label it is closest to can tell a cue from a word of that label."""
-    plain = read_request(query)
-    whole = Phrase(query)
+    whole = Phrase(plain.question)
     if not plain.cues or not (closest := Matcher(table, whole, numeric=False).ranked(whole)[:1]):
         return plain
-    request = read_request(query, closest[0].series.pairs)
+    request = read_request(plain.question, plain.file_named, closest[0].series.pairs)
     # With two periods and nothing else to do, "average price in 2024 and 2025" does ask for an average.
     lost = (plain.cues.keys() - request.cues.keys()) & {"average", "change"}
     if lost and not request.cues and len(whole.periods) > 1 and not plain.says(r"\brespective"):
-        return Request(query, {name: plain.cues[name] for name in lost}, whole)
+        return replace(plain, cues={name: plain.cues[name] for name in lost}, phrase=whole)
     return request
 
 
 def _work(request: Request, matcher: Matcher) -> Working | None:
+    """Compare or calculate, if the question asks for either."""
     cues = request.cues.keys()
-    if working := read_header(request, matcher):
-        return working
-    if cues & {"bound", "most", "least"} and not cues & {"difference", "ratio"}:
-        # The row that changed most, or the average of the largest three, is more than this skill can work out.
-        return None if matcher.table.is_prose or cues & {"change", "average", "sum"} else compare(request, matcher)
-    if request.asks_when and (cues or not matcher.table.periods):
-        return None
-    if not request.asks_when and (working := Calculation(request, matcher).work()):
-        return working
-    if matcher.table.is_prose:
-        return None
-    # No sum could be made, but the table may give the figure ready: a column headed "Change", say.
-    whole = Request(request.question, {}, Phrase(request.question))
-    working = look_up(whole, Matcher(matcher.table, whole.phrase, numeric=False))
-    wanted = {term for name in cues - {"sum", "share"} for term in terms_of(request.cues[name][0])}
-    if working and not wanted <= working.matches[0].series.terms | matcher.table.caption.terms:
-        working.doubt += 3.0
-    return working
+    if cues & _COMPARISONS and (request.asks_when or not cues & {"difference", "ratio"}):
+        if matcher.table.is_prose or cues & {"average", "sum"}:
+            return None  # the average of the largest three is more than this skill can work out
+        return compare_changes(request, matcher) if "change" in cues else compare(request, matcher)
+    return read_header(request, matcher) or (None if request.asks_when else Calculation(request, matcher).work())
 
 
 def _quotes(working: Working) -> list[Quote]:

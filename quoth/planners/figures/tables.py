@@ -68,6 +68,8 @@ def _columns(header: Sequence[str], rows: Sequence[Passage], day_first: bool | N
     table_mark = decimal_mark(cell for row in rows for cell in row["cells"])
     # A file that is separated by semicolons is most often so because its commas are decimal.
     usual_mark = None if rows[0]["text"].count(";") >= len(rows[0]["cells"]) - 1 else "."
+    if [name.lower() for name in header[1:5]] == ["first", "second", "third", "fourth"]:
+        header = [header[0], "Q1", "Q2", "Q3", "Q4", *header[5:]]
     columns = []
     for at in range(max(len(row["cells"]) for row in rows)):
         name = header[at] if at < len(header) else ""
@@ -76,7 +78,19 @@ def _columns(header: Sequence[str], rows: Sequence[Passage], day_first: bool | N
         holds = _holds(at, name, texts[:50], period, day_first)
         in_percent = bool(texts) and "%" in texts[0] and "%" in texts[-1] and not re.search(CURRENCY, "".join(texts))
         columns.append(_Column(at, words, period, holds, decimal_mark(texts) or table_mark or usual_mark, in_percent))
+    if any(column.holds in ("names", "dates") for column in columns[1:]) and _are_quantities(rows):
+        columns[0] = replace(columns[0], holds="figures")
     return columns
+
+
+def _are_quantities(rows: Sequence[Passage]) -> bool:
+    """Whether the first column holds figures. Order numbers and years do not count: they go up, or are all as long."""
+    texts = [text for row in rows[:50] if (text := _text(row, 0))]
+    if not all(map(read_amount, texts)) or not all(map(re.compile(r"[^a-z]+", re.IGNORECASE).fullmatch, texts)):
+        return False
+    if not all(map(str.isdecimal, texts)):
+        return True
+    return len(set(map(len, texts))) > 1 and texts != sorted(texts, key=int)
 
 
 def _lined_up(columns: Sequence[_Column]) -> list[_Column]:
@@ -110,16 +124,16 @@ def _read_part(
     for at, (row, section) in enumerate(_in_sections(rows, columns)):
         if section is None:
             continue
-        first = _text(row, 0)
+        first = _text(row, 0) if columns[0].holds == "names" else ""
         names = {column.at: label(_text(row, column.at)) for column in columns if column.holds == "names"}
         if dates[at] and mentions(first, day_first):
             names[0] = _split(first, day_first)[0]
         is_total = bool(_TOTAL.match(first)) or (at > 1 and not dates[at] and not any(names.values()))
-        is_total |= bool(dates[at]) and "balanc" in names[0].terms
-        names[0] = names[0] or label("total" if is_total else "")
+        is_total |= bool(dates[at]) and "balanc" in names.get(0, Label()).terms
+        names[0] = names.get(0) or label("total" if is_total else "")
         period = dates[at] or section.period or _closing_period(at, rows, dates) or whole
         quotes = [*filter(None, [section.period_quote]), Quote.whole(row)]
-        for column in columns[1:]:
+        for column in columns[columns[0].holds == "names" :]:
             if text := _text(row, column.at):
                 amount = read_amount(text, column.mark or _not_in(text)) if column.holds == "figures" else None
                 amount = amount._replace(unit="%") if amount and column.in_percent and not amount.unit else amount
@@ -158,7 +172,7 @@ def _in_sections(rows: Sequence[Passage], columns: Sequence[_Column]) -> Iterato
 def _row_period(row: Passage, columns: Sequence[_Column], day_first: bool | None) -> Period | None:
     """The period in a row's date column or in its label. A year and a month may stand in two columns."""
     texts = [_text(row, column.at) for column in columns if column.holds == "dates"]
-    first = _text(row, 0)
+    first = _text(row, 0) if columns[0].holds == "names" else ""
     if not (first.isdecimal() and columns[0].label and not _IS_TIME.search(" ".join(columns[0].label.sequence))):
         texts.insert(0, first)
     period = None
