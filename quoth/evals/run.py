@@ -64,7 +64,8 @@ def evaluate(
     progress("Asking the cases", len(chosen), len(chosen))
     if marker:  # afterwards, so that Ollama does not swap two models in and out for every case
         _add_opinions(marker, chosen, outcomes, progress)
-    about = {"corpus": settings.corpus_key, "model": settings.model, "k": settings.passages}
+    model = settings.model or ("given in Python" if graph.deps.writer else None)
+    about = {"corpus": settings.corpus_key, "model": model, "k": settings.passages}
     return Report.model_validate({**about, "warnings": warnings, "judge": trial, "cases": outcomes})
 
 

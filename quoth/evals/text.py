@@ -30,8 +30,7 @@ def tables(report: Report, comparison: Comparison | None = None) -> dict[str, li
     if comparison:
         found["Before and after"] = list(_before_and_after(comparison))
         found["Cases that changed"] = [
-            (how, _brief(new.id), f"{_state(old)} → {_state(new)}", _brief(new.question))
-            for how, old, new in comparison.changes()
+            (how, _brief(new.id), _difference(old, new), _brief(new.question)) for how, old, new in comparison.changes()
         ]
     return {title: rows for title, rows in found.items() if rows}
 
@@ -105,6 +104,10 @@ def _before_and_after(comparison: Comparison) -> Iterator[Row]:
             yield _brief(kind), f"{tally} → {after[kind]}"
     for (name, old), (new_name, new) in zip(figures(comparison.before), figures(comparison.after), strict=True):
         yield (name if name == new_name else f"{name} → {comparison.after.k}"), f"{old} → {new}"
+
+
+def _difference(old: Outcome, new: Outcome) -> str:
+    return "another answer" if _state(old) == _state(new) else f"{_state(old)} → {_state(new)}"
 
 
 def _state(case: Outcome) -> str:
