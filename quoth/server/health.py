@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from typing import Literal
 
 from pydantic import BaseModel
@@ -39,7 +40,7 @@ class HealthCheck:
 
     def _failing_store(self) -> str | None:
         deps, storage = self._graph.deps, self._graph.storage
-        probes = {
+        probes: dict[str, Callable[[], object]] = {
             "thread store": lambda: storage.database.execute("SELECT 1"),
             "index": lambda: deps.searcher.index.by_meaning("health", 1),
         }

@@ -8,6 +8,7 @@ from langchain_core.tools import ToolException
 from quoth import Result, Threads
 from quoth.settings import Settings
 from quoth.tools.wikipedia import wikipedia_tool
+from tests.chat.scripts import call, choose, scripted
 from tests.server.serving import REFUND
 from tests.server.stand_in_wiki import stand_in_wiki
 
@@ -34,6 +35,13 @@ def test_it_is_cited_by_revision_marked_as_outside_and_replayed_offline(make_gra
     assert [warning.code for warning in result.warnings] == ["outside_source"]
     seen = Threads(graph).replay("t")[-1].passages
     assert any(passage.url == citation.url and citation.quote in passage.quote for passage in seen)
+
+
+def test_a_chat_model_can_call_it_and_choose_from_its_text(make_graph, wiki):
+    model = scripted(call("wikipedia", query="painted Night Watch"), choose("Rembrandt"))
+    result = ask(make_graph(model=model, consult="always", **wiki.settings), PAINTER)
+    assert (result.decided_by, result.model_calls) == ("chat-model", 2)
+    assert result.citations[0].url == f"{wiki.base}/index.php?oldid=33"
 
 
 def test_nothing_is_sent_unless_it_is_on_and_the_corpus_has_no_answer(make_graph, wiki):
