@@ -106,13 +106,14 @@ class Toolbox:
 
 def _invoke(tool: BaseTool, arguments: dict[str, Any]) -> ToolMessage:
     call = {"type": "tool_call", "id": tool.name, "name": tool.name, "args": dict(arguments)}
-    reply: ToolMessage
     try:
         reply = tool.invoke(call)
     except NotImplementedError:  # MCP adapters make tools that are async only
         import asyncio
 
         reply = asyncio.run(tool.ainvoke(call))
+    if not isinstance(reply, ToolMessage):  # such as a LangGraph `Command`
+        raise ToolException(f"{tool.name} returned a {type(reply).__name__}. It must return text.")
     return reply
 
 

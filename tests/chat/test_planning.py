@@ -62,6 +62,11 @@ def test_a_model_cannot_overrule_encoders_that_are_sure(graph_with, reply):
     assert (result.decided_by, codes(result), result.needs_human_review) == ("built-in", ["model_overruled"], True)
 
 
+def test_the_wrong_row_gets_no_credit_for_its_table(graph_with):
+    result = ask(graph_with(scripted(choose("Mugs"))), "What was the stock of teapots in 2025?")
+    assert "420" in result.answer and codes(result) == ["model_overruled"]
+
+
 def test_an_irrelevant_choice_is_not_passed_on(graph_with):
     model = scripted(call("read_document", source="kettles.md"), choose("steel"))
     result = ask(graph_with(model, retrieval="tool"), "Who won the Battle of Lepanto?")

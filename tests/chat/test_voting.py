@@ -4,7 +4,7 @@ import pytest
 
 from quoth.models.chat import Chat
 from quoth.planners.chat.planner import ChatPlanner
-from quoth.planners.confidence import threshold
+from quoth.planners.confidence import SURE, threshold
 from quoth.planners.contract import Situation
 from quoth.settings import Options
 from quoth.testing import make_deps, make_evidence

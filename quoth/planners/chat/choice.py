@@ -15,6 +15,7 @@ from quoth.search.terms import words
 from quoth.tools.calculator import as_text
 
 RETYPED = 0.8  # the share of a retyped sentence's words that must stand in the source, in order
+FEW_LINES = 3
 # Counts, percentages and units of time, which a calculation may use though no text states them.
 CONSTANTS = frozenset(map(Decimal, [*range(13), 24, 52, 60, 100, 365, 1_000]))
 
@@ -34,6 +35,11 @@ class Choice:
         """The sentences by passage, in the order chosen."""
         passages = dict.fromkeys(position for position, _ in self.places)
         return [{"evidence": at, "sentences": sorted({s for held, s in self.places if held == at})} for at in passages]
+
+    def is_indiscriminate(self, prompt: Prompt) -> bool:
+        """Whether it is most of what was shown, across passages. That holds the best line, yet says nothing."""
+        lines = len(set(self.places))
+        return not self.results and len(self.picks) > 1 and lines > max(FEW_LINES, len(prompt.sentences) / 2)
 
 
 def resolve(answer: Answer, prompt: Prompt, situation: Situation) -> Choice:

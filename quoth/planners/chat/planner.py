@@ -42,13 +42,13 @@ class ChatPlanner:
             return {**_refusal(failure.reason, "the model gave no decision"), "message": str(failure), "calls": calls}
         decision = self._checked(move, prompt, own, situation)
         if prompt.left_out:
-            message = f"The chat model saw only part of {len(situation.evidence)} passages. Raise context_tokens."
+            message = "Some of the evidence did not fit the chat model's context window. Raise context_tokens."
             decision["warnings"] = [*decision.get("warnings", []), notice("context_full", message)]
         return {**decision, "calls": calls}
 
     def _needs_model(self, own: Decision, situation: Situation) -> bool:
         options = situation.options
-        if options.consult == "always" or any(step.get("by") == "chat-model" for step in situation.steps):
+        if options.consult == "always" or _led_by_model(situation):
             return True
         if own["action"] == "tool":
             return options.retrieval == "tool" and own["tool"] == "search_documents"
@@ -96,6 +96,8 @@ class ChatPlanner:
             return {"action": "answer", "by": "chat-model", "why": why, "text": move.text, "confidence": UNSOURCED}
         if isinstance(move, Answer):
             choice = resolve(move, prompt, situation)
+            if choice.is_indiscriminate(prompt) and own["action"] != "tool" and not _led_by_model(situation):
+                return {**own, "why": f"{own['why']}; the model chose most of the lines, which is no choice"}
             if choice.places or choice.results:
                 return self._scales.weigh(choice, own, situation)
             if choice.stripped and has_own_answer:
@@ -107,6 +109,10 @@ class ChatPlanner:
         if situation.steps and situation.steps[-1]["failed"]:
             return _refusal("tool_failed", "the model gives up after a failed call")
         return _refusal("not_answered" if situation.evidence else "no_evidence", "the model finds no answer")
+
+
+def _led_by_model(situation: Situation) -> bool:
+    return any(step.get("by") == "chat-model" for step in situation.steps)
 
 
 def _refusal(reason: Reason, why: str) -> Decision:

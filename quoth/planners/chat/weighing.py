@@ -12,7 +12,8 @@ from quoth.search.ranking import IRRELEVANT, Searcher
 
 VOTE = 2.0  # a model's choosing a sentence multiplies the odds that it is right by this
 CLEAR_LEAD = 0.15  # the built-in answer stands if the encoders put it this far ahead of the model's
-ON_TRUST = min(threshold(0.5), SURE - 0.01)  # answered at the default strictness, and marked for review
+NOT_QUITE_SURE = SURE - 0.01
+ON_TRUST = min(threshold(0.5), NOT_QUITE_SURE)  # answered at the default strictness, and marked for review
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,8 @@ class Part:
 
 
 def with_vote(support: float) -> float:
-    """The encoders' confidence in some sentences, once a model has chosen them too."""
-    return VOTE * support / (VOTE * support + 1 - support)
+    """The encoders' confidence in some sentences, once a model has chosen them too. Only they can be sure."""
+    return max(support, min(VOTE * support / (VOTE * support + 1 - support), NOT_QUITE_SURE))
 
 
 def confidence_of(decision: Decision) -> float:
@@ -78,7 +79,10 @@ class Scales:
         steps = [situation.steps[position] for position in choice.results]
         question = situation.question if len(situation.queries) == 1 else query
         alone = replace(situation, question=question, queries=[query], evidence=evidence, steps=steps, tools={})
-        support = confidence_of(self._builtin.decide(alone))
+        opinion = self._builtin.decide(alone)
+        # Shown one row of a table, it may answer from another, which is no support for the row chosen.
+        picked = [pick["evidence"] for pick in opinion.get("picks", [])]
+        support = 0.0 if picked and min(picked) >= len(evidence) else confidence_of(opinion)
         confidence = with_vote(support)
         if confidence < ON_TRUST and self._is_taken_on_trust(query, choice, passages, situation):
             confidence = ON_TRUST
