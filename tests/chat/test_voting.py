@@ -10,9 +10,8 @@ from quoth.settings import Options
 from quoth.testing import make_deps, make_evidence
 from tests.chat.scripts import REFUSE, choose, scripted
 
-EVIDENCE = make_evidence("Red kettles boil water fast.", "red.md") + make_evidence(
-    "Blue kettles boil water.", "blue.md"
-)
+RED, BLUE = "Red kettles boil water fast.", "Blue kettles boil water. They whistle. They rust."
+EVIDENCE = make_evidence(RED, "red.md") + make_evidence(BLUE, "blue.md")
 
 
 class Opinion:
@@ -47,10 +46,15 @@ def decide(red, blue, reply, queries=("Which kettles boil water?",), **options):
         (0.6, 0.2, REFUSE, (None, "chat-model", 1)),  # it may veto an unsure answer
         (0.45, 0.4, choose("Blue"), ("blue", "chat-model", 1)),  # and lift a near miss
         (0.45, 0.1, choose("Blue"), (None, "chat-model", 1)),  # but not a far one
+        (0.45, 0.4, {"action": "answer", "ids": [1, 2, 3, 4]}, (None, "built-in", 1)),  # choosing all is no vote
     ],
 )
 def test_by_default_the_model_only_tips_the_balance(red, blue, reply, outcome):
     assert decide(red, blue, reply)[0] == outcome
+
+
+def test_a_vote_alone_never_makes_an_answer_sure():
+    assert 0.65 < decide(0.65, 0.65, choose("Blue"))[1]["confidence"] < SURE
 
 
 def test_consulted_always_a_relevant_choice_is_answered_but_never_as_sure():
