@@ -98,6 +98,15 @@ def test_a_missing_figure_is_left_out_and_a_broken_one_stops_the_sum(ask, cell, 
     assert (reply and reply.value) == value
 
 
+def test_prices_and_balances_are_not_added_up_unasked(ask):
+    prices = {"prices.csv": "Date,Fuel,Price\n2024-03-01,Diesel,1.5\n2024-09-01,Diesel,1.7\n2025-03-01,Diesel,1.8\n"}
+    assert ask(prices, "How much was the price of diesel in 2024?").expression is None
+    assert ask(prices, "What was the change in the price of diesel from 2024 to 2025?") is None
+    assert ask(prices, "What was the average price of diesel in 2024?").value == 1.6
+    held = "Vouchers,Number\nHeld at 1 January 2024,10\nIssued,5\nHeld at 31 December 2024,15\n"
+    assert ask({"vouchers.csv": held}, "What was the change in vouchers held in 2024?").expression == "15 - 10"
+
+
 def test_a_number_that_reads_either_way_is_marked_for_review(ask):
     reply = ask({"stock.csv": "Item;Stock\nBolts;1.250\nNuts;2.500\n"}, "What is the total stock?")
     assert reply.expression == "1250 + 2500"

@@ -19,6 +19,7 @@ _AMOUNT = re.compile(
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{2,3})*[.,]\d{3}")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 1.234 is about one, or about a thousand
 _MOST_DIGITS = 30
+_ENOUGH_VOTES = 15
 _DASHES = str.maketrans("−–—‒’", "----'")
 
 
@@ -54,9 +55,9 @@ def read_amount(text: str, decimal_mark: str = ".") -> Amount | None:
 
 def decimal_mark(texts: Iterable[str]) -> str | None:
     """The decimal mark that some cells show they use, if any of them shows it."""
-    votes = []
+    votes: list[str] = []
     for text in texts:
-        if ("." in text or "," in text) and (digits := _digits(text)) and not _EITHER_WAY.fullmatch(digits):
+        if len(votes) < _ENOUGH_VOTES and (digits := _digits(text)) and not _EITHER_WAY.fullmatch(digits):
             grouped_by = set(digits) & {".", ","}
             votes += [_decimal_mark_in(digits) or ("." if "," in grouped_by else ",")] if grouped_by else []
     return max(".,", key=votes.count) if votes else None
@@ -73,7 +74,8 @@ def _bare(text: str) -> str:
 
 
 def _digits(text: str) -> str:
-    match = _AMOUNT.fullmatch(_bare(text))
+    """A number's digits and marks, if it has a mark."""
+    match = _AMOUNT.fullmatch(_bare(text)) if "." in text or "," in text else None
     return match["digits"] if match and read_amount(text) else ""
 
 

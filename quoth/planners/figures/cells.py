@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from quoth.planners.figures.amounts import Amount
-from quoth.planners.figures.labels import Label
+from quoth.planners.figures.labels import Label, terms_of
 from quoth.planners.figures.periods import Period
 from quoth.planners.finding import Quote
+
+_NOT_ADDED = frozenset(terms_of("price rate ratio average age score rating temperature balance level per"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +60,11 @@ class Series:
         """Whether its figures are percentages already."""
         marked = any(cell.amount and cell.amount.unit == "%" for cell in self.cells)
         return marked or "percent" in self.column.terms | self.row_terms
+
+    @cached_property
+    def adds_up(self) -> bool:
+        """Whether several entries make one figure, as quantities do and prices do not."""
+        return not (self.is_percent or self.column.terms & _NOT_ADDED)
 
     @cached_property
     def periods(self) -> list[Period]:

@@ -8,7 +8,16 @@ from quoth.planners.figures.amounts import SCALES, read_amount
 from quoth.planners.figures.cells import Cell, Table
 from quoth.planners.figures.labels import terms_of
 from quoth.planners.figures.matching import Match, Matcher
-from quoth.planners.figures.operands import Formula, LackingError, Working, cells_in, change_between, size, value_in
+from quoth.planners.figures.operands import (
+    Formula,
+    LackingError,
+    Working,
+    cells_in,
+    change_between,
+    or_any,
+    size,
+    value_in,
+)
 from quoth.planners.figures.request import Request
 
 MOST_ROWS = 8  # in a look-up; more is a list to read, and no answer
@@ -30,7 +39,7 @@ def look_up(request: Request, matcher: Matcher) -> Working | None:
     for match in matches:
         if not match.series.is_numeric and match.row_named < 1 and not request.phrase.periods:
             return None  # a table of words is prose in rows, unless the question names one row in full
-        for period in matcher.periods(matcher.question.span) or [None]:
+        for period in or_any(matcher.periods(matcher.question.span)):
             if not (found := [cell for series in matcher.entries(match) for cell in cells_in(table, series, period)]):
                 raise LackingError(f"it has no figure for {period}")
             cells += found
@@ -120,7 +129,7 @@ def _rivals(request: Request, matcher: Matcher) -> tuple[Sequence[Match], list[C
         series = matcher.peers(matches[0]) or series
     if len(series) > 1 and not periods and not table.is_records and not request.asks_when:
         periods = series[0].periods[-1:]
-    cells = [cell for each in series for period in periods or [None] for cell in cells_in(table, each, period)]
+    cells = [cell for each in series for period in or_any(periods) for cell in cells_in(table, each, period)]
     if periods and not cells:
         raise LackingError(f"it has no figure for {periods[0]}")
     return matches, [cell for cell in cells if cell.amount], whole_column

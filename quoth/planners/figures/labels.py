@@ -76,11 +76,11 @@ class Label:
         return bool(self.terms)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 14)
 def label(text: str) -> Label:
     """A header's text as a label."""
     sequence = terms_of(text)
-    outside = terms_of(re.sub(r"\([^()]*\)", " ", text))
+    outside = terms_of(re.sub(r"\([^()]*\)", " ", text)) if "(" in text else sequence
     pairs = frozenset([*pairwise(sequence), *pairwise(outside)])
     return Label(sequence, frozenset(sequence), frozenset(outside or sequence), pairs)
 

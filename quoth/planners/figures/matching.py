@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise, product
 
 from quoth.planners.figures.cells import Series, Table
-from quoth.planners.figures.labels import Label, alike, weigh, weight
+from quoth.planners.figures.labels import Label, alike, terms_of, weigh, weight
 from quoth.planners.figures.periods import Period
 from quoth.planners.figures.request import Phrase
 
@@ -137,7 +137,10 @@ class Matcher:
     def _said(self) -> frozenset[str]:
         """The question's terms, and those that may stand for any which the table lacks."""
         terms = self.terms(self.question)
-        return frozenset(terms).union(*(alike(term) for term in terms if term not in self.table.terms))
+        synonyms = (alike(term) for term in terms if term not in self.table.terms)
+        # A date may be part of a row's name: "Held at 31 March", under a column for each year.
+        dates = (terms_of(self.question.text[start:end]) for period, start, end in self.question.dates if period.day)
+        return frozenset(terms).union(*synonyms, *dates)
 
     @cached_property
     def _parts(self) -> frozenset[str]:

@@ -48,12 +48,18 @@ class Measurer:
         """These series added up."""
 
         def at(period: Period | None) -> Formula:
-            return added([self.value(match, period) for match in matches])
+            return added([self._figure(match, period) for match in matches])
 
         return Measure("", matches, at, all(match.series.is_percent for match in matches))
 
+    def _figure(self, match: Match, period: Period | None) -> Formula:
+        value = self.value(match, period)
+        if len(value.cells) > 1 and not match.series.adds_up:
+            raise LackingError(f"it has {len(value.cells)} figures where one is needed")
+        return value
+
     def value(self, match: Match, period: Period | None) -> Formula:
-        """One item's figure for a period."""
+        """One item's figures for a period, added up."""
         if not self._table.is_records or match.series.is_total:
             return value_in(self._table, match.series, period)
         cells = [cell for series in self._matcher.entries(match) for cell in cells_in(self._table, series, period)]

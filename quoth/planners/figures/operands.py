@@ -79,6 +79,11 @@ def size(formula: Formula) -> Decimal:
     return sum((cell.amount.value * cell.amount.scale for cell in formula.cells if cell.amount), Decimal(0))
 
 
+def or_any(periods: Sequence[Period]) -> Sequence[Period | None]:
+    """These periods; if there are none, None, which stands for any."""
+    return periods or (None,)
+
+
 def cells_in(table: Table, series: Series, period: Period | None) -> list[Cell]:
     """The cells of a series that fall in a period; all of them for None."""
     if period is None:

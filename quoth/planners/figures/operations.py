@@ -17,6 +17,7 @@ from quoth.planners.figures.operands import (
     change_between,
     combine,
     figure,
+    or_any,
     size,
     value_in,
 )
@@ -116,7 +117,7 @@ class Calculation:
         known = measure.matches[0].series.periods
         if len(self._span) == 1:
             return [measure.at(period) for period in [own for own in known if self._span[0].holds(own)] or self._span]
-        return [measure.at(period) for period in self._span or known or [None]]
+        return [measure.at(period) for period in or_any(self._span or known)]
 
     def _gathered(self, name: str, measure: Measure, gather: Callable[[list[Formula]], Formula]) -> Working | None:
         """A sum or an average: of the things listed, of the periods, or of a whole column or row."""
@@ -127,10 +128,10 @@ class Calculation:
         if measure.name:
             parts = self._each(measure)
         elif self._table.is_records:
-            values = [self._measurer.value(match, period) for match in matches for period in self._span or [None]]
+            values = [self._measurer.value(match, period) for match in matches for period in or_any(self._span)]
             parts, whole_column = [figure(cell) for value in values for cell in value.cells], True
         elif len(matches) > 1:
-            parts = [self._measurer.value(match, period) for match in matches for period in self._span or [None]]
+            parts = [self._measurer.value(match, period) for match in matches for period in or_any(self._span)]
         else:
             parts = self._each(measure)
         is_the_total = is_sum and (matches[0].series.is_total or "total" in matches[0].series.column.terms)
@@ -151,12 +152,15 @@ class Calculation:
         if self._request.says(r"\brespective"):
             return False
         if not self._request.says(r"\btotal\b"):
-            return self._table.is_records and bool(self._table.groups or self._span) and len(matches) == 1
+            several = self._table.is_records and bool(self._table.groups or self._span)
+            return several and len(matches) == 1 and matches[0].series.adds_up
         return len(self._span) > 1 or len(matches) > 1 or "total" not in matches[0].series.terms
 
     def _priced(self, measure: Measure) -> Working | None:
         """A bill, such as the cost of three coffees and a cake."""
         if not self._request.says(r"\b(?:costs?|prices?|pay|spend|weigh|weight)\b") or len(self._span) > 1:
+            return None
+        if len({match.series.column for match in measure.matches}) > 1 and not self._table.is_prose:
             return None
         parts, counts = [], []
         for match in measure.matches:

@@ -42,7 +42,7 @@ _FORMS = [
     )
 ]
 RANGE = re.compile(r"\s*(?:-|–|to|through|until|till)\s*(?:fiscal |year )*", re.IGNORECASE)
-_COULD_BE_DATED = re.compile(rf"\d|quarter|\b(?:{'|'.join(_MONTHS)})", re.IGNORECASE)
+_COULD_BE_DATED = re.compile(rf"(?:19|20)\d\d|\d[-/.]\d+[-/.]\d|\b[fq]|\dq|{'|'.join(_MONTHS)}", re.IGNORECASE)
 _NUMERIC_DATE = re.compile(r"\b([0-3]?\d)([-/.])([0-3]?\d)\2(?:19|20)?\d\d\b")
 
 

@@ -23,6 +23,7 @@ from quoth.tools.calculator import LONGEST_EXPRESSION
 LIKELY = 0.5  # anything less likely is left to the skill that quotes prose
 LIKELY_LOOK_UP = 0.65  # that skill can quote a row too, so a plain look-up must be surer
 LIKELY_UNDATED = 0.85  # and surer still when neither a file nor a period points to a table
+LONGEST_QUERY = 60  # words; the ways to cut a question into items grow with its square
 KEYWORD_HITS = 20
 _ARITHMETIC = {"change", "difference", "remainder", "average", "ratio", "share", "sum"}
 _COMPARISONS = {"bound", "most", "least"}
@@ -40,7 +41,7 @@ class _Offer:
 
 def from_figures(query: str, situation: Situation, searcher: Searcher, reader: Reader | None) -> Finding | None:
     """None if the query is not one for figures. No encoder is called: labels are matched word by word."""
-    if wants_words(query):
+    if wants_words(query) or len(query.split()) > LONGEST_QUERY:
         return None
     request = read_request(query, bool(situation.scope))
     calculates = bool(request.cues.keys() & _ARITHMETIC) or request.says(r"\btotal\b|\bhow much\b")

@@ -12,6 +12,7 @@ from quoth.planners.figures.labels import Label, label, terms_of, weigh
 from quoth.planners.figures.periods import Period, is_day_first, mentions, sole_period, without
 from quoth.planners.finding import Quote
 
+SAMPLE_ROWS = 50  # that show what a column holds
 NAME_WORDS = 8  # longer text in a later column describes a row and does not name it
 
 _TOTAL = re.compile(r"\s*(?:grand |sub-?)?totals?\b|.*\btotals?\W*$", re.IGNORECASE)
@@ -49,15 +50,16 @@ def read_table(rows: Sequence[Passage], introduction: str) -> Table:
     remarks: list[str] = []
     groups: set[str] = set()
     is_records = True
-    for header, members in groupby(rows, lambda row: row["header"]["cells"] if "header" in row else []):
+    for header, members in groupby(rows, _header):
         part = list(members)
         columns = _columns(header, part, day_first)
         for found in _read_part(part, _lined_up(columns), header[0] if header else "", day_first):
             key = (found.names, found.section, found.column)
-            series.setdefault(key, replace(found, cells=[])).cells.extend(found.cells)
+            if series.setdefault(key, found) is not found:
+                series[key].cells += found.cells
         corners += header[:1]
         remarks += [name for name, column in zip(header, columns, strict=False) if column.period]
-        is_records &= not any(column.period for column in columns)
+        is_records &= not any(column.period for column in columns) and not _has_balances(part)
         groups.update(term for column in columns if _repeats(column, part) for term in column.label.terms)
     caption = label(". ".join([introduction, *corners, *remarks]))
     is_records &= not any(each.section for each in series.values()) and bool(corners and corners[0])
@@ -65,7 +67,7 @@ def read_table(rows: Sequence[Passage], introduction: str) -> Table:
 
 
 def _columns(header: Sequence[str], rows: Sequence[Passage], day_first: bool | None) -> list[_Column]:
-    table_mark = decimal_mark(cell for row in rows for cell in row["cells"])
+    table_mark = decimal_mark(cell for row in rows[:SAMPLE_ROWS] for cell in row["cells"])
     # A file that is separated by semicolons is most often so because its commas are decimal.
     usual_mark = None if rows[0]["text"].count(";") >= len(rows[0]["cells"]) - 1 else "."
     if [name.lower() for name in header[1:5]] == ["first", "second", "third", "fourth"]:
@@ -75,7 +77,7 @@ def _columns(header: Sequence[str], rows: Sequence[Passage], day_first: bool | N
         name = header[at] if at < len(header) else ""
         texts = [text for row in rows if (text := _text(row, at))]
         words, period = _split(name, day_first) if at else (label(name), None)
-        holds = _holds(at, name, texts[:50], period, day_first)
+        holds = _holds(at, name, texts[:SAMPLE_ROWS], period, day_first)
         in_percent = bool(texts) and "%" in texts[0] and "%" in texts[-1] and not re.search(CURRENCY, "".join(texts))
         columns.append(_Column(at, words, period, holds, decimal_mark(texts) or table_mark or usual_mark, in_percent))
     if any(column.holds in ("names", "dates") for column in columns[1:]) and _are_quantities(rows):
@@ -85,7 +87,7 @@ def _columns(header: Sequence[str], rows: Sequence[Passage], day_first: bool | N
 
 def _are_quantities(rows: Sequence[Passage]) -> bool:
     """Whether the first column holds figures. Order numbers and years do not count: they go up, or are all as long."""
-    texts = [text for row in rows[:50] if (text := _text(row, 0))]
+    texts = [text for row in rows[:SAMPLE_ROWS] if (text := _text(row, 0))]
     if not all(map(read_amount, texts)) or not all(map(re.compile(r"[^a-z]+", re.IGNORECASE).fullmatch, texts)):
         return False
     if not all(map(str.isdecimal, texts)):
@@ -186,7 +188,9 @@ def _closing_period(at: int, rows: Sequence[Passage], dates: Sequence[Period | N
     if _TOTAL.match(_text(rows[at], 0)) or not any(dates[max(0, at - 15) : at]):
         return None
     closing = next(filter(None, dates[at : at + 15]), None)
-    return Period(closing.year) if closing and closing.year else None
+    if not (closing and closing.year):
+        return None
+    return Period(closing.year - (closing.month == 1 and 0 < closing.day <= 7))
 
 
 def _joined(first: Period | None, second: Period | None) -> Period | None:
@@ -205,6 +209,12 @@ def _split(text: str, day_first: bool | None) -> tuple[Label, Period | None]:
     return label(without(text, found) if period else text), period
 
 
+def _has_balances(rows: Sequence[Passage]) -> bool:
+    """Whether it opens with a row such as "Held at 1 May 2024". Balances do not add up, as entries do."""
+    words, period = _split(_text(rows[0], 0), None)
+    return bool(words and period and period.day)
+
+
 def _repeats(column: _Column, rows: Sequence[Passage]) -> bool:
     texts = [text for row in rows if (text := _text(row, column.at))]
     return column.holds == "names" and len(set(texts)) < len(texts)
@@ -213,6 +223,10 @@ def _repeats(column: _Column, rows: Sequence[Passage]) -> bool:
 def _not_in(text: str) -> str:
     """Where nothing settles it, three digits after a mark are read as thousands."""
     return "," if "." in text else "."
+
+
+def _header(row: Passage) -> list[str]:
+    return row["header"]["cells"] if "header" in row else []
 
 
 def _text(row: Passage, at: int) -> str:
