@@ -214,3 +214,10 @@ SHOP = {"sold.md": SOLD, "range.md": RANGE}
 def test_of_two_tables_with_the_same_rows_it_takes_the_one_with_the_quantity(ask, question, expression):
     reply = ask(SHOP, question)
     assert (reply and reply.expression) == expression
+
+
+def test_a_quarter_without_a_year_is_the_latest(ask):
+    table = "| | Q1 | Q2 |\n|-|-|-|\n| 2024 | | |\n| Visitors | 10 | 15 |\n| 2025 | | |\n| Visitors | 20 | 28 |\n"
+    reply = ask({"museum.md": table}, "How did visitors change between the first and second quarter?")
+    assert reply.expression == "28 - 20"
+    assert "| 2025 |" in reply.quoted

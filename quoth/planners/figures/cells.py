@@ -1,7 +1,7 @@
 """What a table comes to once it is read: cells, gathered into series that differ only in their period."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from quoth.planners.figures.amounts import Amount
@@ -95,6 +95,11 @@ class Table:
     def periods(self) -> set[Period]:
         """The periods that it has a cell for."""
         return {period for series in self.series for period in series.periods}
+
+    def dated(self, period: Period) -> Period:
+        """A month or a quarter without a year is the latest such that the table has."""
+        years = [own.year for own in self.periods if period.holds(own)] if not period.year else []
+        return replace(period, year=max(years)) if years else period
 
     @cached_property
     def years(self) -> set[int]:

@@ -57,7 +57,7 @@ class Matcher:
 
     def periods(self, named: Sequence[Period]) -> list[Period]:
         """Those of a phrase's periods that are not names here. Years that share a column become one period."""
-        periods = [period for period in named if str(period.year) not in self.year_names]
+        periods = [self.table.dated(period) for period in named if str(period.year) not in self.year_names]
         for stretch in (period for period in self.table.periods if period.years > 1):
             years = [Period(stretch.year + step) for step in range(stretch.years)]
             if set(years) <= set(periods):
