@@ -34,7 +34,7 @@ class Report(BaseModel):
             found.append(notice("partial_index", message))
         elif self.vectors_missing:
             message = (
-                f"{self.vectors_missing:,} of {self.passages:,} passages can so far be found only by keywords. "
+                f"{self.vectors_missing:,} vectors are still to be made, so their passages are found only by keywords. "
                 "To finish the index, run: quoth index"
             )
             found.append(notice("partial_index", message))
