@@ -137,7 +137,9 @@ def _best_span(window: "Window", logits: Vectors) -> Span:
     scores = np.where(allowed, starts[:, None] + ends[None, :], -np.inf)
     first, last = np.unravel_index(scores.argmax(), scores.shape)
     no_answer = logits[0].sum()  # the model points at its opening token when nothing fits
-    return Span(window.offsets[first][0], window.offsets[last][1], float(scores[first, last] - no_answer))
+    # Summed over all spans, since an answer with no clear edges spreads its weight over many.
+    some_answer = np.logaddexp.reduce(starts) + np.logaddexp.reduce(ends)
+    return Span(window.offsets[first][0], window.offsets[last][1], float(some_answer - no_answer))
 
 
 def _cores() -> int:

@@ -39,7 +39,7 @@ class Span(NamedTuple):
 
     start: int
     end: int
-    margin: float  # its logit over that of "no answer"
+    margin: float  # the log-odds that the text has an answer at all
 
 
 class Reader(Protocol):

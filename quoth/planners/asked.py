@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from quoth.search.ranking import Catalogued
@@ -14,6 +15,7 @@ _QUANTITY = r"how (?:many|much|long|old|far|often|big|large|small|high|tall|deep
 _EXPLANATION = rf"\bwhy\b|\b(?!{_QUANTITY})how\b|^(?:explain|describe|list|compare|discuss)\b|\bdifferences?\b"
 _YES_NO = r"(?:^|[,.!?] )(?:is|are|am|was|were|do|does|did|can|could|will|would|should|has|have|may|must)(?:n't)? "
 _COMPARISON = r"\b(?:or|both|compared?|comparison|differ\w*|than|versus|vs|same|in common)\b"
+_NESTED = r"\w (?:that|which|who|whose|where|whom)\b(?!\W*$)|\w's \w|\bof the \w+ (?:of|in)\b|\bthe \w+ of [A-Z]"
 _NEGATION = r"\b(?:not|no|never|neither|nor|without|cannot|least|except)\b|n't\b"
 _NAME = r"(?<!\w)[A-ZÀ-Þ][\w'’-]*(?:\.(?=\w)[\w'’-]+)*(?: (?:(?:of|the|de|von|van|&) )*[A-ZÀ-Þ0-9][\w'’-]*)*"
 
@@ -31,11 +33,6 @@ class Asked:
         return cls(query, index.rarity(list(dict.fromkeys(content_terms(query.lower())))))
 
     @property
-    def sentence(self) -> str:
-        """With a capital and a question mark, as the reader saw questions in training."""
-        return f"{self.query[:1].upper()}{self.query[1:].rstrip(' ?.!')}?"
-
-    @property
     def kind(self) -> Kind:
         """The reader only knows facts, so the kind decides how far it is believed and how much is quoted."""
         text = self.query.lower()
@@ -51,9 +48,22 @@ class Asked:
         """Whether it may set two things side by side."""
         return bool(re.search(_COMPARISON, self.query, re.I))
 
+    @property
+    def nested(self) -> bool:
+        """Whether it describes one thing by way of another, as "the town where the founder was born" does."""
+        return bool(re.search(_NESTED, self.query))
+
+    def as_sentence(self, about: str) -> str:
+        """The query as the reader saw questions in training: with a question mark, and names spelt as in `about`."""
+        spelt = {word.lower(): word for word in sorted(re.findall(r"\w+", about))}  # lower case sorts last, and wins
+        text = re.sub(
+            r"\w+", lambda word: spelt.get(word[0], word[0]) if content_terms(word[0]) else word[0], self.query
+        )
+        return f"{text[:1].upper()}{text[1:].rstrip(' ?.!')}?"
+
     def missing(self, text: str) -> list[str]:
         """The query's terms that a text lacks."""
-        present = set(terms(text))
+        present = _terms_in(text)
         return [term for term in self.rarity if term not in present]
 
     def coverage(self, text: str) -> float:
@@ -67,6 +77,11 @@ class Asked:
     def words_for(self, some: list[str]) -> str:
         """The words, as typed, that gave these terms."""
         return " ".join(word.strip("?.,!;:") for word in self.query.split() if set(content_terms(word)) & set(some))
+
+
+@lru_cache(maxsize=256)
+def _terms_in(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
 
 
 def is_negated(text: str) -> bool:

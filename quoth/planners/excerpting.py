@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from itertools import accumulate
 
-from quoth.documents.passage import Passage
+from quoth.documents.passage import Passage, context_of
 from quoth.documents.sentences import count_words
 from quoth.models.protocols import Span
 from quoth.planners.asked import Asked
@@ -12,7 +12,9 @@ from quoth.planners.finding import Quote
 from quoth.search.ranking import Catalogued
 
 FEWEST_WORDS = 10  # a shorter quote seldom makes sense by itself
+FACT_WORDS = 55
 WHOLE_LIST_WORDS = 150
+FOUND_MARGIN = 6.0
 
 _LEANS_BACK = r"(?:It|Its|They|Their|He|His|She|Her|This|These|That|Those|Such)\b"
 
@@ -21,12 +23,21 @@ def excerpt(passage: Passage, asked: Asked, span: Span | None, room: int) -> Quo
     """The sentence with the reader's answer, then those with most of the query, as far as `room` words allow."""
     plains = [sentence["plain"] for sentence in passage["sentences"]]
     lengths = [count_words(plain) for plain in plains]
-    coverage = [asked.coverage(plain) for plain in plains]
+    # A term that the headings have is true of every sentence, so it says little about which one to quote.
+    own = asked.missing(context_of(passage))
+    coverage = [asked.coverage(plain) + 2 * asked.share([*set(own) - set(asked.missing(plain))]) for plain in plains]
     best_first = sorted(range(len(plains)), key=lambda at: -coverage[at])
     chosen = _holding(span, plains) if span else {best_first[0]}
     first = min(chosen)
-    if room and passage["kind"] in ("list", "code") and sum(lengths) <= WHOLE_LIST_WORDS and not _points(asked, span):
+    if (
+        room
+        and passage["kind"] in ("list", "code")
+        and sum(lengths) <= WHOLE_LIST_WORDS
+        and not _points_at_fact(asked, span)
+    ):
         return Quote.whole(passage)
+    if _points_at_fact(asked, span):
+        room = min(room, FACT_WORDS)
     if room and first and re.match(_LEANS_BACK, plains[first]):
         best_first.insert(0, first - 1)
     # Of sentences that have none of the query, the one after the answer is likeliest to go on with it.
@@ -34,8 +45,8 @@ def excerpt(passage: Passage, asked: Asked, span: Span | None, room: int) -> Quo
     wanted = [at for at in best_first if coverage[at] or at == best_first[0]]
     for at in [*wanted, *rest]:
         used = sum(lengths[position] for position in chosen)
-        enough = _points(asked, span) and at not in wanted
-        if room and (used < FEWEST_WORDS or (used + lengths[at] <= room and not enough)):
+        limit = room if at in wanted or not _points_at_fact(asked, span) else 0
+        if room and (used < FEWEST_WORDS or used + lengths[at] <= limit):
             chosen.add(at)
     return Quote(passage, sorted(chosen))
 
@@ -57,9 +68,9 @@ def introduced_by(quote: Quote, index: Catalogued) -> list[Quote]:
     return following
 
 
-def _points(asked: Asked, span: Span | None) -> bool:
+def _points_at_fact(asked: Asked, span: Span | None) -> bool:
     """Whether the question is one of fact and the reader found that fact."""
-    return asked.kind == "fact" and span is not None and span.margin > 4
+    return asked.kind == "fact" and span is not None and span.margin > FOUND_MARGIN
 
 
 def _holding(span: Span, plains: list[str]) -> set[int]:

@@ -19,6 +19,11 @@ class Quote:
         """Every sentence of a passage."""
         return cls(passage, range(len(passage["sentences"])))
 
+    @property
+    def plain(self) -> str:
+        """How it reads."""
+        return " ".join(self.passage["sentences"][position]["plain"] for position in self.sentences)
+
 
 @dataclass(frozen=True)
 class Finding:

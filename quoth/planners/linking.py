@@ -2,17 +2,32 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from quoth.documents.passage import Passage, passage_key, plain_text, searchable_text
 from quoth.planners.asked import Asked, names_in
-from quoth.planners.confidence import logistic
+from quoth.planners.confidence import chance
 from quoth.search.ranking import Catalogued
 from quoth.search.terms import content_terms
 
-LEAST_MISSING = 0.08  # of the query; with less unaccounted for, one passage is the whole answer
 MOST_NAMES = 12
 RARE_NAME = 10.0  # the summed rarity at which a shared name is no coincidence
+LONG_QUERY = 5  # terms; a shorter one with no clause in it has no room for two steps
+
+# Fitted by benchmarks/fit_weights.py.
+WEIGHTS = {
+    "bias": -8.6,
+    "subject_in_query": 2.5,
+    "subject_in_first": 3.2,
+    "subject_is_missing": 3.6,
+    "other_side": 2.8,
+    "shared_name": 1.9,
+    "shared_name_and_rest": 3.3,
+    "shares_the_answer": 0.9,
+    "nested": 1.9,
+    "fact": 1.3,
+}
 
 
 class Link(NamedTuple):
@@ -21,43 +36,50 @@ class Link(NamedTuple):
     strength: float
     passage: Passage
     query: str
+    signals: dict[str, float]
 
 
-def links(first: Passage, asked: Asked, held: Sequence[Passage], index: Catalogued) -> list[Link]:
-    """Passages that have what `first` lacks of the query and are tied to it by a name, strongest first."""
+def links(first: Passage, pointed_at: str, asked: Asked, held: Sequence[Passage], index: Catalogued) -> list[Link]:
+    """Passages that may supply what `first` lacks, strongest first. `pointed_at` is the reader's answer in it."""
     missing = asked.missing(searchable_text(first))
-    if asked.share(missing) < LEAST_MISSING or first.get("tool"):
-        return []
     wanted, known = asked.words_for(missing), {*asked.rarity, *_subject(first)}
-    names = [name for name in names_in(plain_text(first)) if set(content_terms(name)) - known][:MOST_NAMES]
-    rarity = {name: sum(index.rarity(list(set(content_terms(name)) - known)).values()) for name in names}
+    new_terms = {name: [*set(content_terms(name)) - known] for name in names_in(plain_text(first))}
+    rarity = {name: sum(index.rarity(new).values()) for name, new in new_terms.items() if new}
+    names = list(rarity)[:MOST_NAMES]
 
-    found = {passage_key(passage): (passage, wanted) for passage in held}
-    for query in [wanted, *(f"{name} {wanted}" for name in names)]:
-        for passage in index.by_keywords(query, 3):
-            found.setdefault(passage_key(passage), (passage, query))
+    found = {passage_key(passage): (passage, wanted or asked.query) for passage in held}
+    if asked.nested or asked.compares or len(asked.rarity) >= LONG_QUERY:
+        for query in filter(None, [wanted, *(f"{name} {wanted}".strip() for name in names)]):
+            for passage in index.by_keywords(query, 3):
+                found.setdefault(passage_key(passage), (passage, query))
 
-    in_query, in_first = _phrase(asked.query), _phrase(plain_text(first))
+    sides = [name for name in names_in(asked.query) if asked.compares and set(content_terms(name)) & set(missing)]
     weighed = []
     for passage, query in found.values():
+        text, subject = searchable_text(passage), _subject(passage)
+        other_side = any(_mentions(text, name) for name in sides)
         elsewhere = passage["source"] != first["source"]
-        if not (elsewhere or (asked.compares and passage["position"] != first["position"])):
+        if not (elsewhere or other_side):
             continue
-        text = searchable_text(passage)
-        supplied = asked.share(missing) - asked.share([term for term in asked.missing(text) if term in missing])
-        closes = supplied / (asked.share(missing) + 0.05)
-        subject = f" {' '.join(_subject(passage))} " if set(_subject(passage)) - set(_subject(first)) else "\0"
-        other_side = subject in in_query or (asked.compares and _names_other_side(text, asked, missing))
-        in_passage = _phrase(text)
-        shared = max((rarity[name] for name in names if elsewhere and _phrase(name) in in_passage), default=0.0)
-        odds = -5.2 + 3.2 * closes + 2.6 * other_side + 2.0 * (subject in in_first) + 3.5 * min(shared / RARE_NAME, 1)
-        weighed.append(Link(logistic(odds), passage, query))
+        about_another = bool(set(subject) - set(_subject(first)))
+        shared = [name for name in names if elsewhere and _mentions(text, name)]
+        rarest = min(max((rarity[name] for name in shared), default=0.0) / RARE_NAME, 1.0)
+        supplied = [term for term in missing if term not in asked.missing(text)]
+        signals = {
+            "subject_in_query": about_another and _spaced(subject) in _phrase(asked.query),
+            "subject_in_first": about_another and _spaced(subject) in _phrase(plain_text(first)),
+            "subject_is_missing": len(set(subject) & set(missing)) / max(len(subject), 1),
+            "other_side": other_side,
+            "shared_name": rarest,
+            "shared_name_and_rest": rarest * asked.share(supplied) / (asked.share(missing) + 0.05),
+            "shares_the_answer": any(name in pointed_at for name in shared),
+            "nested": asked.nested,
+            "fact": asked.kind == "fact",
+        }
+        # Within one file no title tells the two sides apart, so the name alone must do.
+        strength = max(chance(signals, WEIGHTS), 0.5 * (other_side and not elsewhere))
+        weighed.append(Link(strength, passage, query, signals))
     return sorted(weighed, key=lambda link: -link.strength)
-
-
-def _names_other_side(text: str, asked: Asked, missing: Sequence[str]) -> bool:
-    lacking = [name for name in names_in(asked.query) if set(content_terms(name)) & set(missing)]
-    return any(_phrase(name) in _phrase(text) for name in lacking)
 
 
 def _subject(passage: Passage) -> list[str]:
@@ -65,5 +87,14 @@ def _subject(passage: Passage) -> list[str]:
     return content_terms(re.sub(r"\(.*?\)|,.*", "", passage["title"]))
 
 
+def _mentions(text: str, name: str) -> bool:
+    return _phrase(name) in _phrase(text)
+
+
+@lru_cache(maxsize=256)
 def _phrase(text: str) -> str:
-    return f" {' '.join(content_terms(text))} "
+    return _spaced(content_terms(text))
+
+
+def _spaced(terms: Sequence[str]) -> str:
+    return f" {' '.join(terms)} "

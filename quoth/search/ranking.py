@@ -1,5 +1,6 @@
 """From a query to the few passages worth reading: keywords and vectors, fused and reranked."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Protocol
@@ -10,8 +11,8 @@ from quoth.search.evidence import Evidence
 
 CANDIDATES = 30  # from each of the two searches
 FUSION_DAMPING = 10
-FIRST_ROUND, SECOND_ROUND = 6, 12  # passages reranked
-DECISIVE, HOPELESS = 3.0, -8.0  # with a best score outside these, a second round changes nothing
+FIRST_ROUND, SECOND_ROUND = 8, 16  # passages reranked
+DECISIVE, HOPELESS = 4.0, -8.0  # with a best score outside these, a second round changes nothing
 IRRELEVANT = -6.0
 
 
@@ -75,5 +76,6 @@ def fuse(*rankings: Sequence[Passage]) -> list[Passage]:
             passages[passage_key(passage)] = passage
     distinct: dict[str, Passage] = {}
     for key in sorted(weight, key=lambda key: -weight[key]):
-        distinct.setdefault(plain_text(passages[key]), passages[key])
+        # By letters and digits alone, so that one page saved in two formats counts as a copy.
+        distinct.setdefault(re.sub(r"[^\w+#<>=%$€£-]", "", plain_text(passages[key])), passages[key])
     return list(distinct.values())

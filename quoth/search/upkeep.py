@@ -86,7 +86,7 @@ class Upkeep:
 
     def start_afresh(self) -> None:
         """Throw the index away, provided that there are files to build it from."""
-        if not self._folder.scan().files:
+        if not (self._is_given_files() and self._folder.scan().files):
             raise self._empty({})
         self.embedding.stop()
         with self._database.lock("vectors", math.inf), self._database.lock("files", math.inf):
@@ -114,9 +114,15 @@ class Upkeep:
             snapshot = self._snapshot = Snapshot(self._catalog, generation)
         return snapshot
 
+    def _is_given_files(self) -> bool:
+        # A replica told only the corpus's name must not index its working directory over the shared index.
+        settings = self._settings
+        only_named = settings.postgres_url and settings.corpus_name and "corpus" not in settings.model_fields_set
+        return settings.corpus.exists() and not only_named
+
     def _follow_files(self) -> tuple[Report, Snapshot]:
         shared = bool(self._settings.postgres_url)
-        listing = Listing() if shared and not self._settings.corpus.exists() else self._folder.scan()
+        listing = Listing() if shared and not self._is_given_files() else self._folder.scan()
         self._database.follow()
         generation, settled = self._catalog.state()
         if shared and not listing.files:
@@ -138,7 +144,7 @@ class Upkeep:
         return files
 
     def _has_files(self) -> bool:
-        return self._settings.corpus.exists() and bool(self._folder.scan().files)
+        return self._is_given_files() and bool(self._folder.scan().files)
 
     def _reset(self) -> None:
         collections = []

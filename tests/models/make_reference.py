@@ -24,8 +24,9 @@ def read(question, text):
         output = AutoModelForQuestionAnswering.from_pretrained(READER)(**inputs)
     starts, ends = output.start_logits[0].tolist(), output.end_logits[0].tolist()
     inside = [at for at, sequence in enumerate(inputs.sequence_ids()) if sequence == 1]
-    score, first, last = max((starts[a] + ends[b], a, b) for a in inside for b in inside if a <= b)
-    return {"answer": text[offsets[first][0] : offsets[last][1]], "margin": round(score - starts[0] - ends[0], 3)}
+    _, first, last = max((starts[a] + ends[b], a, b) for a in inside for b in inside if a <= b)
+    some_answer = sum(logits[0, inside].logsumexp(0).item() for logits in (output.start_logits, output.end_logits))
+    return {"answer": text[offsets[first][0] : offsets[last][1]], "margin": round(some_answer - starts[0] - ends[0], 3)}
 
 
 def main():
