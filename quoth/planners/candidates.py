@@ -45,8 +45,15 @@ def candidates(
 
 
 def read(passage: Passage, asked: Asked, reader: Reader | None) -> Span | None:
-    """The reader's answer in a passage."""
-    return reader.read(asked.as_sentence(searchable_text(passage)), [plain_text(passage)])[0] if reader else None
+    """The reader's answer in a passage, with offsets into its plain text."""
+    if reader is None:
+        return None
+    # A section's heading often holds half the question. A document's title alone only distracts the reader.
+    in_section = passage["heading"] not in (None, passage["title"]) or "lead" in passage
+    text = searchable_text(passage) if in_section else plain_text(passage)
+    span = reader.read(asked.as_sentence(searchable_text(passage)), [text])[0]
+    skipped = len(text) - len(plain_text(passage))
+    return Span(max(span.start - skipped, 0), max(span.end - skipped, 0), span.margin)
 
 
 def _by_relevance(query: str, evidence: Sequence[Evidence], searcher: Searcher) -> list[tuple[float, Passage]]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 
 SURE = 0.7  # below this, an answer is marked for review and a chat model, if there is one, is consulted
+STRICTEST = 0.76  # any higher, and most questions that have an answer are refused, for little gain in precision
 
 
 def chance(signals: Mapping[str, float], weights: Mapping[str, float]) -> float:
@@ -17,5 +18,5 @@ def logistic(odds: float) -> float:
 
 
 def threshold(strictness: float) -> float:
-    """The least confidence that is answered: 0 at the most lenient, 0.5 by default and 0.9 at the strictest."""
-    return min(strictness, 0.1 + 0.8 * strictness)
+    """The least confidence that is answered: 0 at the most lenient, 0.5 by default, and `STRICTEST` at 1."""
+    return min(strictness, 0.5 + (2 * strictness - 1) * (STRICTEST - 0.5))

@@ -13,6 +13,7 @@ from quoth.search.ranking import Catalogued
 
 FEWEST_WORDS = 10  # a shorter quote seldom makes sense by itself
 FACT_WORDS = 55
+SHORT_LIST_WORDS = 80
 WHOLE_LIST_WORDS = 150
 FOUND_MARGIN = 6.0
 
@@ -29,12 +30,9 @@ def excerpt(passage: Passage, asked: Asked, span: Span | None, room: int) -> Quo
     best_first = sorted(range(len(plains)), key=lambda at: -coverage[at])
     chosen = _holding(span, plains) if span else {best_first[0]}
     first = min(chosen)
-    if (
-        room
-        and passage["kind"] in ("list", "code")
-        and sum(lengths) <= WHOLE_LIST_WORDS
-        and not _points_at_fact(asked, span)
-    ):
+    # Part of a list reads as if it were the whole, so a list is cut only if it is long.
+    longest_whole = SHORT_LIST_WORDS if _points_at_fact(asked, span) else WHOLE_LIST_WORDS
+    if room and passage["kind"] in ("list", "code") and sum(lengths) <= longest_whole:
         return Quote.whole(passage)
     if _points_at_fact(asked, span):
         room = min(room, FACT_WORDS)

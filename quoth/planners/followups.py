@@ -34,8 +34,7 @@ def in_context(question: str, earlier: Earlier) -> str | None:
     if swapped := _with_other_subject(question, earlier.query):
         return swapped
     pronoun = re.search(_PRONOUN, question, re.I)
-    about_person = pronoun is not None and pronoun[0].lower() in ("he", "him", "his", "she", "her")
-    topic = (_person_in_answer(earlier) if about_person else None) or _topic(earlier)
+    topic = (_named_in_answer(earlier, pronoun[0].lower()) if pronoun else None) or _topic(earlier)
     if set(content_terms(topic)) <= set(content_terms(question)):
         return None
     if pronoun and leans(question) and not re.search(_EMPTY_IT, question, re.I):
@@ -67,10 +66,13 @@ def _topic(earlier: Earlier) -> str:
     return " ".join(words[-MOST_TOPIC_WORDS:])
 
 
-def _person_in_answer(earlier: Earlier) -> str | None:
-    if not re.match(r"who\b", earlier.query, re.I):
+def _named_in_answer(earlier: Earlier, pronoun: str) -> str | None:
+    """After "who?" or "which?", a pronoun means the answer, unless it fits a name in the question."""
+    personal = pronoun in ("he", "him", "his", "she", "her")
+    if not re.match(r"who\b|which\b", earlier.query, re.I) or (_names_after_first_word(earlier.query) and not personal):
         return None
-    return next((name for name in names_in(earlier.answer) if " " in name and name not in earlier.query), None)
+    new = [name for name in _names_after_first_word(earlier.answer) if name.lower() not in earlier.query.lower()]
+    return next((name for name in new if " " in name), next(iter(new), None))
 
 
 def _names_after_first_word(text: str) -> list[str]:

@@ -39,7 +39,7 @@ def from_passages(query: str, situation: Situation, searcher: Searcher, reader: 
 
     relevance, span = best.relevance, best.span
     if linked:
-        quotes = [excerpt(best.passage, asked, span, LINKED_ROOM)]
+        quotes = [excerpt(best.passage, asked, best.span, LINKED_ROOM)]
         for passage, room in zip(linked, (LINKED_ROOM, SECOND_ROOM), strict=False):
             quotes.append(excerpt(passage, asked, read(passage, asked, reader), room))
         # Neither passage answers alone, so the encoders judge the two quotes together.
@@ -72,7 +72,8 @@ def _with_rivals(
 def _rivals(other: Candidate, best: Candidate, asked: Asked) -> bool:
     """Whether a passage does nearly as well as the best, and is not simply about something else."""
     coverage, best_coverage = (asked.coverage(searchable_text(each.passage)) for each in (other, best))
-    return other.merit > best.merit - RIVAL_WITHIN and coverage > best_coverage - 0.35
+    behind = min(best.merit - other.merit, best.relevance - other.relevance + 1)
+    return behind < RIVAL_WITHIN and coverage > best_coverage - 0.35
 
 
 def _needed_links(best: Candidate, asked: Asked, held: Sequence[Passage], searcher: Searcher) -> list[Link]:

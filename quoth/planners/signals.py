@@ -12,16 +12,16 @@ LEAST_MARGIN = -10.0  # below this the reader's "no" gets no firmer
 SAME_TOPIC = 0.3  # of the query, found in earlier turns
 
 WITH_READER = {
-    "bias": -0.165,
-    "relevance": 0.158,
-    "relevance_of_heading": 0.189,
-    "margin": 0.069,
-    "plain_fact": -0.432,
-    "plain_fact_margin": 0.026,
-    "same_topic": 2.029,
-    "same_topic_fact": 0.741,
-    "linked": 0.427,
-    "negation_lost": -0.389,
+    "bias": -0.06,
+    "relevance": 0.148,
+    "relevance_of_heading": 0.184,
+    "margin": 0.078,
+    "plain_fact": -0.423,
+    "plain_fact_margin": 0.03,
+    "same_topic": 2.559,
+    "same_topic_fact": 0.67,
+    "linked": 0.543,
+    "negation_lost": -0.431,
 }
 WITHOUT_READER = {"bias": -1.228, "relevance": 0.187, "coverage": 4.631}
 
