@@ -31,7 +31,8 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
     encoders, index = open_index(settings, vectors="skip")
     with closing(encoders), closing(index):
         warnings = index.refresh().warnings()
-        found = Searcher(index, encoders.reranker, args.limit or settings.passages).search(query)
+        limit = args.limit or settings.passages
+        found = Searcher(index, encoders.reranker, limit).search(query, at_least=limit)
     if args.json:
         show_json([{**cite_whole(item["passage"]).model_dump(), "score": best_score(item)} for item in found])
     else:

@@ -53,6 +53,11 @@ class Asked:
         """Whether it describes one thing by way of another, as "the town where the founder was born" does."""
         return bool(re.search(_NESTED, self.query))
 
+    def without_topic(self) -> "Asked":
+        """A follow-up's own words, without the topic that was put in front of it."""
+        own = self.query.partition(": ")[2] or self.query
+        return Asked(own, {term: self.rarity[term] for term in content_terms(own.lower()) if term in self.rarity})
+
     def as_sentence(self, about: str) -> str:
         """The query as the reader saw questions in training: with a question mark, and names spelt as in `about`."""
         spelt = {word.lower(): word for word in sorted(re.findall(r"\w+", about))}  # lower case sorts last, and wins

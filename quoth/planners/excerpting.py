@@ -12,7 +12,7 @@ from quoth.planners.finding import Quote
 from quoth.search.ranking import Catalogued
 
 FEWEST_WORDS = 10  # a shorter quote seldom makes sense by itself
-FACT_WORDS = 55
+FACT_WORDS = 48
 SHORT_LIST_WORDS = 80
 WHOLE_LIST_WORDS = 150
 FOUND_MARGIN = 6.0

@@ -29,6 +29,11 @@ def leans(question: str) -> bool:
     return unexplained or bool(re.match(_CONTINUING, question, re.I)) or not content_terms(question)
 
 
+def has_pronoun(question: str) -> bool:
+    """Whether it has a pronoun that stands for something."""
+    return bool(re.search(_PRONOUN, question, re.I)) and not re.search(_EMPTY_IT, question, re.I)
+
+
 def in_context(question: str, earlier: Earlier) -> str | None:
     """The question with the earlier topic in it; None if it names that topic already."""
     if swapped := _with_other_subject(question, earlier.query):
@@ -37,7 +42,7 @@ def in_context(question: str, earlier: Earlier) -> str | None:
     topic = (_named_in_answer(earlier, pronoun[0].lower()) if pronoun else None) or _topic(earlier)
     if set(content_terms(topic)) <= set(content_terms(question)):
         return None
-    if pronoun and leans(question) and not re.search(_EMPTY_IT, question, re.I):
+    if pronoun and leans(question) and has_pronoun(question):
         filled = f"{topic}'s" if pronoun["owner"] else topic
         resolved = f"{question[: pronoun.start()]}{filled}{question[pronoun.end() :]}"
         return re.sub(r"^(?:and|but)\s+(?:what about )?", "", resolved, flags=re.I)

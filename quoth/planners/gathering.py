@@ -7,7 +7,7 @@ from quoth.documents.passage import searchable_text
 from quoth.planners.arithmetic import as_expression
 from quoth.planners.asked import Asked
 from quoth.planners.contract import Exchange
-from quoth.planners.followups import Earlier, in_context, leans
+from quoth.planners.followups import Earlier, has_pronoun, in_context, leans
 from quoth.planners.questions import asks_for_listing, asks_for_summary, named_files, split_parts, tidy
 from quoth.search.evidence import Evidence, best_score, merge
 from quoth.search.ranking import Searcher
@@ -16,6 +16,7 @@ from quoth.search.terms import content_terms
 STANDS_ALONE = 3.0  # a question that scores this well by itself needs no context
 CONTEXT_BONUS = 1.0  # what any passage on the old topic gains when the topic is added to a query
 LEAST_OWN_COVERAGE = 0.3
+FEW_TERMS = 2  # with a pronoun and no more words than this, whatever matches by itself does so by chance
 
 
 @dataclass
@@ -65,8 +66,10 @@ def _better_reading(
     query: str, resolved: str | None, scope: Sequence[str], searcher: Searcher
 ) -> tuple[str, list[Evidence]]:
     """Search for the question as typed and, if that may not be all of it, in its context."""
-    alone = searcher.search(query, scope)
     points_back = leans(query)
+    if resolved and points_back and len(content_terms(query)) <= FEW_TERMS and has_pronoun(query):
+        return resolved, searcher.search(resolved, scope)
+    alone = searcher.search(query, scope)
     if resolved is None or not alone or (best_score(alone[0]) >= STANDS_ALONE and not points_back):
         return query, alone
     found = searcher.search(resolved, scope)

@@ -36,6 +36,7 @@ def signals_of(
     conversation: Sequence[Exchange],
 ) -> dict[str, float]:
     """The signals for quoting `quoted` from `passage`, with a second passage if `linked`."""
+    asked = asked.without_topic()
     coverage = asked.coverage(searchable_text(passage))
     if span is None:
         return {"relevance": round(relevance, 3), "coverage": round(coverage, 3)}

@@ -1,9 +1,10 @@
 """From a query to the few passages worth reading: keywords and vectors, fused and reranked."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from quoth.documents.passage import Passage, passage_key, plain_text, searchable_text
 from quoth.models.protocols import Reranker
@@ -11,9 +12,19 @@ from quoth.search.evidence import Evidence
 
 CANDIDATES = 30  # from each of the two searches
 FUSION_DAMPING = 10
-FIRST_ROUND, SECOND_ROUND = 8, 16  # passages reranked
-DECISIVE, HOPELESS = 4.0, -8.0  # with a best score outside these, a second round changes nothing
 IRRELEVANT = -6.0
+
+
+class Round(NamedTuple):
+    """Reranking is most of a question's time, so it stops as soon as more is unlikely to change the answer."""
+
+    count: int  # candidates scored by the end of it
+    decisive: float  # stop if the best scores this well,
+    lead: float  # and this far ahead of the next
+    hopeless: float  # or if it scores below this
+
+
+ROUNDS = (Round(2, 4.5, 4.0, -9.0), Round(4, 2.0, 5.0, -8.0), Round(8, 4.0, 0.0, -7.0), Round(16, 0.0, 0.0, 0.0))
 
 
 class Refreshed(Protocol):
@@ -46,12 +57,15 @@ class Searcher:
         self.reranker = reranker
         self._keep = keep
 
-    def search(self, query: str, sources: Sequence[str] = ()) -> list[Evidence]:
-        """The best passages, best first, however poor. `sources` narrows the search to those files."""
+    def search(self, query: str, sources: Sequence[str] = (), at_least: int = 0) -> list[Evidence]:
+        """The best passages, best first, however poor: few if one is decisive, unless `at_least` asks for more."""
         candidates = self.candidates(query, sources)
-        scores = self.score(query, candidates[: max(FIRST_ROUND, self._keep)])
-        if scores and HOPELESS < max(scores) < DECISIVE:
-            scores += self.score(query, candidates[len(scores) : SECOND_ROUND])
+        scores = self.score(query, candidates[:at_least])
+        for count, decisive, lead, hopeless in ROUNDS:
+            scores += self.score(query, candidates[len(scores) : count])
+            best, second, *_ = *sorted(scores, reverse=True), -math.inf, -math.inf
+            if (best >= decisive and best - second >= lead) or best < hopeless:
+                break
         ranked = sorted(zip(scores, candidates, strict=False), key=lambda pair: -pair[0])
         return [{"passage": passage, "scores": {query: score}} for score, passage in ranked[: self._keep]]
 

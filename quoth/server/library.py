@@ -63,7 +63,7 @@ class Library:
     def search(self, query: str, limit: int) -> Hits:
         """The passages that best match a query."""
         warnings = self._index.refresh().warnings()
-        found = Searcher(self._index, self._reranker, limit).search(storable(query))
+        found = Searcher(self._index, self._reranker, limit).search(storable(query), at_least=limit)
         hits = [Hit(**dict(cite_whole(item["passage"])), score=best_score(item)) for item in found]
         return Hits(passages=hits, warnings=[Notice(**warning) for warning in warnings])
 
