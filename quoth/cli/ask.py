@@ -30,7 +30,7 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
         raise QuothError('Give either a question, as in: quoth ask "How do refunds work?", or --batch FILE.')
     if args.batch:
         return _run_batch(args, settings)
-    with open_graph(settings, vectors="skip") as graph:
+    with open_graph(settings, vectors="skip", preload=True) as graph:
         result = _ask(graph, " ".join(args.question), args.thread, options_given(args))
     if args.json:
         show_json(result.model_dump(mode="json"))
@@ -45,7 +45,7 @@ def _run_batch(args: argparse.Namespace, settings: "Settings") -> int:
     from quoth.cli.session import open_graph
     from quoth.records import Result
 
-    with open_graph(settings) as graph:
+    with open_graph(settings, preload=True) as graph:
         # A fault of set-up ends the run here, rather than standing in the place of every line.
         for warning in graph.deps.searcher.index.refresh().warnings():
             print("warning:", safe(warning["message"]), file=sys.stderr)

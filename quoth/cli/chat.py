@@ -26,7 +26,7 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
     from quoth.cli.conversation import Conversation
     from quoth.cli.session import open_graph
 
-    with open_graph(settings, vectors="background") as graph:
+    with open_graph(settings, vectors="background", preload=True) as graph:
         conversation = Conversation(graph, args.thread, options_given(args))
         read = _editor(graph) if sys.stdin.isatty() and sys.stdout.isatty() else _piped()
         conversation.greet()

@@ -29,6 +29,7 @@ class Encoders:
     """The three encoders for the chosen language. There is no reader beyond English."""
 
     def __init__(self, settings: Settings, progress: Progress = silent, embeddings: "Embeddings | None" = None) -> None:
+        self._settings = settings
         models = MODELS[settings.language]
         cores = settings.cpu_threads or _cores()
         self._pool = ThreadPoolExecutor(cores, thread_name_prefix="quoth-encoder")
@@ -46,6 +47,13 @@ class Encoders:
     def all(self) -> list["OnnxEncoder"]:
         """Those that run here, as opposed to an embedder of the user's."""
         return [encoder for encoder in (self.embedder, self.reranker, self.reader) if isinstance(encoder, OnnxEncoder)]
+
+    def preload(self) -> None:
+        """Begin loading those that are built already, while the caller gets on with something else."""
+        from quoth.models.cache import built_folder
+
+        built = [each for each in self.all() if (built_folder(each.model, self._settings) / "model.onnx").exists()]
+        self._pool.submit(lambda: [each.load() for each in built])
 
     def close(self) -> None:
         """Stop the worker threads."""

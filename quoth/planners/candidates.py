@@ -10,8 +10,8 @@ from quoth.search.evidence import Evidence
 from quoth.search.ranking import Searcher
 
 MOST_READ = 3
-READ_WITHIN = 4.0  # of the best relevance; the reader is the slowest part, and seldom overturns a wider gap
-CERTAIN_MARGIN = 12.0
+READ_WITHIN = 3.0  # of the best relevance; the reader is the slowest part, and seldom overturns a wider gap
+CERTAIN_MARGIN = 9.0
 READER_WEIGHT = {"fact": 0.3, "explanation": 0.1, "yes-no": 0.0, "topic": 0.0}
 
 

@@ -13,7 +13,7 @@ from quoth.search.terms import content_terms
 
 MOST_NAMES = 12
 RARE_NAME = 10.0  # the summed rarity at which a shared name is no coincidence
-LONG_QUERY = 5  # terms; a shorter one with no clause in it has no room for two steps
+LONG_QUERY = 7  # terms; a shorter one with no clause in it has no room for two steps
 
 # Fitted by benchmarks/fit_weights.py.
 WEIGHTS = {
