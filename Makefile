@@ -5,7 +5,7 @@ BIN := .venv/bin
 
 demo: .venv/installed
 	@$(BIN)/quoth index
-	@for question in "How long is the refund window?" "What is 47 * 23?" "Does the Roost have a touch screen?"; do \
+	@for question in "How long is the refund window?" "What is 47 * 23?" "Which bank handles the refunds?"; do \
 		printf '\n$$ quoth ask "%s"\n' "$$question"; \
 		$(BIN)/quoth ask "$$question" || [ $$? -eq 1 ] || exit 2; \
 	done

@@ -1,7 +1,7 @@
 """Drawing the compiled graph, offline. The nodes and edges are read from it, so a drawing cannot go stale."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, Literal, NamedTuple
 
 from langgraph.graph import END, START
@@ -68,12 +68,14 @@ def _mermaid(edges: list[Edge], route: list[str]) -> str:
 def _ascii(edges: list[Edge], route: list[str]) -> str:
     # One row for each edge. LangChain's own ASCII drawing has no arrowheads, which a loop needs.
     lines = []
-    for before, edge in pairwise([None, *edges]):
-        first = before is None or before.source != edge.source
-        box = f"[{_label(edge.source)}]" if first else ""
-        arrow = "====>" if edge.taken else "- - >" if edge.conditional else "---->"
-        lines += [""] * (first and before is not None) + [f"{box:>10} +{arrow} [{_label(edge.target)}]"]
-    return "\n".join([*lines, "", "path: " + " > ".join(route[1:-1])] if route else lines)
+    for source, leaving in groupby(edges, key=lambda edge: edge.source):
+        box = f"[{_label(source)}]"
+        for edge in leaving:
+            arrow = "====>" if edge.taken else "- - >" if edge.conditional else "---->"
+            lines.append(f"{box:>10} +{arrow} [{_label(edge.target)}]")
+            box = ""
+        lines.append("")
+    return "\n".join([*lines, "path: " + " > ".join(route[1:-1])] if route else lines[:-1])
 
 
 def _svg(nodes: list[str], edges: list[Edge], route: list[str]) -> str:

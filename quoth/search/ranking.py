@@ -18,13 +18,13 @@ IRRELEVANT = -6.0
 class Round(NamedTuple):
     """Reranking is most of a question's time, so it stops as soon as more is unlikely to change the answer."""
 
-    count: int  # candidates scored by the end of it
+    scored: int  # candidates, by the end of it
     decisive: float  # stop if the best scores this well,
     lead: float  # and this far ahead of the next
     hopeless: float  # or if it scores below this
 
 
-ROUNDS = (Round(2, 4.5, 4.0, -9.0), Round(4, 2.0, 5.0, -8.0), Round(8, 4.0, 0.0, -7.0), Round(16, 0.0, 0.0, 0.0))
+ROUNDS = (Round(2, 4.5, 4.0, -math.inf), Round(4, 2.0, 5.0, -8.0), Round(8, 4.0, 0.0, -7.0), Round(16, 0.0, 0.0, 0.0))
 
 
 class Refreshed(Protocol):
@@ -61,8 +61,8 @@ class Searcher:
         """The best passages, best first, however poor: few if one is decisive, unless `at_least` asks for more."""
         candidates = self.candidates(query, sources)
         scores = self.score(query, candidates[:at_least])
-        for count, decisive, lead, hopeless in ROUNDS:
-            scores += self.score(query, candidates[len(scores) : count])
+        for scored, decisive, lead, hopeless in ROUNDS:
+            scores += self.score(query, candidates[len(scores) : scored])
             best, second, *_ = *sorted(scores, reverse=True), -math.inf, -math.inf
             if (best >= decisive and best - second >= lead) or best < hopeless:
                 break

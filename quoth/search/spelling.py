@@ -50,15 +50,16 @@ def _meant(typed: str, context: set[str], snapshot: Snapshot) -> str | None:
     support: dict[str, tuple[int, int]] = {}
     for stem in known:
         spellings = {slip for slip, its_stem in stems.items() if its_stem == stem}
-        # Many strings share a stem. The word must stand in a passage as spelled, beside the question's other words
-        # unless the slip is one that seldom makes another word.
+        # Many strings share a stem. The word must stand in a passage as spelled, beside the question's other words.
+        # Less is asked of a slip that seldom makes another word: only that some word there begins with it.
+        safe = spellings.intersection(_swaps_and_repeats(typed))
         for passage in snapshot.fetch(snapshot.keywords.best([*context, stem], _PASSAGES_READ, needing=stem)):
             text = searchable_text(passage)
             shared = len(context.intersection(terms(text)))
-            if 2 * shared >= min(len(context), 4) or not spellings.isdisjoint(_swaps_and_repeats(typed)):
-                for word in spellings.intersection(words(text)):
-                    most_shared, seen = support.get(word, (0, 0))
-                    support[word] = max(most_shared, shared), seen + 1
+            found = spellings.intersection(words(text)) if 2 * shared >= min(len(context), 4) else set()
+            for word in found | {word for word in safe if any(each.startswith(word) for each in words(text))}:
+                most_shared, seen = support.get(word, (0, 0))
+                support[word] = max(most_shared, shared), seen + 1
     return max(sorted(support), key=support.__getitem__, default=None)
 
 
