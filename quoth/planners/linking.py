@@ -17,16 +17,16 @@ LONG_QUERY = 7  # terms; a shorter one with no clause in it has no room for two 
 
 # Fitted by benchmarks/fit_weights.py.
 WEIGHTS = {
-    "bias": -8.6,
-    "subject_in_query": 2.5,
-    "subject_in_first": 3.2,
-    "subject_is_missing": 3.6,
-    "other_side": 2.8,
-    "shared_name": 1.9,
-    "shared_name_and_rest": 3.3,
-    "shares_the_answer": 0.9,
-    "nested": 1.9,
-    "fact": 1.3,
+    "bias": -10.122,
+    "subject_in_query": 2.467,
+    "subject_in_first": 3.944,
+    "subject_is_missing": 3.43,
+    "other_side": 4.014,
+    "shared_name": 2.461,
+    "shared_name_and_rest": 4.204,
+    "shares_the_answer": 0.602,
+    "nested": 2.063,
+    "fact": 2.389,
 }
 
 

@@ -12,18 +12,18 @@ LEAST_MARGIN = -10.0  # below this the reader's "no" gets no firmer
 SAME_TOPIC = 0.3  # of the query, found in earlier turns
 
 WITH_READER = {
-    "bias": -0.06,
+    "bias": -0.204,
     "relevance": 0.148,
-    "relevance_of_heading": 0.184,
-    "margin": 0.078,
-    "plain_fact": -0.423,
-    "plain_fact_margin": 0.03,
-    "same_topic": 2.559,
-    "same_topic_fact": 0.67,
-    "linked": 0.543,
-    "negation_lost": -0.431,
+    "relevance_of_heading": 0.183,
+    "margin": 0.09,
+    "plain_fact": -0.328,
+    "plain_fact_margin": 0.015,
+    "same_topic": 3.081,
+    "same_topic_fact": 0.94,
+    "linked": 0.605,
+    "negation_lost": -0.284,
 }
-WITHOUT_READER = {"bias": -1.228, "relevance": 0.187, "coverage": 4.631}
+WITHOUT_READER = {"bias": -1.069, "relevance": 0.18, "coverage": 4.38}
 
 
 def signals_of(
@@ -40,7 +40,8 @@ def signals_of(
     coverage = asked.coverage(searchable_text(passage))
     if span is None:
         return {"relevance": round(relevance, 3), "coverage": round(coverage, 3)}
-    margin = max(span.margin, LEAST_MARGIN)
+    # The reader knows only short answers, so its "no" says nothing about an explanation.
+    margin = max(span.margin, 0.0 if asked.kind == "explanation" else LEAST_MARGIN)
     same_topic = _goes_on_from(conversation, asked, passage)
     plain_fact = asked.kind == "fact" and not linked
     signals = {
