@@ -9,7 +9,7 @@ from quoth.planners.gathering import gather
 from quoth.planners.guards import screen
 from quoth.records import Reason
 from quoth.search.evidence import Evidence, best_score
-from quoth.search.ranking import IRRELEVANT
+from quoth.search.ranking import is_relevant
 from quoth.settings import Options
 from quoth.settings.model import explain
 
@@ -40,7 +40,7 @@ def retrieve(state: State, deps: Deps) -> Update:
             "warnings": warnings,
         }
     )
-    relevant = [item for item in gathered.evidence if gathered.scope or best_score(item) > IRRELEVANT]
+    relevant = [item for item in gathered.evidence if gathered.scope or is_relevant(item)]
     detail = {"queries": gathered.queries, "passages": [_summary(item) for item in gathered.evidence]}
     other_ways = options.retrieval != "prefix" or any(map(deps.planner.can_use, deps.toolbox.added))
     if not (relevant or gathered.needs_no_evidence or other_ways):

@@ -61,14 +61,20 @@ def _with_other_subject(question: str, before: str) -> str | None:
 
 
 def _topic(earlier: Earlier) -> str:
-    """The names in the earlier query, however they were typed, or failing that its content words."""
+    """The names in the earlier query, however they were typed, or failing that what it speaks of."""
     if ": " in earlier.query:  # itself a follow-up, so the topic stands in front
         return earlier.query.partition(": ")[0]
     typed = earlier.query.lower()
     echoed = [name for name in _names_after_first_word(earlier.answer) if name.lower() in typed]
     names = _names_after_first_word(earlier.query) or echoed
-    words = " ".join(names).split() or [word.strip("?.,!") for word in earlier.query.split() if content_terms(word)]
-    return " ".join(words[-MOST_TOPIC_WORDS:])
+    return " ".join((" ".join(names).split() or _spoken_of(earlier.query))[-MOST_TOPIC_WORDS:])
+
+
+def _spoken_of(query: str) -> list[str]:
+    """Its content words, less those of "how long" and the verb that ends "how does the battery charge"."""
+    query = re.sub(r"\b(?:does|do|did) ((?:the|a|an|my|our) .+) \w+\W*$", r"\1", query, flags=re.I)
+    query = re.sub(r"\bhow (?:long|often|big|far|old)\b", "", query, flags=re.I)
+    return [word.strip("?.,!") for word in query.split() if content_terms(word)]
 
 
 def _named_in_answer(earlier: Earlier, pronoun: str) -> str | None:

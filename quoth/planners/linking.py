@@ -12,7 +12,7 @@ from quoth.search.ranking import Catalogued
 from quoth.search.terms import content_terms
 
 MOST_NAMES = 12
-RARE_NAME = 10.0  # the summed rarity at which a shared name is no coincidence
+RARE_NAME = 1.25  # a shared name is no coincidence if it is this many times as rare as a term can be
 LONG_QUERY = 7  # terms; a shorter one with no clause in it has no room for two steps
 
 # Fitted by benchmarks/fit_weights.py.
@@ -44,7 +44,8 @@ def links(first: Passage, pointed_at: str, asked: Asked, held: Sequence[Passage]
     missing = asked.missing(searchable_text(first))
     wanted, known = asked.words_for(missing), {*asked.rarity, *_subject(first)}
     new_terms = {name: [*set(content_terms(name)) - known] for name in names_in(plain_text(first))}
-    rarity = {name: sum(index.rarity(new).values()) for name, new in new_terms.items() if new}
+    rare = RARE_NAME * index.rarity([""])[""]  # no passage has the empty term
+    rarity = {name: sum(index.rarity(new).values()) / rare for name, new in new_terms.items() if new}
     names = list(rarity)[:MOST_NAMES]
 
     found = {passage_key(passage): (passage, wanted or asked.query) for passage in held}
@@ -63,11 +64,12 @@ def links(first: Passage, pointed_at: str, asked: Asked, held: Sequence[Passage]
             continue
         about_another = bool(set(subject) - set(_subject(first)))
         shared = [name for name in names if elsewhere and _mentions(text, name)]
-        rarest = min(max((rarity[name] for name in shared), default=0.0) / RARE_NAME, 1.0)
+        rarest = min(max((rarity[name] for name in shared), default=0.0), 1.0)
         supplied = [term for term in missing if term not in asked.missing(text)]
         signals = {
             "subject_in_query": about_another and _spaced(subject) in _phrase(asked.query),
-            "subject_in_first": about_another and _spaced(subject) in _phrase(plain_text(first)),
+            "subject_in_first": (about_another and _spaced(subject) in _phrase(plain_text(first)))
+            or any(" " in name and (passage["heading"] or "").endswith(f" > {name}") for name in shared),
             "subject_is_missing": len(set(subject) & set(missing)) / max(len(subject), 1),
             "other_side": other_side,
             "shared_name": rarest,

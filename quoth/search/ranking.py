@@ -8,11 +8,12 @@ from typing import NamedTuple, Protocol
 
 from quoth.documents.passage import Passage, passage_key, plain_text, searchable_text
 from quoth.models.protocols import Reranker
-from quoth.search.evidence import Evidence
+from quoth.search.evidence import Evidence, best_score
 
 CANDIDATES = 30  # from each of the two searches
 FUSION_DAMPING = 10
 IRRELEVANT = -6.0
+IRRELEVANT_ROW = -8.0  # a row is terse, and the reranker was trained on prose
 
 
 class Round(NamedTuple):
@@ -78,6 +79,11 @@ class Searcher:
     def score(self, query: str, passages: Sequence[Passage]) -> list[float]:
         """The reranker's logit for each passage, read in its context."""
         return [round(score, 3) for score in self.reranker.score(query, [searchable_text(p) for p in passages])]
+
+
+def is_relevant(item: Evidence) -> bool:
+    """Whether a passage is worth a planner's look."""
+    return best_score(item) > (IRRELEVANT_ROW if item["passage"]["kind"] == "row" else IRRELEVANT)
 
 
 def fuse(*rankings: Sequence[Passage]) -> list[Passage]:

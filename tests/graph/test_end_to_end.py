@@ -74,6 +74,8 @@ def test_a_question_as_people_type_it(sample_graph, typed):
         (["Which is the bestselling model?", "and its warranty?"], ["three years"]),
         (["Who repairs stations under warranty?", "Where are they based?"], ["Penrith"]),
         (["How much does the Garden cost?", "and the Field?"], ["389"]),
+        (["Which model is the heaviest?"], ["Field"]),
+        (["In which town is the company that carries out repairs based?"], ["Repairs under warranty", "Penrith"]),
         (["What is 7 * 8?", "multiply that by 3"], ["= 168"]),
         (["What's 15% of 340, and who is the CEO?"], ["= 51", "No answer was found for this part: who is the CEO?"]),
         (["In warranty.md, how long does a repair take?"], ["ten working days"]),

@@ -48,6 +48,7 @@ def test_names_leave_out_the_word_that_opens_a_sentence():
         (Earlier("when was ada ferries founded", "So Ada Ferries began."), "and its fleet?", "Ada Ferries's fleet?"),
         (Earlier("Who founded Ada Ferries?", "It was Jo Marsh."), "When was she born?", "When was Jo Marsh born?"),
         (Earlier("Which ship is fastest?", "That is the Tern."), "How old is it?", "How old is Tern?"),
+        (Earlier("How long does the crossing take?"), "What does it cost?", "What does crossing cost?"),
         (Earlier("How long is the Tern?"), "what about the Skua?", "How long is the Skua?"),
         (Earlier("What did the Tern carry in 2020?"), "and in 2021?", "What did the Tern carry in 2021?"),
         (Earlier("How long is the Tern?"), "Is it safe to swim?", "Tern: Is it safe to swim?"),
