@@ -5,7 +5,6 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
-from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -83,13 +82,6 @@ class OnnxEncoder:
                 self._network = load_network(self.model, self._settings, self._progress, self._threads)
             return self._network
 
-    def _run(self, texts: Sequence[Sequence["Window"]]) -> list[list[Vectors]]:
-        """The output for each window of each text."""
-        windows = [window for text in texts for window in text]
-        network = self.load()
-        outputs = self._pool.map(network.run, windows) if len(windows) > 1 else map(network.run, windows)
-        return [list(islice(outputs, len(text))) for text in texts]
-
 
 class OnnxEmbedder(OnnxEncoder):
     """Mean-pooled sentence vectors."""
@@ -110,8 +102,12 @@ class OnnxReranker(OnnxEncoder):
     """A cross-encoder. A long text scores as its best window does."""
 
     def score(self, query: str, texts: Sequence[str]) -> list[float]:
-        outputs = self._run([self.load().pair_windows(query, text) for text in texts])
-        return [max(float(logit.item()) for logit in logits) for logits in outputs]
+        network = self.load()
+
+        def best_window(text: str) -> float:
+            return max(float(network.run(window).item()) for window in network.pair_windows(query, text))
+
+        return list(self._pool.map(best_window, texts))
 
 
 class OnnxReader(OnnxEncoder):

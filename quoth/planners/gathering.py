@@ -16,6 +16,7 @@ from quoth.search.terms import content_terms
 STANDS_ALONE = 3.0  # a question that scores this well by itself needs no context
 CONTEXT_BONUS = 1.0  # what any passage on the old topic gains when the topic is added to a query
 LEAST_OWN_COVERAGE = 0.3
+FOLLOW_UP_CANDIDATES = 4  # a follow-up is worded loosely, so its first hits are trusted less
 FEW_TERMS = 2  # with a pronoun and no more words than this, whatever matches by itself does so by chance
 
 
@@ -69,7 +70,7 @@ def _better_reading(
     points_back = leans(query)
     if resolved and points_back and len(content_terms(query)) <= FEW_TERMS and has_pronoun(query):
         return resolved, searcher.search(resolved, scope)
-    alone = searcher.search(query, scope)
+    alone = searcher.search(query, scope, at_least=FOLLOW_UP_CANDIDATES if resolved else 0)
     if resolved is None or not alone or (best_score(alone[0]) >= STANDS_ALONE and not points_back):
         return query, alone
     found = searcher.search(resolved, scope)

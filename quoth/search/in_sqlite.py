@@ -1,5 +1,6 @@
 """The index in a SQLite file, with its terms in FTS5."""
 
+import json
 import math
 import secrets
 import shutil
@@ -55,7 +56,8 @@ class SqliteIndex:
         return np.fromstring(listed or "", dtype=np.int64, sep=",")
 
     def known(self, terms: Sequence[str]) -> set[str]:
-        return {term for term in terms if self.read("SELECT 1 FROM occurrences WHERE term = ? LIMIT 1", [term])}
+        query = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM occurrences WHERE term = value)"
+        return {term for (term,) in self.read(query, [json.dumps(list(terms))])}
 
     @contextmanager
     def lock(self, name: str, seconds: float) -> Iterator[bool]:

@@ -25,7 +25,7 @@ class Round(NamedTuple):
     hopeless: float  # or if it scores below this
 
 
-ROUNDS = (Round(2, 4.5, 4.0, -math.inf), Round(4, 2.0, 5.0, -8.0), Round(8, 4.0, 0.0, -7.0), Round(16, 0.0, 0.0, 0.0))
+ROUNDS = (Round(2, 3.0, 4.0, -math.inf), Round(4, 2.0, 3.0, -7.0), Round(8, 4.0, 0.0, -7.0), Round(16, 0.0, 0.0, 0.0))
 
 
 class Refreshed(Protocol):
