@@ -13,11 +13,12 @@ from quoth.planners.chat.moves import ANSWER, REFUSE, native_tools
 from quoth.planners.chat.tokens import count_tokens, inert
 from quoth.planners.contract import Exchange, Situation
 from quoth.planners.guards import screen
-from quoth.search.evidence import best_score
+from quoth.search.evidence import Evidence, best_score
 from quoth.tools.calculator import as_text
 from quoth.tools.step import Step
 
 TEMPLATE_TOKENS = 40  # what a chat template puts round the messages
+SECOND_OPINION_PASSAGES = 2  # for each part of the question
 _LONGEST_RECEIPT = 400
 
 
@@ -135,7 +136,17 @@ def _most_wanted(situation: Situation) -> list[int]:
     """What the last call brought, then the rest by score."""
     latest = situation.steps[-1].get("evidence", []) if situation.steps else []
     ranked = sorted(range(len(situation.evidence)), key=lambda position: -best_score(situation.evidence[position]))
+    if situation.options.consult == "unsure" and not situation.steps:
+        ranked = [position for position in ranked if _is_in_the_running(situation.evidence[position], situation)]
     return list(dict.fromkeys([*latest, *ranked]))
+
+
+def _is_in_the_running(item: Evidence, situation: Situation) -> bool:
+    """A vote could hardly lift a passage from further down, and on a CPU each one shown costs seconds."""
+    return not item["scores"] or any(
+        sum(other["scores"].get(query, score) > score for other in situation.evidence) < SECOND_OPINION_PASSAGES
+        for query, score in item["scores"].items()
+    )
 
 
 def _lines(situation: Situation, position: int) -> Iterator[str]:
