@@ -36,7 +36,8 @@ TURNS = [
 
 @given(room=st.integers(300, 3_000), native=st.booleans())
 def test_the_prompt_fits_and_keeps_the_question_the_best_passage_and_true_numbers(room, native):
-    situation = Situation("Which shelf?", ["Which shelf?"], Options(), conversation=TURNS, evidence=EVIDENCE)
+    options = Options(consult="always")
+    situation = Situation("Which shelf?", ["Which shelf?"], options, conversation=TURNS, evidence=EVIDENCE)
     prompt = build_prompt(situation, native, room + 200 * native)
     text = shown(prompt.messages)
     assert count_tokens(text) <= room + 200 * native
@@ -44,6 +45,12 @@ def test_the_prompt_fits_and_keeps_the_question_the_best_passage_and_true_number
     assert prompt.left_out > 0
     for number, (passage, sentence) in prompt.sentences.items():
         assert f"\n[{number}] {EVIDENCE[passage]['passage']['sentences'][sentence]['plain']}\n" in text
+
+
+def test_a_second_opinion_is_shown_only_the_two_best_passages():
+    prompt = build_prompt(Situation("Which shelf?", ["Which shelf?"], Options(), evidence=EVIDENCE), False, 3_000)
+    assert {passage for passage, _ in prompt.sentences.values()} == {len(EVIDENCE) - 2, len(EVIDENCE) - 1}
+    assert prompt.left_out == 0
 
 
 def test_passages_left_out_are_reported(graph_with):
