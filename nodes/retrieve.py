@@ -44,7 +44,8 @@ def retrieve(state: State, deps: Deps) -> Update:
     detail = {"queries": gathered.queries, "passages": [_summary(item) for item in gathered.evidence]}
     other_ways = options.retrieval != "prefix" or any(map(deps.planner.can_use, deps.toolbox.added))
     if not (relevant or gathered.needs_no_evidence or other_ways):
-        return {**turn, "reason": "no_evidence", "trace": noted(turn, "retrieve", "no relevant passage", **detail)}
+        trace = noted(turn, "retrieve", "no relevant passage", **detail)
+        return {**turn, "reason": "no_evidence", "message": gathered.advice, "trace": trace}
     decision = f"{len(relevant)} relevant of {len(gathered.evidence)} passages" if relevant else "needs no evidence"
     return {**turn, "evidence": relevant, "trace": noted(turn, "retrieve", decision, **detail)}
 

@@ -1,5 +1,6 @@
 """What more than one node does to a turn: open it, note a decision, offer tools and end it."""
 
+import re
 from typing import Any
 
 from langchain_core.tools import BaseTool
@@ -7,6 +8,7 @@ from langchain_core.tools import BaseTool
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
 from quoth.planners.contract import Exchange
+from quoth.planners.figures.amounts import only_figure
 from quoth.records import NodeName
 from quoth.tools.corpus import CORPUS_TOOLS
 
@@ -59,14 +61,14 @@ def ended(state: State, record: Update, deps: Deps) -> Update:
     """The record, with the turn added to the conversation and its input cleared."""
     blocked = state["reason"] == "blocked"
     question = BLOCKED_PLACEHOLDER if blocked else str(state.get("question") or "")[: deps.settings.question_chars]
-    computed, cited = record.get("computed", []), record.get("citations", [])
+    cited = record.get("citations", [])
     exchange: Exchange = {
         "question": question,
         "query": " ".join(state["queries"]),
         "answer": record["answer"][:REMEMBERED_CHARS],
         "status": record["status"] or "refused",
         "sources": list(dict.fromkeys(citation["source"] for citation in cited if citation["kind"] == "corpus")),
-        "value": computed[-1]["value"] if computed else None,
+        "value": _value_given(state, record),
     }
     if any(citation["kind"] == "tool" for citation in cited):
         exchange["quoted_tool"] = True
@@ -80,3 +82,14 @@ def ended(state: State, record: Update, deps: Deps) -> Update:
 def history(state: State, deps: Deps) -> list[Exchange]:
     """The earlier turns that a planner may see."""
     return state.get("conversation", [])[-deps.settings.history_turns :] if deps.settings.history_turns else []
+
+
+def _value_given(state: State, record: Update) -> int | float | None:
+    """What "that" would mean in a sum: the last result, the cell that was asked for, or the only figure quoted."""
+    if computed := record.get("computed"):
+        value: int | float = computed[-1]["value"]
+        return value
+    if record["status"] != "answered" or not state["decision"]:
+        return None
+    figure = state["decision"].get("figure")
+    return only_figure(re.sub(r"\[\d+\]", "", record["answer"])) if figure is None else figure

@@ -96,6 +96,7 @@ def _conclude(findings: Sequence[Finding], situation: Situation) -> Decision:
         "picks": picks,
         "neighbours": evidence[len(situation.evidence) :],
         "results": results,
+        "figure": kept[0].figure if len(kept) == 1 else None,
         "confidence": weakest.confidence,
         "signals": weakest.signals,
         "warnings": warnings,

@@ -20,7 +20,7 @@ class Exchange(TypedDict):
     answer: str
     status: Literal["answered", "refused"]
     sources: list[str]
-    value: int | float | None  # the last computed value, for "multiply that by 3"
+    value: int | float | None  # the last computed value or the one quoted figure, for "multiply that by 3"
     quoted_tool: NotRequired[bool]  # the answer holds a tool's text
 
 
@@ -42,6 +42,7 @@ class Decision(TypedDict):
     picks: NotRequired[list[Pick]]
     neighbours: NotRequired[list[Evidence]]  # the rest of a table or list; picks count on into these
     results: NotRequired[list[int]]  # positions in the steps, of calculations to show
+    figure: NotRequired[int | float | None]  # the one table cell that was asked for
     text: NotRequired[str]  # a chat model's own words, never allowed when retrieval is "prefix", and flagged
     confidence: NotRequired[float]  # on a refusal, that of the best answer turned down
     reason: NotRequired[Reason]

@@ -34,6 +34,7 @@ class Finding:
     quotes: Sequence[Quote] = ()
     expression: str | None = None
     signals: dict[str, float] = field(default_factory=dict)
+    figure: int | float | None = None  # the one cell that was asked for, since its row shows others too
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ CONTEXT_BONUS = 1.0  # what any passage on the old topic gains when the topic is
 LEAST_OWN_COVERAGE = 0.3
 FOLLOW_UP_CANDIDATES = 4  # a follow-up is worded loosely, so its first hits are trusted less
 FEW_TERMS = 2  # with a pronoun and no more words than this, whatever matches by itself does so by chance
+UNCLEAR_OPERAND = "I cannot tell which number you mean. Ask again with the number in the question."
 
 
 @dataclass
@@ -28,6 +29,7 @@ class Gathered:
     scope: list[str] = field(default_factory=list)
     evidence: list[Evidence] = field(default_factory=list)
     needs_no_evidence: bool = False
+    advice: str = ""  # for a refusal, when there is something more exact to say than "nothing was found"
 
 
 def gather(question: str, conversation: Sequence[Exchange], searcher: Searcher, search: bool) -> Gathered:
@@ -41,6 +43,10 @@ def gather(question: str, conversation: Sequence[Exchange], searcher: Searcher, 
         if expression or asks_for_listing(part) or (scope and asks_for_summary(part)):
             gathered.queries.append(expression or part)
             gathered.needs_no_evidence = True
+            continue
+        if as_expression(part, earlier=1):  # a sum on "that", which a search would take for the old topic
+            gathered.queries.append(part)
+            gathered.advice = UNCLEAR_OPERAND
             continue
         query = searcher.index.corrected(part)
         resolved = in_context(query, earlier) if earlier else None

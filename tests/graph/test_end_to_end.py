@@ -77,6 +77,8 @@ def test_a_question_as_people_type_it(sample_graph, typed):
         (["Which model is the heaviest?"], ["Field"]),
         (["In which town is the company that carries out repairs based?"], ["Repairs under warranty", "Penrith"]),
         (["What is 7 * 8?", "multiply that by 3"], ["= 168"]),
+        ([REFUND, "multiply that by 3"], ["30 * 3 = 90"]),
+        (["How much does the Garden cost?", "multiply that by 3"], ["219 * 3 = 657"]),
         (["What's 15% of 340, and who is the CEO?"], ["= 51", "No answer was found for this part: who is the CEO?"]),
         (["In warranty.md, how long does a repair take?"], ["ten working days"]),
         (["summarise roost.md"], ["400 days", "2.4 GHz", "port 8417"]),
@@ -86,6 +88,11 @@ def test_a_question_as_people_type_it(sample_graph, typed):
 def test_kinds_of_question(sample_graph, questions, expected):
     answer = ask(sample_graph, *questions).answer
     assert [text for text in expected if text not in answer] == []
+
+
+def test_a_sum_on_one_of_several_figures_is_refused(sample_graph):
+    result = ask(sample_graph, "Which version added frost alerts?", "multiply that by 3")
+    assert result.status == "refused" and "which number" in result.answer
 
 
 def test_a_second_search_follows_a_name(tmp_path):

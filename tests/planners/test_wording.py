@@ -9,6 +9,7 @@ from quoth.planners.arithmetic import as_expression
 from quoth.planners.asked import Asked, names_in
 from quoth.planners.confidence import threshold
 from quoth.planners.excerpting import excerpt
+from quoth.planners.figures.amounts import only_figure
 from quoth.planners.followups import Earlier, in_context, leans
 from quoth.planners.questions import named_files, split_parts, tidy
 from quoth.testing import make_deps, make_evidence
@@ -113,3 +114,19 @@ def test_any_text_gives_a_query_and_no_crash(before, question):
     resolved = in_context(question, Earlier(before, before))
     assert resolved is None or resolved.strip() or not question.strip()
     assert split_parts(tidy(question))
+
+
+@pytest.mark.parametrize(
+    ("text", "figure"),
+    [
+        ("It costs £1,250.50.", 1250.5),
+        ("The grant ($3 million) was paid.", 3_000_000),
+        ("It works down to -40 °C.", -40),
+        ("It costs £6, or £8 abroad.", None),
+        ("Version 3.11.4 fixes it.", None),
+        ("The cell is an LFP-18650.", None),
+        ("It is free.", None),
+    ],
+)
+def test_the_only_figure_in_a_quote(text, figure):
+    assert only_figure(text) == figure

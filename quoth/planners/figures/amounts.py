@@ -31,6 +31,12 @@ class Amount(NamedTuple):
     scale: int = 1
     currency: str = ""
 
+    @property
+    def number(self) -> int | float:
+        """Scaled, and as JSON can hold it."""
+        scaled = self.value * self.scale
+        return int(scaled) if scaled == int(scaled) else float(scaled)
+
 
 def read_amount(text: str, decimal_mark: str = ".") -> Amount | None:
     """The number that a cell holds, if that is all it holds. `decimal_mark` settles only forms like 1.234."""
@@ -51,6 +57,13 @@ def read_amount(text: str, decimal_mark: str = ".") -> Amount | None:
     unit = re.sub("^per ?cent$", "%", (match["unit"] or "").lower())
     scale = SCALES.get(unit.removesuffix("s")) or (_MONEY_SCALES.get(unit) if currency else None)
     return Amount(-value if negative else value, "" if scale else unit, scale or 1, currency[0][-1] if currency else "")
+
+
+def only_figure(text: str) -> int | float | None:
+    """The figure in some prose, unless it has several, or digits that are not a figure."""
+    found = re.findall(rf"(?<!\S)\S*\d\S*(?: (?:{'|'.join(SCALES)})\b)?", text)
+    amount = read_amount(found[0].strip("()").rstrip(").,;:!?")) if len(found) == 1 else None
+    return amount.number if amount else None
 
 
 def decimal_mark(texts: Iterable[str]) -> str | None:

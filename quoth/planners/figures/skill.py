@@ -127,7 +127,9 @@ def _offer(plain: Request, table: Table) -> _Offer | None:
     chance = confidence(signals)
     why = f"{working.why}, from {'the text of' if table.is_prose else 'a table in'} {table.source}"
     shown = {name: round(value, 2) for name, value in signals.items() if value}
-    return _Offer(Finding(why, chance, _quotes(working), expression, shown), chance, worth(working.matches), table)
+    amount = working.cells[0].amount if len(working.cells) == 1 else None
+    finding = Finding(why, chance, _quotes(working), expression, shown, amount.number if amount else None)
+    return _Offer(finding, chance, worth(working.matches), table)
 
 
 def _read_against(plain: Request, table: Table) -> Request:
