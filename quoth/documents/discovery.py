@@ -64,6 +64,7 @@ class Folder:
         self._exclude = _patterns(exclude, "exclude")
         self._specs: dict[str, GitIgnoreSpec] = {}
         self._verdicts: dict[str, tuple[tuple[_Rule, ...], dict[str, _Verdict]]] = {}
+        self._last_files: dict[str, FileStat] = {}
 
     def scan(self) -> Listing:
         """The corpus as it is now. Raises `QuothError` if it is missing or closed to us."""
@@ -79,6 +80,7 @@ class Folder:
             raise QuothError(
                 f"The corpus {self._corpus} cannot be read ({error.strerror}). Check its permissions."
             ) from None
+        self._last_files = listing.files
         return listing
 
     def _single_file(self, listing: Listing) -> None:
@@ -101,7 +103,7 @@ class Folder:
         if known_rules != rules or len(known) > 2 * len(entries):
             known = {}
         self._verdicts[prefix] = rules, known
-        files = listing.files
+        files, before = listing.files, self._last_files
         for name in sorted(entries):
             entry = entries[name]
             is_file = entry.is_file(follow_symlinks=False)
@@ -114,7 +116,9 @@ class Folder:
                         listing.problems[source] = reason
                 elif is_file:
                     s = entry.stat(follow_symlinks=False)
-                    files[source] = FileStat(entry.path, s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino)
+                    now = (entry.path, s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino)
+                    # Thousands of new objects for each question would keep the garbage collector busy.
+                    files[source] = last if (last := before.get(source)) and last == now else FileStat(*now)
                 else:
                     self._not_a_file(entry, source, rules, listing)
             except FileNotFoundError:
