@@ -131,4 +131,6 @@ def _release(path: Path) -> None:
 
 def _described(path: Path) -> dict[str, list[int]]:
     """The files of the vector graph, which only a write changes. Chroma's own database reports its own damage."""
+    if not any(path.glob("*/index_metadata.pickle")):
+        return {}  # too few vectors to have been synced, so Chroma makes the files anew each time it opens them
     return {file.name: [file.stat().st_size, file.stat().st_mtime_ns] for file in path.glob("*/*")}

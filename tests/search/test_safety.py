@@ -109,6 +109,16 @@ def test_damage_is_noticed_and_mended(corpus, local, open_index, name, damage):
     assert (local.home / "threads").read_text() == "untouched"
 
 
+@pytest.mark.parametrize("passages", [3, 30, 60, 170])
+def test_opening_again_is_never_taken_for_damage(corpus, local, open_index, passages):
+    for files in (1, 1, 1, 2, 2, 2, 3, 3, 3):
+        corpus.fill(files, passages)
+        with closing(open_index(local)) as index:
+            assert not index.refresh().rebuilt
+            assert len(index.by_meaning("crate", 3)) == 3
+            assert not index.refresh().rebuilt
+
+
 def test_verifying_finds_damage_that_no_question_has_met(corpus, local, open_index):
     corpus.fill(2, 3)
     index = open_index(local)
