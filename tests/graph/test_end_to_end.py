@@ -95,6 +95,12 @@ def test_a_sum_on_one_of_several_figures_is_refused(sample_graph):
     assert result.status == "refused" and "which number" in result.answer
 
 
+def test_a_quote_whose_figure_is_too_long_for_an_integer(tmp_path):
+    (tmp_path / "club.md").write_text("The account number of the club is 123456789012345678901234.")
+    with build_graph(corpus=tmp_path / "club.md", home=tmp_path / "home") as graph:
+        assert "123456789012345678901234" in ask(graph, "What is the account number of the club?").answer
+
+
 def test_a_second_search_follows_a_name(tmp_path):
     (tmp_path / "docs").mkdir()
     documents = {

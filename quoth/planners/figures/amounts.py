@@ -33,9 +33,9 @@ class Amount(NamedTuple):
 
     @property
     def number(self) -> int | float:
-        """Scaled, and as JSON can hold it."""
+        """Scaled, and as a checkpoint can hold it: its integers have 64 bits."""
         scaled = self.value * self.scale
-        return int(scaled) if scaled == int(scaled) else float(scaled)
+        return int(scaled) if scaled == int(scaled) and abs(scaled) < 2**63 else float(scaled)
 
 
 def read_amount(text: str, decimal_mark: str = ".") -> Amount | None:
