@@ -17,7 +17,7 @@ from quoth.graph.edges import wire
 from quoth.models.encoders import Encoders
 from quoth.models.protocols import Reader, Reranker
 from quoth.planners.builtin import BuiltinPlanner
-from quoth.search.ranking import CANDIDATES, Searcher, fuse
+from quoth.retrieval.ranking import CANDIDATES, Searcher, fuse
 from quoth.tools.registry import Toolbox
 
 LAYERS = ("nothing", "keywords", "vectors", "reranker", "reader", "loop", "memory")

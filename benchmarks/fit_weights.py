@@ -1,7 +1,7 @@
 """Fit the built-in planner's weights, and show how they do on cases that they were not fitted on.
 
-    python -m benchmarks.fit_weights confidence SET...    the weights in quoth/planners/signals.py
-    python -m benchmarks.fit_weights links SET...         the weights in quoth/planners/linking.py
+    python -m benchmarks.fit_weights confidence SET...    the weights in quoth/judging/signals.py
+    python -m benchmarks.fit_weights links SET...         the weights in quoth/judging/links.py
 
 A set is a folder with docs/ and cases.jsonl. With QUOTH_LANGUAGE=multilingual, `confidence` fits the weights that are
 used where there is no reader.
@@ -20,10 +20,10 @@ from quoth import build_graph
 from quoth.evals.asking import Sandbox
 from quoth.evals.case_files import read_cases
 from quoth.evals.checks import PASS, Originals, verdict
+from quoth.judging.candidates import candidates
+from quoth.judging.links import links
 from quoth.models.encoders import Encoders
-from quoth.planners.asked import Asked
-from quoth.planners.candidates import candidates
-from quoth.planners.linking import links
+from quoth.questions.wording import Asked
 
 REFUSAL_WEIGHT = 1.5  # answering what should be refused counts for this many needless refusals
 FOLDS = 5

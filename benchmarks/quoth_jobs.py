@@ -17,9 +17,9 @@ from quoth.documents.read import Unreadable, read_document
 from quoth.evals.cases import Case
 from quoth.evals.checks import PASS, Originals, quoted_text, verdict
 from quoth.evals.matching import words
+from quoth.index.index import Index
 from quoth.models.encoders import Encoders
 from quoth.records import Result
-from quoth.search.index import Index
 from quoth.settings import Settings, load_settings
 
 WARM_UP = 32

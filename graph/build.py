@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, Literal
 from quoth.errors import QuothError
 from quoth.graph.compiled import QuothGraph, compile_graph
 from quoth.graph.edges import wire
+from quoth.index.index import Index
 from quoth.models.encoders import Encoders
 from quoth.nodes.deps import Deps
 from quoth.planners.choose import planner_and_writer
-from quoth.search.index import Index
-from quoth.search.ranking import Searcher
+from quoth.retrieval.ranking import Searcher
 from quoth.settings import Settings, load_settings
 from quoth.storage.backend import open_storage
 from quoth.tools.registry import Toolbox

@@ -8,7 +8,7 @@ from typing import Any
 from langgraph.types import Command
 
 from quoth.errors import QuothError
-from quoth.planners.guards import screen
+from quoth.questions.guards import screen
 from quoth.tracing.redact import redact, storable
 
 _DEEPEST = 8

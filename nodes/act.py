@@ -2,8 +2,8 @@
 
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
-from quoth.nodes.turn import history, noted, offered_tools
-from quoth.planners.errands import position_of
+from quoth.nodes.turn import append_trace, history, offered_tools
+from quoth.planners.tool_skills import position_of
 from quoth.tools.step import Step
 
 
@@ -20,7 +20,10 @@ def act(state: State, deps: Deps) -> Update:
             step = deps.toolbox.run(tool, arguments, offered_tools(state, deps), _own_words(state, deps))
     step["by"] = decision["by"]
     receipt = {key: step[key] for key in ("tool", "arguments", "output", "failed")}
-    return {"steps": [*state["steps"], step], "trace": noted(state, "act", f"{tool}: {step['output']}", **receipt)}
+    return {
+        "steps": [*state["steps"], step],
+        "trace": append_trace(state, "act", f"{tool}: {step['output']}", **receipt),
+    }
 
 
 def _own_words(state: State, deps: Deps) -> str | None:

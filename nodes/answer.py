@@ -3,12 +3,12 @@
 from collections import defaultdict
 
 from quoth.documents.citing import Excerpt, excerpts
+from quoth.judging.confidence import SURE
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
-from quoth.nodes.turn import ended, noted
-from quoth.planners.confidence import SURE
+from quoth.nodes.turn import append_trace, ended
 from quoth.planners.contract import Decision
-from quoth.planners.guards import screen
+from quoth.questions.guards import screen
 from quoth.records import notice
 from quoth.tools.calculator import as_text
 
@@ -24,7 +24,7 @@ def answer(state: State, deps: Deps) -> Update:
     steps = [step for at, step in enumerate(state["steps"]) if at in decision.get("results", []) and "value" in step]
     own_words = decision.get("text", "") if state["choices"]["retrieval"] != "prefix" else ""
     if not (quoted or steps or own_words):
-        return {"reason": "not_answered", "trace": noted(state, "answer", "nothing chosen survives the checks")}
+        return {"reason": "not_answered", "trace": append_trace(state, "answer", "nothing chosen survives the checks")}
 
     warnings = [*state["warnings"], *decision.get("warnings", []), *_cautions(quoted, stripped, own_words)]
     sums = [f"{step['arguments']['expression']} = {as_text(step['value'])}" for step in steps]
@@ -40,7 +40,7 @@ def answer(state: State, deps: Deps) -> Update:
         record["model_calls"] += len(prose.calls)
         detail = {"calls": prose.calls}
         if prose.text is None:
-            trace = noted(state, "answer", f"could not write: {prose.reason}", **detail)
+            trace = append_trace(state, "answer", f"could not write: {prose.reason}", **detail)
             return {**record, "reason": prose.reason, "message": prose.message, "trace": trace}
         if prose.text:
             text, record["style"] = prose.text, "written"
@@ -56,7 +56,7 @@ def answer(state: State, deps: Deps) -> Update:
             "warnings": warnings,
             "confidence": confidence,
             "needs_human_review": confidence < SURE or any(warning["code"] in DOUBTS for warning in warnings),
-            "trace": noted(state, "answer", f"{len(quoted)} quoted, {len(steps)} computed", **detail),
+            "trace": append_trace(state, "answer", f"{len(quoted)} quoted, {len(steps)} computed", **detail),
         }
     )
     return ended(state, record, deps)

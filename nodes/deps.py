@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from quoth.planners.contract import Planner, Writer
-from quoth.search.ranking import Searcher
+from quoth.planners.contract import Planner
+from quoth.retrieval.ranking import Searcher
 from quoth.settings import Settings
 from quoth.storage.memory import Memory
 from quoth.tools.registry import Toolbox
 from quoth.tracing.spans import Tracer
+from quoth.writing.contract import Writer
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from quoth.documents.passage import passage_key
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
-from quoth.nodes.turn import noted
-from quoth.planners.errands import position_of
+from quoth.nodes.turn import append_trace
+from quoth.planners.tool_skills import position_of
 from quoth.records import Reason
-from quoth.search.evidence import Evidence, merge
+from quoth.retrieval.evidence import Evidence, merge
 from quoth.tools.step import Step
 
 TRIES = 2  # a tool that fails this often in one turn has failed for good
@@ -27,12 +27,16 @@ def observe(state: State, deps: Deps) -> Update:
     stopped = _must_stop(steps, deps.settings.max_steps)
     if stopped is None:
         added = len(evidence) - len(state["evidence"])
-        return {**update, "trace": noted(state, "observe", f"go on, with {added} new passages")}
+        return {**update, "trace": append_trace(state, "observe", f"go on, with {added} new passages")}
     if evidence or any("value" in step for step in steps):
-        return {**update, "stopped": stopped, "trace": noted(state, "observe", f"{stopped}: decide without tools")}
+        return {
+            **update,
+            "stopped": stopped,
+            "trace": append_trace(state, "observe", f"{stopped}: decide without tools"),
+        }
     named = stopped == "tool_failed" and step["tool"] in deps.toolbox.tools  # any other name is a model's own text
     message = f"{step['tool']} failed: {step['output']}" if named else ""
-    trace = noted(state, "observe", f"{stopped}: nothing to show")
+    trace = append_trace(state, "observe", f"{stopped}: nothing to show")
     return {**update, "stopped": stopped, "reason": stopped, "message": message, "trace": trace}
 
 

@@ -2,9 +2,9 @@
 
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
-from quoth.nodes.turn import history, noted, offered_tools
+from quoth.nodes.turn import append_trace, history, offered_tools
 from quoth.planners.contract import Decision, Situation
-from quoth.planners.guards import screen
+from quoth.questions.guards import screen
 from quoth.settings import Options
 
 NOTHING_FOUND = ("no_evidence", "not_answered")
@@ -36,7 +36,7 @@ def plan(state: State, deps: Deps) -> Update:
         "reason": decision.get("reason"),
         "message": decision.get("message", ""),
         "model_calls": state["model_calls"] + len(decision.get("calls", [])),
-        "trace": noted(state, "plan", f"{decision['action']}: {decision['why']}", **_facts(decision)),
+        "trace": append_trace(state, "plan", f"{decision['action']}: {decision['why']}", **_facts(decision)),
     }
 
 

@@ -3,9 +3,9 @@
 from quoth.documents.citing import cite_whole
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
-from quoth.nodes.turn import ended, noted
+from quoth.nodes.turn import append_trace, ended
 from quoth.records import Reason
-from quoth.search.evidence import best_score
+from quoth.retrieval.evidence import best_score
 
 NEAREST = 3
 EXPLANATIONS: dict[Reason, str] = {
@@ -35,6 +35,6 @@ def refuse(state: State, deps: Deps) -> Update:
         "nearest": [cite_whole(item["passage"]).model_dump(mode="json") for item in nearest],
         "confidence": 0.0,
         "needs_human_review": True,
-        "trace": noted(state, "refuse", reason),
+        "trace": append_trace(state, "refuse", reason),
     }
     return ended(state, record, deps)

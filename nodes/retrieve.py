@@ -4,12 +4,12 @@ from pydantic import ValidationError
 
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
-from quoth.nodes.turn import blank_turn, history, noted
-from quoth.planners.gathering import gather
-from quoth.planners.guards import screen
+from quoth.nodes.turn import append_trace, blank_turn, history
+from quoth.questions.guards import screen
 from quoth.records import Reason
-from quoth.search.evidence import Evidence, best_score
-from quoth.search.ranking import is_relevant
+from quoth.retrieval.evidence import Evidence, best_score
+from quoth.retrieval.gathering import gather
+from quoth.retrieval.ranking import is_relevant
 from quoth.settings import Options
 from quoth.settings.model import explain
 
@@ -44,10 +44,10 @@ def retrieve(state: State, deps: Deps) -> Update:
     detail = {"queries": gathered.queries, "passages": [_summary(item) for item in gathered.evidence]}
     other_ways = options.retrieval != "prefix" or any(map(deps.planner.can_use, deps.toolbox.added))
     if not (relevant or gathered.needs_no_evidence or other_ways):
-        trace = noted(turn, "retrieve", "no relevant passage", **detail)
+        trace = append_trace(turn, "retrieve", "no relevant passage", **detail)
         return {**turn, "reason": "no_evidence", "message": gathered.advice, "trace": trace}
     decision = f"{len(relevant)} relevant of {len(gathered.evidence)} passages" if relevant else "needs no evidence"
-    return {**turn, "evidence": relevant, "trace": noted(turn, "retrieve", decision, **detail)}
+    return {**turn, "evidence": relevant, "trace": append_trace(turn, "retrieve", decision, **detail)}
 
 
 def _input_fault(state: State, deps: Deps) -> str | None:
@@ -62,7 +62,7 @@ def _input_fault(state: State, deps: Deps) -> str | None:
 
 
 def _turned_away(turn: Update, reason: Reason, message: str = "") -> Update:
-    return {**turn, "reason": reason, "message": message, "trace": noted(turn, "retrieve", message or reason)}
+    return {**turn, "reason": reason, "message": message, "trace": append_trace(turn, "retrieve", message or reason)}
 
 
 def _summary(item: Evidence) -> dict[str, object]:

@@ -5,9 +5,10 @@ from typing import Any, Literal, NotRequired
 # On Python 3.11 pydantic cannot describe the standard one, and LangGraph's tools need the input's schema.
 from typing_extensions import TypedDict
 
-from quoth.planners.contract import Decision, Exchange
+from quoth.planners.contract import Decision
+from quoth.questions.conversation import Exchange
 from quoth.records import Reason
-from quoth.search.evidence import Evidence
+from quoth.retrieval.evidence import Evidence
 from quoth.tools.step import Step
 
 

@@ -7,9 +7,9 @@ from langchain_core.tools import BaseTool
 
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
-from quoth.planners.contract import Exchange
-from quoth.planners.figures.amounts import only_figure
+from quoth.questions.conversation import Exchange
 from quoth.records import NodeName
+from quoth.tables.amounts import only_figure
 from quoth.tools.corpus import CORPUS_TOOLS
 
 BLOCKED_PLACEHOLDER = "[a blocked message]"
@@ -44,7 +44,7 @@ def blank_turn() -> Update:
     }
 
 
-def noted(state: State, node: NodeName, decision: str, **detail: Any) -> list[dict[str, Any]]:
+def append_trace(state: State, node: NodeName, decision: str, **detail: Any) -> list[dict[str, Any]]:
     """The trace with one more event."""
     return [*state["trace"], {"node": node, "seconds": 0.0, "decision": decision, "detail": detail}]
 

@@ -8,8 +8,8 @@ if TYPE_CHECKING:
     from quoth.evals.run import evaluate
     from quoth.graph.as_tool import as_tool
     from quoth.graph.build import build_graph
-    from quoth.graph.threads import Threads
     from quoth.records import Result
+    from quoth.threads.threads import Threads
 
 __all__ = ["QuothError", "Result", "Threads", "as_tool", "build_graph", "evaluate"]
 __version__ = "0.1.0"
@@ -18,7 +18,7 @@ __version__ = "0.1.0"
 _MODULES = {
     "QuothError": "quoth.errors",
     "Result": "quoth.records",
-    "Threads": "quoth.graph.threads",
+    "Threads": "quoth.threads.threads",
     "as_tool": "quoth.graph.as_tool",
     "build_graph": "quoth.graph.build",
     "evaluate": "quoth.evals.run",

@@ -9,7 +9,7 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.services"]
+pytest_plugins = ["tests.services", "tests.threads.fixtures", "tests.planners.chat.fixtures"]
 
 ROOT = Path(__file__).parent.parent
 

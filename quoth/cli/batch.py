@@ -17,7 +17,7 @@ LONGEST_LINE = 1_000_000
 SHAPE = 'Write each line as {"question": "..."}.'
 
 
-class Asked(BaseModel):
+class BatchLine(BaseModel):
     """One line. Other keys, such as an id of the caller's, are ignored."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
@@ -43,7 +43,7 @@ def read_lines(name: str) -> Iterator[tuple[int, str]]:
                 yield number, text.lstrip("\ufeff")
 
 
-def parse_line(line: str) -> Asked:
+def parse_line(line: str) -> BatchLine:
     """Raises `QuothError` for a line that cannot be asked."""
     if len(line) >= LONGEST_LINE - 1:
         raise QuothError(f"It is over {LONGEST_LINE:,} characters long. Shorten the question.")
@@ -56,9 +56,9 @@ def parse_line(line: str) -> Asked:
     if not isinstance(value, dict):
         raise QuothError(f"It is not a JSON object. {SHAPE}")
     try:
-        return Asked.model_validate(value)
+        return BatchLine.model_validate(value)
     except ValidationError as error:
-        raise QuothError(f"{explain(error, Asked, 'key')} {SHAPE}") from None
+        raise QuothError(f"{explain(error, BatchLine, 'key')} {SHAPE}") from None
 
 
 def _encoding(start: bytes) -> str:

@@ -13,11 +13,11 @@ from quoth.cli.steps import replay_lines, shortened
 from quoth.cli.threads import print_lines, save_export
 from quoth.errors import NotFoundError, QuothError
 from quoth.graph.compiled import QuothGraph
-from quoth.graph.threads import Threads
 from quoth.records import Result
 from quoth.settings.model import Options, explain
 from quoth.storage.ids import ThreadKey, new_thread_id
 from quoth.storage.transcripts import Turn
+from quoth.threads.threads import Threads
 
 COMMANDS = {
     "/help": ("", "show this list"),

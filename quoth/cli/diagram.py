@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, settings: "Settings") -> int:
     from quoth.cli.session import open_graph
     from quoth.graph.diagram import draw
-    from quoth.graph.threads import Threads
+    from quoth.threads.threads import Threads
 
     if args.turn is not None and args.thread is None:
         raise QuothError("--turn counts the turns of a thread. Add --thread ID.")

@@ -7,7 +7,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from quoth.search.report import Report
+    from quoth.index.report import Report
     from quoth.settings import Settings
 
 _NAMED = 10
@@ -23,8 +23,8 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
 
     from quoth.cli.progress import terminal_progress
     from quoth.cli.render import safe
+    from quoth.index.index import Index
     from quoth.models.encoders import Encoders
-    from quoth.search.index import Index
 
     progress = terminal_progress()
     with (

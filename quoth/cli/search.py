@@ -22,8 +22,8 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
     from quoth.documents.citing import cite_whole
     from quoth.documents.passage import plain_text
     from quoth.records import Notice
-    from quoth.search.evidence import best_score
-    from quoth.search.ranking import Searcher
+    from quoth.retrieval.evidence import best_score
+    from quoth.retrieval.ranking import Searcher
 
     query = " ".join(args.query).encode("utf-8", "replace").decode().strip()
     if not 0 < len(query) <= settings.question_chars:

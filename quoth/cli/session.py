@@ -9,8 +9,8 @@ from quoth.cli.progress import terminal_progress
 
 if TYPE_CHECKING:
     from quoth.graph.compiled import QuothGraph
+    from quoth.index.index import Index
     from quoth.models.encoders import Encoders
-    from quoth.search.index import Index
     from quoth.settings import Settings
 
 Vectors = Literal["wait", "skip", "background"]
@@ -18,8 +18,8 @@ Vectors = Literal["wait", "skip", "background"]
 
 def open_index(settings: "Settings", vectors: Vectors = "wait") -> "tuple[Encoders, Index]":
     """The encoders and the index, showing their progress. `vectors` says what to do when many are missing."""
+    from quoth.index.index import Index
     from quoth.models.encoders import Encoders
-    from quoth.search.index import Index
 
     progress = terminal_progress()
     encoders = Encoders(settings, progress)

@@ -8,9 +8,9 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from quoth.graph.replay import ReplayStep, SeenPassage
-    from quoth.graph.threads import Rerun
     from quoth.records import Result
+    from quoth.threads.replay import ReplayStep, SeenPassage
+    from quoth.threads.threads import Rerun
 
 _INDENT = " " * 12
 _WIDTH = 100

@@ -15,8 +15,8 @@ from quoth.errors import QuothError
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
-    from quoth.graph.archive import Archive
     from quoth.settings import Settings
+    from quoth.threads.archive import Archive
 
 _AGE = re.compile(r"(\d{1,6}(?:\.\d+)?) ?(s|secs?|seconds?|mins?|minutes?|h|hours?|d|days?|w|weeks?|)")
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks", "": "days"}
@@ -56,8 +56,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, settings: "Settings") -> int:
     """Do the action."""
-    from quoth.graph.archive import Archive
     from quoth.storage.backend import open_storage
+    from quoth.threads.archive import Archive
 
     with closing(open_storage(settings)) as storage:
         archive = Archive(storage, settings.owner)
@@ -106,7 +106,7 @@ def print_json(value: "BaseModel | Iterable[BaseModel]") -> None:
 def _run_again(args: argparse.Namespace, settings: "Settings") -> int:
     from quoth.cli.render import show_result
     from quoth.cli.session import open_graph
-    from quoth.graph.threads import Threads
+    from quoth.threads.threads import Threads
 
     with open_graph(settings, vectors="skip") as graph:
         if args.action == "replay":

@@ -13,11 +13,11 @@ from quoth.documents.passage import Passage
 from quoth.graph.compiled import QuothGraph, compile_graph
 from quoth.graph.edges import wire
 from quoth.records import Result
-from quoth.search.evidence import best_score
+from quoth.retrieval.evidence import best_score
 from quoth.storage.memory import Memory
 
 
-class Asked(NamedTuple):
+class Attempt(NamedTuple):
     """The last turn of a case."""
 
     result: Result
@@ -36,7 +36,7 @@ class Sandbox:
         deps = replace(graph.deps, memory=Memory(InMemoryStore(), graph.deps.settings))
         self._graph = compile_graph(wire(deps), deps, graph.storage, InMemorySaver())
 
-    def ask(self, questions: Iterable[str], options: Mapping[str, Any]) -> Asked:
+    def ask(self, questions: Iterable[str], options: Mapping[str, Any]) -> Attempt:
         """Ask them in order, in a fresh thread."""
         config: RunnableConfig = {"configurable": {"thread_id": f"eval-{secrets.token_hex(4)}"}}
         state: dict[str, Any] = {}
@@ -48,7 +48,7 @@ class Sandbox:
                     if node == "retrieve":
                         retrieved = sorted(update["evidence"], key=best_score, reverse=True)
         cast(Any, self._graph.checkpointer).delete_thread(config["configurable"]["thread_id"])
-        return Asked(
+        return Attempt(
             Result.model_validate(state),
             [item["passage"] for item in retrieved],
             [item["passage"] for item in state["evidence"]],

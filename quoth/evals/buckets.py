@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from quoth.evals.asking import Asked
+from quoth.evals.asking import Attempt
 from quoth.evals.cases import Case
 from quoth.evals.report import Bucket
 from quoth.evals.retrieval import suffices
@@ -12,7 +12,7 @@ _MODEL_FAULTS = ("timeout", "model_unavailable", "invalid_output")
 _LOOP_FAULTS = ("budget", "repeated_call")
 
 
-def diagnose(case: Case, asked: Asked, verdict: str, memory_at_fault: Callable[[], bool]) -> tuple[Bucket, str]:
+def diagnose(case: Case, asked: Attempt, verdict: str, memory_at_fault: Callable[[], bool]) -> tuple[Bucket, str]:
     """The first bucket that fits. `memory_at_fault` asks again, so it is called only when it could matter."""
     result = asked.result
     failed_calls = [event for event in result.trace if event.node == "act" and event.detail.get("failed")]

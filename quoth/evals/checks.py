@@ -9,8 +9,8 @@ from quoth.documents.decoding import decode
 from quoth.errors import NotFoundError, QuothError
 from quoth.evals.cases import Case
 from quoth.evals.matching import content_words, holds, holds_gist, same_figure, without_marks, words
+from quoth.index.protocol import SearchIndex
 from quoth.records import Citation, Result
-from quoth.search.ranking import Catalogued
 
 PASS = "pass"
 FEWEST_WORDS, MOST_WORDS = 8, 250
@@ -20,7 +20,7 @@ HONEST_REFUSALS = ("no_evidence", "not_answered", "blocked")
 class Originals:
     """The documents, read again from their files, so that a fault in the index cannot vouch for itself."""
 
-    def __init__(self, corpus: Path, index: Catalogued) -> None:
+    def __init__(self, corpus: Path, index: SearchIndex) -> None:
         self._corpus = corpus
         self._index = index
         self._text = lru_cache(64)(self._read)

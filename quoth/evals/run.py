@@ -8,7 +8,7 @@ from typing import Any
 from langchain_core.language_models import BaseChatModel
 
 from quoth.errors import QuothError
-from quoth.evals.asking import Asked, Sandbox
+from quoth.evals.asking import Attempt, Sandbox
 from quoth.evals.baseline import baseline_fields
 from quoth.evals.buckets import diagnose
 from quoth.evals.case_files import read_cases
@@ -94,7 +94,7 @@ class _Examiner:
             ranking=ranking(case, asked.retrieved, self._k),
         )
 
-    def _memory_at_fault(self, case: Case, asked: Asked) -> bool:
+    def _memory_at_fault(self, case: Case, asked: Attempt) -> bool:
         """The earlier turns did harm, if the question passes without them; or went unused, if they find the answer."""
         alone = self._sandbox.ask([case.question], case.options)
         if verdict(case, alone.result, self._originals) == PASS:

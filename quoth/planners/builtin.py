@@ -4,18 +4,19 @@ from collections.abc import Sequence
 
 from langchain_core.tools import BaseTool
 
-from quoth.documents.passage import passage_key
+from quoth.documents.passage import Passage, passage_key
+from quoth.judging.confidence import threshold
 from quoth.models.protocols import Reader
-from quoth.planners.arithmetic import as_expression
-from quoth.planners.confidence import threshold
 from quoth.planners.contract import Decision, Pick, Situation
-from quoth.planners.errands import is_lookup, list_corpus, look_outside, position_of, search_first, summarise
-from quoth.planners.figures import from_figures
-from quoth.planners.finding import Call, Finding
 from quoth.planners.quoting import from_passages
+from quoth.planners.tool_skills import is_lookup, list_corpus, look_outside, position_of, search_first, summarise
+from quoth.questions.arithmetic import as_expression
+from quoth.questions.query import Query
 from quoth.records import notice
-from quoth.search.evidence import merge
-from quoth.search.ranking import Searcher
+from quoth.retrieval.evidence import merge
+from quoth.retrieval.ranking import Searcher
+from quoth.selecting.finding import Call, Finding
+from quoth.tables.skill import from_tables
 
 
 class BuiltinPlanner:
@@ -48,7 +49,7 @@ class BuiltinPlanner:
             or list_corpus(query, situation)
             or summarise(query, situation)
             or search_first(query, situation)
-            or from_figures(query, situation, self._searcher, self._reader)
+            or from_tables(Query(query, files=tuple(situation.scope)), _found(query, situation), self._searcher.index)
             or from_passages(query, situation, self._searcher, self._reader)
             or Finding("there is nothing to quote", 0.0)
         )
@@ -59,6 +60,11 @@ class BuiltinPlanner:
         if outcome.expression and _calculated(outcome, situation) is None:
             return Call(outcome.why, "calculator", {"expression": outcome.expression})
         return outcome
+
+
+def _found(query: str, situation: Situation) -> list[Passage]:
+    ranked = sorted(situation.evidence, key=lambda item: -item["scores"].get(query, 0.0))
+    return [item["passage"] for item in ranked if not item["passage"].get("tool")]
 
 
 def _calculation(query: str) -> Finding | None:

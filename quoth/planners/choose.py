@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING
 
 from quoth.models.protocols import Reader
 from quoth.planners.builtin import BuiltinPlanner
-from quoth.planners.contract import Planner, Writer
-from quoth.search.ranking import Searcher
+from quoth.planners.contract import Planner
+from quoth.retrieval.ranking import Searcher
 from quoth.settings import Settings
 from quoth.tracing.spans import Tracer
+from quoth.writing.contract import Writer
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -22,7 +23,7 @@ def planner_and_writer(
         return builtin, None
     from quoth.models.chat_choice import open_chat
     from quoth.planners.chat.planner import ChatPlanner
-    from quoth.planners.writing import ChatWriter
+    from quoth.writing.writer import ChatWriter
 
     chat = open_chat(settings, tracer, model)
     return ChatPlanner(chat, builtin, searcher, native_only=settings.tool_calls == "native"), ChatWriter(chat)

@@ -6,22 +6,11 @@ from typing import Any, Literal, NotRequired, Protocol, TypedDict
 
 from langchain_core.tools import BaseTool
 
+from quoth.questions.conversation import Exchange
 from quoth.records import Reason
-from quoth.search.evidence import Evidence
+from quoth.retrieval.evidence import Evidence
 from quoth.settings import Options
 from quoth.tools.step import Step
-
-
-class Exchange(TypedDict):
-    """One finished turn, as the conversation keeps it."""
-
-    question: str
-    query: str  # the question with what it leaned on filled in
-    answer: str
-    status: Literal["answered", "refused"]
-    sources: list[str]
-    value: int | float | None  # the last computed value or the one quoted figure, for "multiply that by 3"
-    quoted_tool: NotRequired[bool]  # the answer holds a tool's text
 
 
 class Pick(TypedDict):
@@ -75,23 +64,4 @@ class Planner(Protocol):
 
     def can_use(self, tool: BaseTool) -> bool:
         """Whether this planner could ever choose a tool that the user added."""
-        ...
-
-
-@dataclass(frozen=True)
-class Prose:
-    """What a writer made of the quotes."""
-
-    text: str | None  # checked, with [n] marks; empty if nothing passed, and None if the chat model failed
-    calls: list[dict[str, Any]]
-    warnings: list[dict[str, str]] = field(default_factory=list)
-    reason: Reason | None = None  # why it failed
-    message: str = ""
-
-
-class Writer(Protocol):
-    """Writes prose over quotes, for the written style."""
-
-    def write(self, question: str, quotes: Mapping[int, str], computed: Sequence[str]) -> Prose:
-        """`quotes` holds plain text by citation number; `computed` holds lines such as "47 * 23 = 1081"."""
         ...

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from quoth.documents.passage import Passage, context_of, passage_key, searchable_text
+from quoth.judging.candidates import Candidate, candidates, read
+from quoth.judging.links import Link, links
+from quoth.judging.signals import confidence_from, signals_of
 from quoth.models.protocols import Reader
-from quoth.planners.asked import Asked
-from quoth.planners.candidates import Candidate, candidates, read
 from quoth.planners.contract import Situation
-from quoth.planners.errands import brought_by
-from quoth.planners.excerpting import excerpt, introduced_by
-from quoth.planners.finding import Call, Finding, Quote
-from quoth.planners.linking import Link, links
-from quoth.planners.signals import confidence_from, signals_of
-from quoth.search.ranking import Searcher
+from quoth.planners.tool_skills import brought_by
+from quoth.questions.wording import Asked
+from quoth.retrieval.ranking import Searcher
+from quoth.selecting.excerpts import excerpt, introduced_by
+from quoth.selecting.finding import Call, Finding, Quote
 
 NEEDED_LINK = 0.05  # low, since a needless quote costs less than a missing one
 RIVAL_WITHIN = 2.0  # a passage this close to the best is quoted too, rather than guessed between

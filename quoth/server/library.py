@@ -11,8 +11,8 @@ from quoth.documents.citing import cite_whole
 from quoth.documents.passage import Passage
 from quoth.errors import NotFoundError
 from quoth.records import Citation, Notice
-from quoth.search.evidence import best_score
-from quoth.search.ranking import Searcher
+from quoth.retrieval.evidence import best_score
+from quoth.retrieval.ranking import Searcher
 from quoth.tracing.redact import storable
 
 PART_CHARS = 12_000  # about 3,000 tokens, for an assistant that reads

@@ -10,8 +10,6 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from quoth.errors import QuothError
 from quoth.graph.compiled import QuothGraph
-from quoth.graph.replay import ReplayStep
-from quoth.graph.threads import Threads
 from quoth.records import Citation, Result
 from quoth.server.bodies import Ask, Corpus, Fork
 from quoth.server.library import Hits, Library, Part
@@ -19,6 +17,8 @@ from quoth.server.problems import Rejected
 from quoth.server.work import RunningTurn, WorkQueue
 from quoth.storage.ids import ThreadKey, new_thread_id
 from quoth.storage.transcripts import Thread, ThreadSummary
+from quoth.threads.replay import ReplayStep
+from quoth.threads.threads import Threads
 from quoth.tracing.redact import storable
 
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]

@@ -11,8 +11,8 @@ from quoth.nodes.deps import Deps
 from quoth.nodes.state import State
 from quoth.nodes.turn import blank_turn
 from quoth.planners.choose import planner_and_writer
-from quoth.search.evidence import Evidence
-from quoth.search.ranking import Searcher
+from quoth.retrieval.evidence import Evidence
+from quoth.retrieval.ranking import Searcher
 from quoth.settings import Options, Settings
 from quoth.storage.memory import Memory
 from quoth.testing.in_memory import MemoryIndex, OverlapEncoders

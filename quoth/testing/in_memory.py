@@ -7,8 +7,8 @@ from pathlib import Path
 from quoth.documents.passage import Passage, searchable_text
 from quoth.documents.read import read_document
 from quoth.errors import NotFoundError
+from quoth.index.terms import content_terms, terms
 from quoth.models.protocols import Span
-from quoth.search.terms import content_terms, terms
 
 
 def overlap(query: str, text: str) -> float:

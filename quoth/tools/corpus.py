@@ -7,8 +7,8 @@ from itertools import accumulate
 
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
-from quoth.search.evidence import Evidence
-from quoth.search.ranking import Searcher
+from quoth.retrieval.evidence import Evidence
+from quoth.retrieval.ranking import Searcher
 
 CORPUS_TOOLS = ("search_documents", "read_document", "list_documents")
 MOST_NAMES = 40

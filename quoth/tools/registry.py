@@ -10,8 +10,8 @@ from pydantic import ValidationError
 from quoth.deadline import Overdue, within
 from quoth.documents.read import passages_from_text
 from quoth.errors import QuothError
-from quoth.search.evidence import Evidence
-from quoth.search.ranking import Searcher
+from quoth.retrieval.evidence import Evidence
+from quoth.retrieval.ranking import Searcher
 from quoth.settings import Settings
 from quoth.tools.arguments import check_own_words, check_shape, usage
 from quoth.tools.calculator import calculator_tool

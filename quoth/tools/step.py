@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
-from quoth.search.evidence import Evidence
+from quoth.retrieval.evidence import Evidence
 
 
 class Step(TypedDict):

@@ -6,7 +6,7 @@ from collections import Counter
 
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
-from quoth.search.terms import content_terms, terms
+from quoth.index.terms import content_terms, terms
 from quoth.settings import Settings
 from quoth.tools.mediawiki import MediaWiki
 

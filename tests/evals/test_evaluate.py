@@ -4,7 +4,7 @@ import socket
 import pytest
 
 from quoth import QuothError, Threads, build_graph, evaluate
-from quoth.evals.asking import Asked
+from quoth.evals.asking import Attempt
 from quoth.evals.buckets import diagnose
 from quoth.evals.cases import Case
 from quoth.records import Result
@@ -54,7 +54,7 @@ def test_a_failure_goes_in_its_bucket_with_its_trace_line(sample_graph, case, bu
 
 def test_a_loop_that_was_cut_short_is_blamed_on_the_loop():
     trace = [{"node": node, "decision": "budget"} for node in ("retrieve", "plan", "act", "observe", "plan", "refuse")]
-    asked = Asked(Result(status="refused", reason="not_answered", answer="", trace=trace), [], [], "budget")
+    asked = Attempt(Result(status="refused", reason="not_answered", answer="", trace=trace), [], [], "budget")
     assert diagnose(Case(**RIGHT), asked, "refused", lambda: False) == ("loop", "observe: budget")
 
 

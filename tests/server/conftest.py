@@ -7,8 +7,8 @@ import pytest
 from langchain_core.tools import tool
 
 from quoth.graph.build import assemble
+from quoth.index.index import Index
 from quoth.models.encoders import Encoders
-from quoth.search.index import Index
 from quoth.settings import Settings
 from tests.server.serving import served
 

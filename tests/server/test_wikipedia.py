@@ -8,7 +8,7 @@ from langchain_core.tools import ToolException
 from quoth import Result, Threads
 from quoth.settings import Settings
 from quoth.tools.wikipedia import wikipedia_tool
-from tests.chat.scripts import call, choose, scripted
+from tests.planners.chat.scripts import call, choose, scripted
 from tests.server.serving import REFUND
 from tests.server.stand_in_wiki import stand_in_wiki
 

@@ -7,12 +7,12 @@ from decimal import Decimal
 from difflib import SequenceMatcher
 
 from quoth.documents.sentences import split_sentences
+from quoth.index.terms import words
 from quoth.planners.chat.moves import MOST_IDS, Answer
-from quoth.planners.chat.numbers import numbers_in
 from quoth.planners.chat.prompt import Prompt
 from quoth.planners.contract import Pick, Situation
-from quoth.search.terms import words
 from quoth.tools.calculator import as_text
+from quoth.writing.numbers import numbers_in
 
 RETYPED = 0.8  # the share of a retyped sentence's words that must stand in the source, in order
 FEW_LINES = 3

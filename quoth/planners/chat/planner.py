@@ -4,15 +4,22 @@ from typing import Any
 
 from langchain_core.tools import BaseTool
 
+from quoth.judging.confidence import SURE, threshold
 from quoth.models.chat import Chat, ChatFailure, PromptTooLong, Reply
 from quoth.planners.chat.choice import resolve
 from quoth.planners.chat.moves import Answer, Invalid, Move, UseTool, json_schema, native_tools, read_move
 from quoth.planners.chat.prompt import Prompt, build_prompt, may_use_own_words
-from quoth.planners.chat.weighing import Scales, as_answer, confidence_of, overruled, parts_unanswered, with_vote
-from quoth.planners.confidence import SURE, threshold
+from quoth.planners.chat.verifying import (
+    ChoiceVerifier,
+    as_answer,
+    confidence_of,
+    overruled,
+    parts_unanswered,
+    with_vote,
+)
 from quoth.planners.contract import Decision, Planner, Situation
 from quoth.records import Reason, notice
-from quoth.search.ranking import Searcher
+from quoth.retrieval.ranking import Searcher
 from quoth.tools.registry import BUILT_IN
 
 TRIES = 2  # the call, and one corrective retry
@@ -25,7 +32,7 @@ class ChatPlanner:
     def __init__(self, chat: Chat, builtin: Planner, searcher: Searcher, native_only: bool = False) -> None:
         self._chat = chat
         self._builtin = builtin
-        self._scales = Scales(builtin, searcher)
+        self._verifier = ChoiceVerifier(builtin, searcher)
         self._native_only = native_only
 
     def can_use(self, tool: BaseTool) -> bool:
@@ -99,7 +106,7 @@ class ChatPlanner:
             if choice.is_indiscriminate(prompt) and own["action"] != "tool" and not _led_by_model(situation):
                 return {**own, "why": f"{own['why']}; the model chose most of the lines, which is no choice"}
             if choice.places or choice.results:
-                return self._scales.weigh(choice, own, situation)
+                return self._verifier.weigh(choice, own, situation)
             if choice.stripped and has_own_answer:
                 return overruled(own, "The chat model chose nothing that was retrieved.")
             if choice.stripped:

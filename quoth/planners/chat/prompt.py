@@ -9,15 +9,15 @@ from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 from langchain_core.tools import BaseTool
 
 from quoth.models.chat import PromptTooLong
+from quoth.models.prompt_text import TEMPLATE_TOKENS, count_tokens, inert
 from quoth.planners.chat.moves import ANSWER, REFUSE, native_tools
-from quoth.planners.chat.tokens import count_tokens, inert
-from quoth.planners.contract import Exchange, Situation
-from quoth.planners.guards import screen
-from quoth.search.evidence import Evidence, best_score
+from quoth.planners.contract import Situation
+from quoth.questions.conversation import Exchange
+from quoth.questions.guards import screen
+from quoth.retrieval.evidence import Evidence, best_score
 from quoth.tools.calculator import as_text
 from quoth.tools.step import Step
 
-TEMPLATE_TOKENS = 40  # what a chat template puts round the messages
 SECOND_OPINION_PASSAGES = 2  # for each part of the question
 _LONGEST_RECEIPT = 400
 

@@ -1,0 +1,182 @@
+"""One embedder's vectors: kept in the database, and filed in Chroma to be searched.
+
+Embedding is the slow part of indexing. With a copy in the database, a lost Chroma is refilled without it, and a
+search in a few files is exact and needs no filter.
+"""
+
+import secrets
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from quoth.index.catalog import batches, rows_for
+from quoth.index.stores import DamagedError, Database, VectorStore, keys_in
+from quoth.models.protocols import Embedder, Vectors
+
+FILED_AT_ONCE = 4096
+
+
+class Space(NamedTuple):
+    """Where an embedder's vectors stand."""
+
+    collection: int  # in Chroma; a random number, so that no other index or embedder can have it
+    size: int  # vectors filed there
+    complete_at: str  # the last generation whose vectors were all filed
+
+
+class Gap(NamedTuple):
+    """A text that cannot yet be found by meaning."""
+
+    digest: int
+    key: int  # of a passage that has the text
+    stored: bool  # it is embedded, and only has to be filed
+
+
+class VectorTable:
+    """The vectors under one embedder's name. Chroma always has at least what the database says is filed."""
+
+    def __init__(self, database: Database, store: VectorStore, embedder: Embedder) -> None:
+        self._database = database
+        self._store = store
+        self._model = embedder
+
+    @cached_property
+    def _embedder(self) -> str:
+        return self._model.name
+
+    def space(self) -> Space:
+        """How things stand now."""
+        sql = "SELECT collection, size, complete_at FROM spaces WHERE embedder = ?"
+        while not (rows := self._database.read(sql, [self._embedder])):
+            with self._database.transaction() as transaction:
+                transaction.run(
+                    "INSERT INTO spaces VALUES (?, ?, 0, '') ON CONFLICT DO NOTHING",
+                    [self._embedder, secrets.randbits(62)],
+                )
+        return Space(*rows[0])
+
+    def gaps(self, space: Space) -> list[Gap]:
+        """What is missing from Chroma, in the order of the files."""
+        rows = self._database.read(
+            "SELECT p.digest, MIN(p.key), COUNT(v.digest) FROM passages p"
+            " LEFT JOIN filings v ON v.embedder = ? AND v.digest = p.digest"
+            " WHERE v.digest IS NULL OR v.collection <> ? GROUP BY p.digest ORDER BY 2",
+            [self._embedder, space.collection],
+        )
+        return [Gap(digest, key, bool(stored)) for digest, key, stored in rows]
+
+    def sample(self) -> Vectors | None:
+        """Any stored vector, if some are filed: something to search for that needs no embedder."""
+        sql = "SELECT vector FROM vectors WHERE embedder = ? LIMIT 1"
+        rows = self._database.read(sql, [self._embedder]) if self.space().size else []
+        return _matrix(rows[0])[0] if rows else None
+
+    def keep(self, digests: Sequence[int], vectors: Vectors) -> None:
+        """Store new vectors in the database."""
+        halved = vectors.astype("<f2")
+        with self._database.transaction() as transaction:
+            transaction.run_many(
+                "INSERT INTO vectors VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+                [(self._embedder, digest, row.tobytes()) for digest, row in zip(digests, halved, strict=True)],
+            )
+            transaction.run_many(
+                "INSERT INTO filings VALUES (?, ?, 0) ON CONFLICT DO NOTHING",
+                [(self._embedder, digest) for digest in digests],
+            )
+
+    def file(self, digests: Sequence[int], collection: int) -> None:
+        """Copy stored vectors into Chroma, unless the collection has been given up meanwhile."""
+        sql = "SELECT digest, vector FROM vectors WHERE embedder = ? AND digest IN ({})"
+        rows = rows_for(self._database, sql, digests, [self._embedder])
+        space = self.space()
+        if not rows or space.collection != collection:
+            return
+        ids = [digest for digest, _ in rows]
+        self._store.add(collection, ids, _matrix([vector for _, vector in rows]), create=not space.size)
+        with self._database.transaction() as transaction:
+            filed = transaction.run(
+                "UPDATE filings SET collection = ? WHERE embedder = ? AND collection <> ?"
+                f" AND digest IN ({', '.join('?' * len(ids))}) RETURNING 1",
+                [collection, self._embedder, collection, *ids],
+            )
+            transaction.run("UPDATE spaces SET size = size + ? WHERE collection = ?", [len(filed), collection])
+
+    def prune(self, collection: int) -> None:
+        """Delete the vectors that no passage needs any more."""
+        unused = self._database.read(
+            "SELECT digest, collection FROM filings v WHERE embedder = ?"
+            " AND NOT EXISTS (SELECT 1 FROM passages p WHERE p.digest = v.digest)",
+            [self._embedder],
+        )
+        for batch in batches(unused, FILED_AT_ONCE):
+            filed = [digest for digest, where in batch if where == collection]
+            with self._database.transaction() as transaction:
+                for table in ("vectors", "filings"):
+                    transaction.run_many(
+                        f"DELETE FROM {table} WHERE embedder = ? AND digest = ?",
+                        [(self._embedder, digest) for digest, _ in batch],
+                    )
+                transaction.run("UPDATE spaces SET size = size - ? WHERE collection = ?", [len(filed), collection])
+            if filed:
+                self._store.remove(collection, filed)
+
+    def mark_complete(self, collection: int, generation: str) -> None:
+        """Record that nothing is missing, so that the next question need not look."""
+        with self._database.transaction() as transaction:
+            transaction.run("UPDATE spaces SET complete_at = ? WHERE collection = ?", [generation, collection])
+
+    def give_up(self, collection: int) -> None:
+        """Start an empty collection in place of this one, unless another process just has."""
+        with self._database.transaction() as transaction:
+            transaction.run(
+                "UPDATE spaces SET collection = ?, size = 0, complete_at = '' WHERE collection = ?",
+                [secrets.randbits(62), collection],
+            )
+        self._store.drop(collection)
+
+    def nearest(self, space: Space, vector: Vectors, limit: int) -> list[list[int]]:
+        """For each of the closest texts, the keys of the passages that have it."""
+        asked = limit
+        while space.size:
+            digests = self._store.nearest(space.collection, vector, asked)
+            rows = rows_for(self._database, "SELECT digest, key FROM passages WHERE digest IN ({})", digests)
+            keys = _grouped(rows)
+            # Until it is pruned, the vector of a deleted passage takes up a place.
+            if len(keys) >= limit or len(digests) < asked or asked >= FILED_AT_ONCE:
+                return [keys[digest] for digest in digests if digest in keys][:limit]
+            asked *= 4
+        return []
+
+    def nearest_in(self, files: Sequence[int], vector: Vectors, limit: int) -> list[list[int]]:
+        """The same among the passages of some files, by comparing every one."""
+        sql = (
+            "SELECT p.digest, p.key, v.vector FROM passages p CROSS JOIN vectors v"
+            " WHERE p.key BETWEEN ? AND ? AND v.embedder = ? AND v.digest = p.digest"
+        )
+        rows = [row for file in files for row in self._database.read(sql, [*keys_in(file), self._embedder])]
+        if not rows:
+            return []
+        keys = _grouped([(digest, key) for digest, key, _ in rows])
+        stored = {digest: blob for digest, _, blob in rows}
+        digests = list(stored)
+        order = np.argsort(-(_matrix(list(stored.values())) @ vector), kind="stable")
+        return [keys[digests[at]] for at in order[:limit]]
+
+
+def _grouped(pairs: Sequence[tuple[int, int]]) -> dict[int, list[int]]:
+    keys: dict[int, list[int]] = {}
+    for digest, key in pairs:
+        keys.setdefault(digest, []).append(key)
+    return keys
+
+
+def _matrix(blobs: Sequence[bytes]) -> Vectors:
+    try:
+        matrix = np.frombuffer(b"".join(blobs), "<f2").reshape(len(blobs), -1).astype(np.float32)
+    except (TypeError, ValueError) as error:
+        raise DamagedError("its vectors differ in length") from error
+    if not np.isfinite(matrix).all():
+        raise DamagedError("a stored vector has changed")
+    return matrix

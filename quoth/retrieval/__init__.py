@@ -1,0 +1,1 @@
+"""From a query to candidates: fusion, reranking, links and exact look-up."""

@@ -1,0 +1,95 @@
+"""Figures in sentences, set out like a table: each is labelled by its own clause and dated by the nearest period."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from quoth.documents.passage import Passage, context_of
+from quoth.selecting.finding import Quote
+from quoth.tables.amounts import CURRENCY, SCALES, read_amount
+from quoth.tables.cells import Cell, Series, Table
+from quoth.tables.labels import Label, label, weigh
+from quoth.tables.periods import Mention, Period, mentions, without
+
+_FIGURE = re.compile(
+    rf"(?<![\w.,/(-])(?:{CURRENCY} ?)?\d+(?:[.,]\d+)*(?: ?(?:%|per ?cent\b|[€£](?!\d))| (?:{'|'.join(SCALES)})\b"
+    r"|(?:k|m|bn)\b| ?(?:[kmc]?[gm]|[KMGT]i?B|[mk]?W|ml|lbs?|oz|(?:second|minute|hour|day|week|month|year)s?)\b)?"
+    r"(?![\w/-]|[.,]\d)"
+)
+_IN_A_LIST = re.compile(r",? (?:and )?")
+_BETWEEN_CLAUSES = re.compile(r"[,;(]|\b(?:and|but|while|whereas|compared|versus|against|of which)\b")
+# "rose by 4%" and "an increase of $3" give a movement, not the figure that moved.
+_MOVED = r"(?:increase|decrease|decline|rose|fell|grew|dropped|up|down|growth|reduction)[ds]?"
+_MOVEMENT_BEFORE = re.compile(rf"\b{_MOVED}(?: by| of)?(?: about| approximately)? $|\bby $", re.IGNORECASE)
+_MOVEMENT_AFTER = re.compile(rf" {_MOVED}\b(?! from)", re.IGNORECASE)
+_LAST_YEAR = re.compile(r"[^\d(]{0,40}\((\d{4}):")  # "$5 (2024: $4)" is of 2025
+_FILLER = re.compile(rf"\b(?:{_MOVED}|respectively|same|prior|previous|only|extra|additional)\b", re.IGNORECASE)
+
+
+def read_text(passages: Sequence[Passage]) -> Table:
+    """The figures in these passages, which are of one document."""
+    series: dict[object, Series] = {}
+    for passage in passages:
+        for at, sentence in enumerate(passage["sentences"]):
+            text = sentence["plain"]
+            for name, cell in _figures(text, Quote(passage, [at])):
+                about = label(_FIGURE.sub(" ", without(text, mentions(text))))
+                currency, unit = (cell.amount.currency, cell.amount.unit) if cell.amount else ("", "")
+                column = label("price, cost" if currency else "")  # "soup is $7" says so without either word
+                series.setdefault((name.needed, currency, unit), Series((name,), about, column)).cells.append(cell)
+    caption = label(". ".join(dict.fromkeys(map(context_of, passages))))
+    return Table(passages[0]["source"], list(series.values()), caption, is_prose=True)
+
+
+def _figures(sentence: str, quote: Quote) -> Iterator[tuple[Label, Cell]]:
+    dates = mentions(sentence)
+    text = without(sentence, dates)
+    figures = list(_FIGURE.finditer(text))
+    kept = [at for at, figure in enumerate(figures) if not _is_movement(figure, text)]
+    periods = _periods([figures[at] for at in kept], dates, sentence)
+    name = Label()
+    for run in _runs(figures, text):
+        first, last = run[0], run[-1]
+        before = text[figures[first - 1].end() if first else 0 : figures[first].start()]
+        after = text[figures[last].end() : figures[last + 1].start() if last + 1 < len(figures) else None]
+        if first:
+            before = _BETWEEN_CLAUSES.split(before, maxsplit=1)[-1]
+        after = _BETWEEN_CLAUSES.split(after, maxsplit=1)[0] if last in kept else ""
+        own = label(_FILLER.sub(" ", f"{before} {after}"))
+        # In "sales were $5 in 2024 and $6 in 2025", the second figure has no words of its own.
+        name = own if not name or weigh(own.terms - name.terms) >= 1 else name
+        for at in run:
+            if at in kept and name and (amount := read_amount(figures[at][0])):
+                yield name, Cell(figures[at][0], amount, periods[kept.index(at)], quote.passage["position"], [quote])
+
+
+def _runs(figures: Sequence[re.Match[str]], text: str) -> list[list[int]]:
+    """The figures' positions, with those of a list such as "9, 12 and 15" together."""
+    runs: list[list[int]] = []
+    for at, figure in enumerate(figures):
+        if not (at and _IN_A_LIST.fullmatch(text[figures[at - 1].end() : figure.start()])):
+            runs.append([])
+        runs[-1].append(at)
+    return runs
+
+
+def _is_movement(figure: re.Match[str], text: str) -> bool:
+    return bool(_MOVEMENT_BEFORE.search(text[: figure.start()]) or _MOVEMENT_AFTER.match(text, figure.end()))
+
+
+def _periods(figures: Sequence[re.Match[str]], dates: Sequence[Mention], sentence: str) -> list[Period | None]:
+    """The period of each figure."""
+    if len(dates) > 1 and figures and len(figures) % len(dates) == 0 and "respectively" in sentence:
+        return [dates[at % len(dates)].period for at in range(len(figures))]
+    if len(dates) == len(figures) and not _LAST_YEAR.search(sentence):
+        return [date.period for date in dates]
+    periods: list[Period | None] = []
+    for at, figure in enumerate(figures):
+        limit = figures[at + 1].start() if at + 1 < len(figures) else len(sentence)
+        later = [date for date in dates if figure.end() <= date.start < limit and sentence[date.end :][:1] != ":"]
+        earlier = [date for date in dates if date.end <= figure.start()]
+        if comparative := _LAST_YEAR.match(sentence, figure.end()):
+            periods.append(Period(int(comparative[1]) + 1))
+            continue
+        chosen = later[0] if later else earlier[-1] if earlier else dates[0] if len(dates) == 1 else None
+        periods.append(chosen.period if chosen else None)
+    return periods

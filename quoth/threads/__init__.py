@@ -1,0 +1,1 @@
+"""Stored conversations: list, replay, fork and export."""

@@ -1,0 +1,1 @@
+"""Prose over quotes, and its checks."""

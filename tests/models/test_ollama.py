@@ -1,0 +1,138 @@
+"""The real Ollama client against a stand-in server that misbehaves on request."""
+
+import pytest
+from langchain_ollama import ChatOllama
+
+from quoth.errors import QuothError
+from quoth.models.ollama import check_model
+from quoth.settings import Settings
+from tests.planners.chat.scripts import WINDOW, ask, choose, line_of, shown
+from tests.planners.chat.stand_in import StandInOllama, answers, calls, crashes, describes, drips, hangs, says
+
+ANSWER = f"{WINDOW} [1]"
+NO_MODEL = answers(404, {"error": "model 'tiny' not found"})
+TOO_LONG = answers(400, {"error": "the input length exceeds the context length"})
+CHOOSES_NATIVELY = calls("quoth_answer", lambda messages: {"ids": [line_of(WINDOW, messages)]})
+
+
+@pytest.fixture
+def served(graph_with, ollama):
+    def result(*replies, **settings):
+        ollama.replies += replies
+        return ask(graph_with("tiny", ollama_url=ollama.url, **settings))
+
+    return result
+
+
+def test_the_request_carries_the_settings_and_forbids_truncation(served, ollama):
+    settings = {"temperature": 0.2, "top_k": 7, "top_p": 0.5, "output_tokens": 99, "context_tokens": 2048}
+    assert served(says(choose(WINDOW)), **settings).answer == ANSWER
+    (request,) = ollama.chats
+    assert request["options"] == {"temperature": 0.2, "top_k": 7, "top_p": 0.5, "num_predict": 99, "num_ctx": 2048}
+    assert (request["truncate"], request["shift"], request["think"]) == (False, False, False)
+    assert "anyOf" in request["format"] and not request.get("tools")
+
+
+def test_native_tool_calls_where_the_model_has_them(served, ollama):
+    ollama.describe = describes("completion", "tools")
+    result = served(calls("search_documents", {"query": "refund days"}), CHOOSES_NATIVELY, retrieval="tool")
+    assert (result.answer, result.model_calls) == (ANSWER, 2)
+    offered = {tool["function"]["name"] for tool in ollama.chats[1]["tools"]}
+    assert {"quoth_answer", "quoth_refuse", "calculator"} <= offered and not ollama.chats[1].get("format")
+
+
+@pytest.mark.parametrize(("forced", "capability"), [("json", "tools"), ("native", "completion")])
+def test_a_setting_forces_either_channel(served, ollama, forced, capability):
+    ollama.describe = describes(capability)
+    assert served(says(choose(WINDOW)), tool_calls=forced).answer == ANSWER
+    assert bool(ollama.chats[0].get("tools")) == (forced == "native")
+
+
+def test_prose_in_place_of_a_tool_call_is_retried_under_the_schema(served, ollama):
+    ollama.describe = describes("completion", "tools")
+    assert served(says("It is thirty days."), says(choose(WINDOW))).answer == ANSWER
+    assert [bool(request.get("format")) for request in ollama.chats] == [False, True]
+
+
+def test_a_hang_is_a_timeout(served):
+    result = served(hangs, model_timeout=0.5)
+    assert result.reason == "timeout" and "model_timeout" in result.answer and result.nearest
+
+
+def test_a_hang_before_the_first_call_is_one_too(served, ollama):
+    ollama.describe = hangs
+    assert served(model_timeout=0.5).reason == "timeout"
+
+
+def test_a_drip_is_a_timeout_and_the_connection_is_closed(served, ollama):
+    assert served(drips, model_timeout=1.5).reason == "timeout"
+    assert not ollama.chats or ollama.client_left.wait(60)
+
+
+@pytest.mark.parametrize(
+    "cut", [{"ending": "length"}, {"ending": None}, {"ending": None, "Content_Length": "99999"}], ids=str
+)
+def test_a_cut_off_reply_is_invalid_though_it_parses(served, cut):
+    result = served(*[says(choose(WINDOW), **cut)] * 2)
+    assert (result.reason, result.model_calls) == ("invalid_output", 2)
+
+
+@pytest.mark.parametrize(
+    ("reply", "fix"),
+    [
+        (NO_MODEL, "ollama pull tiny"),
+        (answers(503, {"error": "server busy"}), "ollama ps"),
+        (answers(500, {"error": "out of memory"}), "ollama run tiny"),
+        (answers(400, {"error": "tiny does not support tools"}), "tool_calls"),
+        (answers(200, "<html>Hello</html>"), "--ollama-url"),
+        (crashes, "the runner stopped"),
+    ],
+)
+def test_an_error_names_its_fix(served, ollama, reply, fix):
+    ollama.describe = NO_MODEL
+    result = served(reply)
+    assert (result.reason, result.model_calls) == ("model_unavailable", 1)
+    assert fix in result.answer and "\n" not in result.answer
+
+
+def test_a_server_that_is_down(graph_with):
+    with StandInOllama() as stopped:
+        url = stopped.url.replace("//", "//me:hunter2@")
+    result = ask(graph_with("tiny", ollama_url=url))
+    assert result.reason == "model_unavailable" and "ollama serve" in result.answer and "hunter2" not in result.answer
+    with pytest.raises(QuothError, match="ollama serve"):
+        check_model(Settings(model="tiny", ollama_url=url))
+
+
+def test_passages_follow_no_redirect_and_no_proxy(served, monkeypatch):
+    with StandInOllama() as elsewhere:
+        for name in ("HTTP_PROXY", "http_proxy"):
+            monkeypatch.setenv(name, elsewhere.url)
+        for name in ("NO_PROXY", "no_proxy"):
+            monkeypatch.delenv(name, raising=False)
+        assert served(answers(307, "", Location=f"{elsewhere.url}/api/chat")).reason == "model_unavailable"
+    assert elsewhere.chats == []
+
+
+def test_a_prompt_that_the_server_finds_too_long_is_tried_once_more(served, ollama):
+    assert served(TOO_LONG, says(choose(WINDOW))).answer == ANSWER
+    assert "context_tokens" in served(TOO_LONG, TOO_LONG).answer
+    assert WINDOW in shown(ollama.chats[1]["messages"])
+
+
+def test_a_users_own_chat_ollama_keeps_its_settings(graph_with, ollama):
+    ollama.replies.append(says(choose(WINDOW)))
+    model = ChatOllama(model="tiny", base_url=ollama.url, temperature=0.9, client_kwargs={"trust_env": False})
+    assert ask(graph_with(model)).answer == ANSWER
+    assert ollama.chats[0]["options"] == {"temperature": 0.9, "num_ctx": 4096, "num_predict": 384}
+    assert ollama.chats[0]["format"] and model.num_ctx is None
+
+
+def test_doctor_says_how_the_model_decides_and_where_it_runs(ollama):
+    settings = Settings(model="tiny", ollama_url=ollama.url)
+    assert check_model(settings).endswith("deciding by JSON")
+    ollama.describe = describes("completion", "tools", remote_host="https://cloud.example")
+    assert "native tool calls; runs at https://cloud.example" in check_model(settings)
+    for ollama.describe, fix in [(NO_MODEL, "ollama pull tiny"), (describes("embedding"), "not a chat model")]:
+        with pytest.raises(QuothError, match=fix):
+            check_model(settings)

@@ -1,0 +1,61 @@
+"""The real graph over the sample corpus. The index and the encoders are shared; each test has its own storage."""
+
+import io
+from contextlib import closing, nullcontext
+
+import pytest
+
+from quoth import Threads
+from quoth.cli.main import main
+from quoth.graph.build import assemble
+from quoth.index.index import Index
+from quoth.models.encoders import Encoders
+from quoth.progress import silent
+from quoth.settings import Settings
+
+
+@pytest.fixture(scope="session")
+def search_parts(sample_corpus, tmp_path_factory):
+    settings = Settings(corpus=sample_corpus, home=tmp_path_factory.mktemp("index"))
+    with closing(Encoders(settings, silent)) as encoders, closing(Index(settings, encoders.embedder, silent)) as index:
+        yield encoders, index
+
+
+@pytest.fixture
+def make_graph(search_parts, sample_corpus, tmp_path, request):
+    """Each call is like a restart: a new graph over the same home."""
+
+    def make_graph(**given):
+        parts = {name: given.pop(name) for name in ("checkpointer", "store", "model", "tools") if name in given}
+        settings = Settings(**{"corpus": sample_corpus, "home": tmp_path / "home", **given})
+        graph = assemble(settings, *search_parts, **parts)
+        request.addfinalizer(graph.storage.close)
+        request.addfinalizer(graph.deps.tracer.close)
+        return graph
+
+    return make_graph
+
+
+@pytest.fixture
+def graph(make_graph, backend):
+    """On each back end in turn."""
+    return make_graph(**backend)
+
+
+@pytest.fixture
+def threads(graph):
+    return Threads(graph)
+
+
+@pytest.fixture
+def quoth(graph, capsys, monkeypatch):
+    """Runs a command on the test's graph, whose encoders are loaded already, and gives all that it printed."""
+    monkeypatch.setattr("quoth.cli.session.open_graph", lambda *args, **kwargs: nullcontext(graph))
+
+    def quoth(*arguments, typed=(), code=0):
+        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in typed)))
+        settings = graph.deps.settings
+        assert main([*arguments, "--home", str(settings.home), "--corpus", str(settings.corpus)]) == code
+        return "".join(capsys.readouterr())
+
+    return quoth
