@@ -66,7 +66,7 @@ def assemble(
     storage = open_storage(settings, store)
     tracer = Tracer(settings)
     searcher = Searcher(index, encoders.reranker, settings.passages)
-    planner, writer = planner_and_writer(settings, searcher, encoders.reader, tracer, model)
+    planner, writer = planner_and_writer(settings, searcher, encoders, tracer, model)
     toolbox = Toolbox(searcher, settings, [*tools, *_outside_tools(settings)])
     deps = Deps(settings, searcher, planner, writer, toolbox, storage.memory, tracer, close)
     saver = storage.checkpointer if isinstance(checkpointer, str) else checkpointer

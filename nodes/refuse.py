@@ -1,6 +1,9 @@
 """refuse: say what happened and what to try."""
 
+from typing import Any
+
 from quoth.documents.citing import cite_whole
+from quoth.documents.passage import Passage, plain_text
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
 from quoth.nodes.turn import append_trace, ended
@@ -8,6 +11,7 @@ from quoth.records import Reason
 from quoth.retrieval.evidence import best_score
 
 NEAREST = 3
+PREVIEW_CHARS = 300
 EXPLANATIONS: dict[Reason, str] = {
     "no_evidence": "I found nothing about this in the documents. Try other words, or add a document that covers it.",
     "not_answered": "The documents touch on this, but I found no passage that answers it. "
@@ -32,9 +36,13 @@ def refuse(state: State, deps: Deps) -> Update:
         "reason": reason,
         "answer": state["message"] or EXPLANATIONS[reason],
         "citations": [],
-        "nearest": [cite_whole(item["passage"]).model_dump(mode="json") for item in nearest],
+        "nearest": [_previewed(item["passage"]) for item in nearest],
         "confidence": 0.0,
         "needs_human_review": True,
         "trace": append_trace(state, "refuse", reason),
     }
     return ended(state, record, deps)
+
+
+def _previewed(passage: Passage) -> dict[str, Any]:
+    return {**cite_whole(passage).model_dump(mode="json"), "preview": plain_text(passage)[:PREVIEW_CHARS]}

@@ -33,7 +33,7 @@ def retrieve(state: State, deps: Deps) -> Update:
     gathered = gather(question, history(state, deps), deps.searcher, search=options.retrieval == "prefix")
     turn.update(
         {
-            "choices": options.model_dump(),
+            "choices": options.model_dump(mode="json"),
             "queries": gathered.queries,
             "scope": gathered.scope,
             "evidence": gathered.evidence,

@@ -53,7 +53,8 @@ class State(Output, total=False):
 
     # The scratchpad, cleared by `retrieve`.
     choices: dict[str, Any]  # the turn's `Options`: settings, then preferences, then `options`
-    queries: list[str]
+    queries: list[str]  # what is searched for, one for each part of the question
+    parsed: list[dict[str, Any]]  # each part as a `Query`
     scope: list[str]
     evidence: list[Evidence]
     steps: list[Step]

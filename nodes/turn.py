@@ -35,6 +35,7 @@ def blank_turn() -> Update:
         "trace": [],
         "choices": {},
         "queries": [],
+        "parsed": [],
         "scope": [],
         "evidence": [],
         "steps": [],

@@ -29,6 +29,7 @@ class Citation(BaseModel):
     page: int | None = None
     heading: str | None = None
     url: str | None = None
+    preview: str | None = None  # of a nearest passage: how it reads, without markup
 
     @property
     def place(self) -> str:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from quoth.documents.passage import Document, Passage, searchable_text
 from quoth.index.language import is_foreign
-from quoth.index.stores import DamagedError, Database, Transaction, key_of, keys_in
+from quoth.index.stores import LONGEST, DamagedError, Database, Transaction, key_of, keys_in
 from quoth.index.terms import terms
 
 T = TypeVar("T")
@@ -73,6 +73,12 @@ class Catalog:
         narrowed, values = ("", []) if block is None else ("AND block = ?", [block])
         sql = f"SELECT body FROM passages WHERE key BETWEEN ? AND ? {narrowed} ORDER BY key"
         return [_unpacked(body) for (body,) in self.database.read(sql, [*keys_in(file), *values])]
+
+    def passages_between(self, file: int, first: int, last: int) -> list[Passage]:
+        """A file's passages from one position to another, both included."""
+        keys = [key_of(file, max(first, 0), 0), min(key_of(file, 0, 0) + key_of(0, last, LONGEST), keys_in(file)[1])]
+        rows = self.database.read("SELECT body FROM passages WHERE key BETWEEN ? AND ? ORDER BY key", keys)
+        return [_unpacked(body) for (body,) in rows]
 
     def verify(self) -> None:
         """Check every stored text against its checksum."""
@@ -144,14 +150,14 @@ def _insert(transaction: Transaction, reading: Reading) -> None:
     transaction.run_many(
         "INSERT INTO passages (key, block, digest, body) VALUES (?, ?, ?, ?)",
         (
-            (key, passage["block"], _digest(text), _packed(passage))
+            (key, passage["block"], digest_of(text), _packed(passage))
             for key, passage, text in zip(keys, document.passages, texts, strict=True)
         ),
     )
     transaction.add_terms(file, dict(zip(keys, found, strict=True)))
 
 
-def _digest(text: str) -> int:
+def digest_of(text: str) -> int:
     """What passages with the same searchable text have in common: the id of their one vector."""
     return int.from_bytes(hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()) >> 1
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import TypeVar
 
-from quoth.documents.passage import Passage
+from quoth.documents.passage import Passage, searchable_text
 from quoth.errors import NotFoundError, QuothError, UnavailableError
 from quoth.index import spelling
 from quoth.index.embedding import Waiting
@@ -22,6 +23,7 @@ __all__ = ["Index", "Report"]
 T = TypeVar("T")
 
 _TRIES = 3
+_QUERIES_KEPT = 16  # a turn needs the same vector to search and to compare
 
 
 class Index:
@@ -34,7 +36,7 @@ class Index:
     def __init__(
         self, settings: Settings, embedder: Embedder, progress: Progress = silent, vectors: Waiting = "wait"
     ) -> None:
-        self._embedder = embedder
+        self._embed_query = lru_cache(_QUERIES_KEPT)(embedder.embed_query)
         self._upkeep = Upkeep(settings, embedder, progress, vectors)
 
     def refresh(self) -> Report:
@@ -86,7 +88,7 @@ class Index:
         def search(snapshot: Snapshot) -> list[Passage]:
             if limit < 1 or not table.space().size:
                 return []
-            vector, files = self._embedder.embed_query(query), snapshot.ids(sources)
+            vector, files = self._embed_query(query), snapshot.ids(sources)
             groups = self._nearest(vector, limit) if files is None else table.nearest_in(files, vector, limit)
             return snapshot.fetch([snapshot.keywords.in_order(keys)[0] for keys in groups])
 
@@ -115,6 +117,21 @@ class Index:
             return snapshot.catalog.passages_in(file.id, block) if file else []
 
         return self._read(find)
+
+    def stretch(self, source: str, first: int, last: int) -> list[Passage]:
+        """A document's passages from one position to another, both included; none if the file has gone."""
+
+        def find(snapshot: Snapshot) -> list[Passage]:
+            file = snapshot.files.get(source)
+            return snapshot.catalog.passages_between(file.id, first, last) if file else []
+
+        return self._read(find)
+
+    def similarities(self, query: str, passages: Sequence[Passage]) -> list[float]:
+        """The cosine of the query and each passage. A passage that has no stored vector is embedded now."""
+        texts = [searchable_text(passage) for passage in passages]
+        vectors = self._upkeep.retry_after_rebuild(lambda: self._upkeep.table.of_texts(texts))
+        return [float(vector @ self._embed_query(query)) for vector in vectors]
 
     def rarity(self, terms: Iterable[str]) -> dict[str, float]:
         """Each term's inverse document frequency. One that is not in the corpus has the highest."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quoth.index.catalog import batches, rows_for
+from quoth.index.catalog import batches, digest_of, rows_for
 from quoth.index.stores import DamagedError, Database, VectorStore, keys_in
 from quoth.models.protocols import Embedder, Vectors
 
@@ -72,6 +72,17 @@ class VectorTable:
         sql = "SELECT vector FROM vectors WHERE embedder = ? LIMIT 1"
         rows = self._database.read(sql, [self._embedder]) if self.space().size else []
         return _matrix(rows[0])[0] if rows else None
+
+    def of_texts(self, texts: Sequence[str]) -> list[Vectors]:
+        """The vector of each text: the stored one, or else a new one."""
+        digests = [digest_of(text) for text in texts]
+        sql = "SELECT digest, vector FROM vectors WHERE embedder = ? AND digest IN ({})"
+        known = {
+            digest: _matrix([blob])[0] for digest, blob in rows_for(self._database, sql, digests, [self._embedder])
+        }
+        if missing := {digest: text for digest, text in zip(digests, texts, strict=True) if digest not in known}:
+            known.update(zip(missing, self._model.embed_passages(list(missing.values())), strict=True))
+        return [known[digest] for digest in digests]
 
     def keep(self, digests: Sequence[int], vectors: Vectors) -> None:
         """Store new vectors in the database."""

@@ -48,3 +48,10 @@ class Reader(Protocol):
     def read(self, question: str, texts: Sequence[str]) -> list[Span]:
         """The best span of each text."""
         ...
+
+
+class Readers(Protocol):
+    """The models that read a candidate. Either may be missing."""
+
+    @property
+    def reader(self) -> Reader | None: ...

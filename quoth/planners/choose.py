@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from quoth.models.protocols import Reader
+from quoth.models.protocols import Readers
 from quoth.planners.builtin import BuiltinPlanner
 from quoth.planners.contract import Planner
 from quoth.retrieval.ranking import Searcher
@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
 
 def planner_and_writer(
-    settings: Settings, searcher: Searcher, reader: Reader | None, tracer: Tracer, model: "BaseChatModel | None"
+    settings: Settings, searcher: Searcher, readers: Readers, tracer: Tracer, model: "BaseChatModel | None"
 ) -> tuple[Planner, Writer | None]:
     """The built-in planner alone, or a chat model over it when one is given or named in the settings."""
-    builtin = BuiltinPlanner(searcher, reader)
+    builtin = BuiltinPlanner(searcher, readers.reader)
     if model is None and not settings.model:
         return builtin, None
     from quoth.models.chat_choice import open_chat

@@ -67,6 +67,7 @@ class Options(BaseModel):
     consult: Annotated[Literal["unsure", "always"], Choice] = Field(
         "unsure", description="When the chat model is asked to decide."
     )
+    files: Names = Field((), max_length=100, description="Answer only from these files or folders of the corpus.")
 
 
 class Settings(Options):
@@ -83,6 +84,7 @@ class Settings(Options):
     language: Annotated[Literal["english", "multilingual"], Choice] = Field(
         "english", description="Which encoders and checks are used."
     )
+    judge: bool = Field(True, description="Let the largest model judge answers. Off, quoth is lighter and less exact.")
     embedder: str | None = Field(None, description="An Ollama embedding model to use in place of the built-in one.")
     models_dir: Location | None = Field(None, description="A folder to take the encoders from, with no download.")
     cache_dir: Location = Field(
@@ -101,6 +103,8 @@ class Settings(Options):
 
     model: str | None = Field(None, description="An Ollama chat model, such as llama3.2.")
     ollama_url: Url = Field("http://127.0.0.1:11434", description="Where Ollama listens.")
+    openai_url: Url | None = Field(None, description="An OpenAI-compatible server to ask in place of Ollama.")
+    openai_key: str | None = Field(None, repr=False, description="That server's API key, if it needs one.")
     tool_calls: Annotated[Literal["auto", "native", "json"], Choice] = Field(
         "auto", description="How the chat model gives its decision."
     )
@@ -123,6 +127,10 @@ class Settings(Options):
     )
 
     chroma_url: Url | None = Field(None, description="A Chroma server to keep the vectors in.")
+    chroma_token: str | None = Field(None, repr=False, description="That server's token.")
+    chroma_tenant: str | None = Field(None, min_length=1, description="Its tenant, if not the default one.")
+    chroma_database: str | None = Field(None, min_length=1, description="Its database, if not the default one.")
+    chroma_ca_file: Location | None = Field(None, description="The certificate of its private authority, as PEM.")
     postgres_url: str | None = Field(
         None, repr=False, description="A PostgreSQL database for threads, memory, locks and keywords."
     )

@@ -22,7 +22,7 @@ from quoth.tracing.spans import Tracer
 
 def make_state(question: str = "How long is the refund window?", **values: Any) -> State:
     """The state of a first turn as `retrieve` leaves it, with `values` on top."""
-    turn = {"question": question, "queries": [question], "choices": Options().model_dump()}
+    turn = {"question": question, "queries": [question], "choices": Options().model_dump(mode="json")}
     thread = {"owner": "local", "thread_id": "test", "turn": 1, "conversation": []}
     return cast(State, {**blank_turn(), **turn, **thread, **values})
 

@@ -20,6 +20,10 @@ def overlap(query: str, text: str) -> float:
 class OverlapEncoders:
     """A reranker and a reader on the real ones' scales: all the words is sure, and none is irrelevant."""
 
+    @property
+    def reader(self) -> "OverlapEncoders":
+        return self
+
     def score(self, query: str, texts: Sequence[str]) -> list[float]:
         return [20 * overlap(query, text) - 10 for text in texts]
 
@@ -69,6 +73,12 @@ class MemoryIndex:
 
     def block(self, source: str, block: int) -> list[Passage]:
         return [passage for passage in self.passages(source) if passage["block"] == block]
+
+    def stretch(self, source: str, first: int, last: int) -> list[Passage]:
+        return self.passages(source)[max(first, 0) : last + 1]
+
+    def similarities(self, query: str, passages: Sequence[Passage]) -> list[float]:
+        return [0.7 * overlap(query, searchable_text(passage)) for passage in passages]
 
     def rarity(self, terms: Sequence[str]) -> dict[str, float]:
         return dict.fromkeys(terms, 1.0)
