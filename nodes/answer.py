@@ -1,8 +1,10 @@
 """answer: copy what was chosen, check it and cite it."""
 
 from collections import defaultdict
+from itertools import zip_longest
 
 from quoth.documents.citing import Excerpt, excerpts
+from quoth.documents.passage import Passage
 from quoth.judging.confidence import SURE
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
@@ -22,12 +24,14 @@ def answer(state: State, deps: Deps) -> Update:
     assert decision is not None
     quoted, stripped = _copy(decision, state)
     steps = [step for at, step in enumerate(state["steps"]) if at in decision.get("results", []) and "value" in step]
+    computed = [{"expression": step["arguments"]["expression"], "value": step["value"]} for step in steps]
+    computed += decision.get("computed", [])
     own_words = decision.get("text", "") if state["choices"]["retrieval"] != "prefix" else ""
-    if not (quoted or steps or own_words):
+    if not (quoted or computed or own_words):
         return {"reason": "not_answered", "trace": append_trace(state, "answer", "nothing chosen survives the checks")}
 
     warnings = [*state["warnings"], *decision.get("warnings", []), *_cautions(quoted, stripped, own_words)]
-    sums = [f"{step['arguments']['expression']} = {as_text(step['value'])}" for step in steps]
+    sums = [f"{each['expression']} = {as_text(each['value'])}" for each in computed]
     quotes = {number: excerpt.plain for number, excerpt in enumerate(quoted, 1) if excerpt.plain}
     text = "\n".join(filter(None, [own_words, *sums, *(f"{plain} [{number}]" for number, plain in quotes.items())]))
     record: Update = {"style": "written" if own_words else "quoted", "model_calls": state["model_calls"]}
@@ -46,17 +50,18 @@ def answer(state: State, deps: Deps) -> Update:
             text, record["style"] = prose.text, "written"
         warnings += prose.warnings
 
+    unanswered = [warning["message"] for warning in warnings if warning["code"] == "part_unanswered"]
     confidence = round(decision.get("confidence", 0.0) * (0.5 if stripped else 1.0), 3)
     record.update(
         {
             "status": "answered",
-            "answer": "\n".join([text, *(w["message"] for w in warnings if w["code"] == "part_unanswered")]),
+            "answer": "\n".join([text, *decision.get("notes", []), *unanswered]),
             "citations": [excerpt.citation.model_dump(mode="json") for excerpt in quoted],
-            "computed": [{"expression": step["arguments"]["expression"], "value": step["value"]} for step in steps],
+            "computed": computed,
             "warnings": warnings,
             "confidence": confidence,
             "needs_human_review": confidence < SURE or any(warning["code"] in DOUBTS for warning in warnings),
-            "trace": append_trace(state, "answer", f"{len(quoted)} quoted, {len(steps)} computed", **detail),
+            "trace": append_trace(state, "answer", f"{len(quoted)} quoted, {len(computed)} computed", **detail),
         }
     )
     return ended(state, record, deps)
@@ -65,6 +70,7 @@ def answer(state: State, deps: Deps) -> Update:
 def _copy(decision: Decision, state: State) -> tuple[list[Excerpt], bool]:
     """The chosen text, each piece once, and whether a choice pointed at nothing."""
     chosen: dict[int, list[int]] = defaultdict(list)
+    cells: dict[int, list[int]] = defaultdict(list)
     stripped = False
     for pick in decision.get("picks", []):
         position = pick["evidence"]
@@ -73,11 +79,23 @@ def _copy(decision: Decision, state: State) -> tuple[list[Excerpt], bool]:
         stripped |= len(real) < len(pick["sentences"])
         if real:
             chosen[position] += real
+            cells[position] += pick.get("cells", [])
     distinct: dict[object, Excerpt] = {}
     for position, sentences in chosen.items():
-        for excerpt in excerpts(state["evidence"][position]["passage"], sentences):
+        for excerpt in excerpts(_showing(state["evidence"][position]["passage"], cells[position]), sentences):
             distinct.setdefault(excerpt.plain or (excerpt.citation.source, excerpt.citation.quote), excerpt)
     return list(distinct.values()), stripped
+
+
+def _showing(row: Passage, cells: list[int]) -> Passage:
+    """A row that reads as only these cells, each under its column's name. Its citation is still the whole row."""
+    if not cells or "cells" not in row:
+        return row
+    names = row["header"]["cells"] if "header" in row else []
+    named = list(zip_longest(names, row["cells"], fillvalue=""))
+    shown = [named[at] for at in sorted(set(cells)) if 0 <= at < len(named)]
+    plain = "; ".join(f"{name.rstrip(':')}: {cell}" if name else cell for name, cell in shown if cell)
+    return {**row, "sentences": [{**row["sentences"][0], "plain": plain}]} if plain else row
 
 
 def _cautions(quoted: list[Excerpt], stripped: bool, own_words: str) -> list[dict[str, str]]:

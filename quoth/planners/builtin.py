@@ -15,7 +15,7 @@ from quoth.questions.query import Query
 from quoth.records import notice
 from quoth.retrieval.evidence import merge
 from quoth.retrieval.ranking import Searcher
-from quoth.selecting.finding import Call, Finding
+from quoth.selecting.finding import Call, Finding, Quote
 from quoth.tables.skill import from_tables
 
 
@@ -93,7 +93,7 @@ def _conclude(findings: Sequence[Finding], situation: Situation) -> Decision:
     quotes = [quote for finding in kept for quote in finding.quotes]
     evidence = merge(situation.evidence, ({"passage": quote.passage, "scores": {}} for quote in quotes))
     positions = {passage_key(item["passage"]): position for position, item in enumerate(evidence)}
-    picks: list[Pick] = [{"evidence": positions[passage_key(q.passage)], "sentences": [*q.sentences]} for q in quotes]
+    picks = [_pick(quote, positions[passage_key(quote.passage)]) for quote in quotes]
     weakest = min(kept, key=lambda finding: finding.confidence)
     return {
         "action": "answer",
@@ -102,11 +102,18 @@ def _conclude(findings: Sequence[Finding], situation: Situation) -> Decision:
         "picks": picks,
         "neighbours": evidence[len(situation.evidence) :],
         "results": results,
+        "computed": [{"expression": each.computed[0], "value": each.computed[1]} for each in kept if each.computed],
+        "notes": [finding.note for finding in kept if finding.note],
         "figure": kept[0].figure if len(kept) == 1 else None,
         "confidence": weakest.confidence,
         "signals": weakest.signals,
         "warnings": warnings,
     }
+
+
+def _pick(quote: Quote, position: int) -> Pick:
+    pick: Pick = {"evidence": position, "sentences": [*quote.sentences]}
+    return {**pick, "cells": [*quote.cells]} if quote.cells else pick
 
 
 def _refusal(best: Finding, situation: Situation) -> Decision:

@@ -18,6 +18,7 @@ class Pick(TypedDict):
 
     evidence: int
     sentences: list[int]
+    cells: NotRequired[list[int]]  # of a row, those that the answer shows
 
 
 class Decision(TypedDict):
@@ -31,6 +32,8 @@ class Decision(TypedDict):
     picks: NotRequired[list[Pick]]
     neighbours: NotRequired[list[Evidence]]  # the rest of a table or list; picks count on into these
     results: NotRequired[list[int]]  # positions in the steps, of calculations to show
+    computed: NotRequired[list[dict[str, Any]]]  # results worked out over whole tables
+    notes: NotRequired[list[str]]  # lines of ours that follow the quotes
     figure: NotRequired[int | float | None]  # the one table cell that was asked for
     text: NotRequired[str]  # a chat model's own words, never allowed when retrieval is "prefix", and flagged
     confidence: NotRequired[float]  # on a refusal, that of the best answer turned down

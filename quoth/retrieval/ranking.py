@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from quoth.documents.passage import Passage, passage_key, plain_text, searchable_text
@@ -29,17 +29,23 @@ class Round(NamedTuple):
 ROUNDS = (Round(2, 3.0, 4.0, -math.inf), Round(4, 2.0, 3.0, -7.0), Round(8, 4.0, 0.0, -7.0), Round(16, 0.0, 0.0, 0.0))
 
 
+Preference = Callable[[str, Sequence[Passage]], list[Passage]]  # a user's reranker: those to keep, best first
+
+
 class Searcher:
     """An index and the reranker that judges what it finds."""
 
-    def __init__(self, index: SearchIndex, reranker: Reranker, keep: int) -> None:
+    def __init__(self, index: SearchIndex, reranker: Reranker, keep: int, preferred: Preference | None = None) -> None:
         self.index = index
         self.reranker = reranker
+        self.preferred = preferred
         self._keep = keep
 
     def search(self, query: str, sources: Sequence[str] = (), at_least: int = 0) -> list[Evidence]:
         """The best passages, best first, however poor: few if one is decisive, unless `at_least` asks for more."""
         candidates = self.candidates(query, sources)
+        if self.preferred:
+            candidates = self.preferred(query, candidates)[: self._keep]
         scores = self.score(query, candidates[:at_least])
         for scored, decisive, lead, hopeless in ROUNDS:
             scores += self.score(query, candidates[len(scores) : scored])

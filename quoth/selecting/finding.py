@@ -13,6 +13,7 @@ class Quote:
 
     passage: Passage
     sentences: Sequence[int]
+    cells: Sequence[int] = ()  # of a row, those that the answer shows; all if empty
 
     @classmethod
     def whole(cls, passage: Passage) -> "Quote":
@@ -35,6 +36,8 @@ class Finding:
     expression: str | None = None
     signals: dict[str, float] = field(default_factory=dict)
     figure: int | float | None = None  # the one cell that was asked for, since its row shows others too
+    note: str = ""  # a line of ours under the quotes, such as how many rows were counted
+    computed: tuple[str, int | float] | None = None  # a result too long for the calculator: what it is, and its value
 
 
 @dataclass(frozen=True)
