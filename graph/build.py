@@ -4,18 +4,12 @@ import logging
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
+from quoth.app import App
 from quoth.errors import QuothError
-from quoth.graph.compiled import QuothGraph, compile_graph
-from quoth.graph.edges import wire
+from quoth.graph.compiled import QuothGraph, compile_app
 from quoth.index.index import Index
 from quoth.models.encoders import Encoders
-from quoth.nodes.deps import Deps
-from quoth.planners.choose import planner_and_writer
-from quoth.retrieval.ranking import Searcher
 from quoth.settings import Settings, load_settings
-from quoth.storage.backend import open_storage
-from quoth.tools.registry import Toolbox
-from quoth.tracing.spans import Tracer
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
@@ -42,9 +36,8 @@ def build_graph(
     loaded = load_settings(model=named, **settings)
     if not (loaded.corpus.exists() or loaded.postgres_url):
         raise QuothError(f"The corpus {loaded.corpus} does not exist. Set corpus to a folder of documents.")
-    encoders = Encoders(loaded, _log_progress, embeddings)
-    index = Index(loaded, encoders.embedder, _log_progress)
-    return assemble(loaded, encoders, index, model=given, tools=tools, checkpointer=checkpointer, store=store)
+    app = App(loaded, model=given, embeddings=embeddings, tools=tools, store=store, progress=_log_progress)
+    return compile_app(app, checkpointer)
 
 
 def assemble(
@@ -57,28 +50,10 @@ def assemble(
     checkpointer: "BaseCheckpointSaver[Any] | Literal['home'] | None" = "home",
     store: "BaseStore | None" = None,
 ) -> QuothGraph:
-    """Join the parts. The command line comes in here, with encoders that are already loading."""
-
-    def close() -> None:
-        index.close()
-        encoders.close()
-
-    storage = open_storage(settings, store)
-    tracer = Tracer(settings)
-    searcher = Searcher(index, encoders.reranker, settings.passages)
-    planner, writer = planner_and_writer(settings, searcher, encoders, tracer, model)
-    toolbox = Toolbox(searcher, settings, [*tools, *_outside_tools(settings)])
-    deps = Deps(settings, searcher, planner, writer, toolbox, storage.memory, tracer, close)
-    saver = storage.checkpointer if isinstance(checkpointer, str) else checkpointer
-    return compile_graph(wire(deps), deps, storage, saver)
-
-
-def _outside_tools(settings: Settings) -> "list[BaseTool]":
-    if not settings.wikipedia:
-        return []
-    from quoth.tools.wikipedia import wikipedia_tool
-
-    return [wikipedia_tool(settings)]
+    """Use `compile_app(App(...))` instead."""
+    app = App(settings, encoders=encoders, index=index, model=model, tools=tools, store=store)
+    app._owned += [encoders, index]
+    return compile_app(app, checkpointer)
 
 
 def _log_progress(label: str, done: int, total: int) -> None:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import AsyncIterator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, aclosing, asynccontextmanager, closing, contextmanager
-from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, cast
 
 from langchain_core.runnables import RunnableConfig
 from langgraph._internal._config import ensure_config
@@ -15,7 +15,9 @@ from langgraph.graph.state import CompiledStateGraph, StateGraph
 from langgraph.types import StateUpdate
 from langsmith import get_tracing_context, tracing_context
 
+from quoth.app import App
 from quoth.errors import QuothError
+from quoth.graph.edges import wire
 from quoth.graph.intake import admitted, admitted_update, is_blocked
 from quoth.nodes.state import Input, Output, State
 from quoth.storage.backend import Storage
@@ -37,10 +39,17 @@ _STEPS_OUTSIDE_THE_LOOP = 10
 class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
     """A `CompiledStateGraph` that redacts its input and holds the thread's lock. `invoke` runs on `stream`."""
 
-    def __init__(self, *, deps: "Deps", storage: Storage, **compiled: Any) -> None:
+    def __init__(self, *, app: App, **compiled: Any) -> None:
         super().__init__(**compiled)
-        self.deps = deps
-        self.storage = storage
+        self.app = app
+
+    @property
+    def deps(self) -> "Deps":
+        return self.app.deps
+
+    @property
+    def storage(self) -> Storage:
+        return self.app.storage
 
     def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:
         """Run a turn, after any that is already running on its thread."""
@@ -87,8 +96,7 @@ class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
 
     def close(self) -> None:
         """Close the index, the databases and the trace export."""
-        with closing(self.storage), closing(self.deps.tracer):
-            self.deps.close()
+        self.app.close()
 
     def __enter__(self) -> Self:
         return self
@@ -151,14 +159,23 @@ def compile_graph(
     storage: Storage,
     checkpointer: BaseCheckpointSaver[Any] | None,
 ) -> QuothGraph:
+    app = App(deps.settings, index=deps.searcher.index)
+    app.deps, app.storage, app.searcher, app.tracer = deps, storage, deps.searcher, deps.tracer
+    return compile_app(app, checkpointer)
+
+
+def compile_app(app: App, checkpointer: "BaseCheckpointSaver[Any] | Literal['home'] | None" = "home") -> QuothGraph:
     """Compile, opening nothing. With no checkpointer the graph inherits a parent's."""
+    deps, builder = app.deps, wire(app.deps)
+    if isinstance(checkpointer, str):
+        checkpointer = app.storage.checkpointer
     if isinstance(checkpointer, BaseCheckpointSaver) and not isinstance(checkpointer, Checkpointer):
         checkpointer = BorrowedCheckpointer(checkpointer, deps.settings)
     # A tool call takes three steps: plan, act and observe. LangGraph's own default is in the thousands.
     limit = 3 * (deps.settings.max_steps + 1) + _STEPS_OUTSIDE_THE_LOOP
     compiled = builder.compile(checkpointer, name="quoth").with_config(recursion_limit=limit)
     parts = {name: part for name, part in vars(compiled).items() if name != "__orig_class__"}  # as Pregel.copy does
-    return QuothGraph(deps=deps, storage=storage, **parts)
+    return QuothGraph(app=app, **parts)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from quoth.nodes.state import State, Update
 from quoth.planners.contract import Planner
 from quoth.retrieval.ranking import Searcher
 from quoth.settings import Settings
@@ -23,4 +24,7 @@ class Deps:
     toolbox: Toolbox
     memory: Memory
     tracer: Tracer
-    close: Callable[[], None]
+    close: Callable[[], None] | None = None  # unused
+
+
+Node = Callable[[State, Deps], Update]

@@ -6,8 +6,9 @@ from contextlib import closing, nullcontext
 import pytest
 
 from quoth import Threads
+from quoth.app import App
 from quoth.cli.main import main
-from quoth.graph.build import assemble
+from quoth.graph.compiled import compile_app
 from quoth.index.index import Index
 from quoth.models.encoders import Encoders
 from quoth.progress import silent
@@ -26,12 +27,12 @@ def make_graph(search_parts, sample_corpus, tmp_path, request):
     """Each call is like a restart: a new graph over the same home."""
 
     def make_graph(**given):
-        parts = {name: given.pop(name) for name in ("checkpointer", "store", "model", "tools") if name in given}
+        checkpointer = given.pop("checkpointer", "home")
+        parts = {name: given.pop(name) for name in ("store", "model", "tools", "nodes") if name in given}
         settings = Settings(**{"corpus": sample_corpus, "home": tmp_path / "home", **given})
-        graph = assemble(settings, *search_parts, **parts)
-        request.addfinalizer(graph.storage.close)
-        request.addfinalizer(graph.deps.tracer.close)
-        return graph
+        app = App(settings, encoders=search_parts[0], index=search_parts[1], **parts)
+        request.addfinalizer(app.close)
+        return compile_app(app, checkpointer)
 
     return make_graph
 
