@@ -37,6 +37,7 @@ class Draft:
     has_lines: bool = True  # the text is the decoded file, so a person can look up a line
     title: str | None = None
     notes: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
 
 
 def table(rows: list[Block]) -> list[Block]:

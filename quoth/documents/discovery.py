@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
 
+from quoth.decoding import NotTextError, decode
 from quoth.documents import limits
-from quoth.documents.decoding import decode
 from quoth.documents.formats import not_a_document, unsupported
 from quoth.errors import QuothError
 
 _IGNORE_FILES = (".gitignore", ".quothignore")  # the later one wins
 _TOOL_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages", "__MACOSX"})
+_JUNCTION_TAG = 0xA0000003  # IO_REPARSE_TAG_MOUNT_POINT, which `stat` defines only on Windows
 
 
 class FileStat(NamedTuple):
@@ -127,7 +128,7 @@ class Folder:
                 listing.warn(source, f"It cannot be opened ({error.strerror}). Check its permissions, or exclude it.")
 
     def _not_a_file(self, entry: os.DirEntry[str], source: str, rules: tuple[_Rule, ...], listing: Listing) -> None:
-        if entry.is_symlink():
+        if entry.is_symlink() or _is_junction(entry):
             self._link(entry, source, listing)
         elif not source.endswith("/"):
             listing.skipped[source] = "It is not a regular file."
@@ -183,10 +184,15 @@ class Folder:
         return self._specs[rule.text]
 
 
+def _is_junction(entry: os.DirEntry[str]) -> bool:
+    """Whether this is Windows's other kind of link to a folder, which Python lists as an ordinary folder."""
+    return getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == _JUNCTION_TAG
+
+
 def _rule(entry: os.DirEntry[str], prefix: str) -> _Rule:
     try:
         text = decode(Path(entry.path).read_bytes()) if entry.is_file() else ""
-    except (OSError, limits.Unreadable):
+    except (OSError, NotTextError):
         raise QuothError(f"{prefix}{entry.name} cannot be read. Make it readable and save it as UTF-8.") from None
     return _Rule(prefix, entry.name, text)
 

@@ -1,6 +1,8 @@
 """What a file's name says about it: which reader it takes, or why it is not read."""
 
 import re
+from functools import cache
+from importlib.util import find_spec
 from typing import NamedTuple
 
 
@@ -10,7 +12,9 @@ class Format(NamedTuple):
     name: str
     module: str
     function: str
-    binary: bool = False  # the reader takes a path, not decoded text
+    binary: bool = False  # the reader takes bytes, not decoded text
+    large: bool = False  # mostly pictures, so it may be larger than a text file
+    may_be_scan: bool = False
 
 
 def _each(extensions: str) -> list[str]:
@@ -32,11 +36,11 @@ _FORMATS = {
     **dict.fromkeys(_each("json jsonl ndjson jsonc geojson"), Format("JSON", "structured", "read_json")),
     **dict.fromkeys(_each("yaml yml"), Format("YAML", "structured", "read_yaml")),
     **dict.fromkeys(_CODE, Format("source code", "structured", "read_code")),
-    "ipynb": Format("a notebook", "notebook", "read_notebook", binary=True),
-    "pdf": Format("a PDF", "pdf", "read_pdf", binary=True),
-    "docx": Format("a Word document", "word", "read_word", binary=True),
-    **dict.fromkeys(_each("pptx pptm"), Format("a presentation", "slides", "read_slides", binary=True)),
-    **dict.fromkeys(_each("xlsx xlsm"), Format("a workbook", "sheets", "read_sheets", binary=True)),
+    "ipynb": Format("a notebook", "notebook", "read_notebook", binary=True, large=True),
+    "pdf": Format("a PDF", "pdf", "read_pdf", may_be_scan=True, binary=True, large=True),
+    "docx": Format("a Word document", "word", "read_word", binary=True, large=True),
+    **dict.fromkeys(_each("pptx pptm"), Format("a presentation", "slides", "read_slides", binary=True, large=True)),
+    **dict.fromkeys(_each("xlsx xlsm"), Format("a workbook", "sheets", "read_sheets", binary=True, large=True)),
 }
 _SAVE_AS = {
     **dict.fromkeys(_each("doc docm odt rtf pages wpd"), "DOCX"),
@@ -69,8 +73,14 @@ def _extension(name: str) -> str:
 
 def format_of(name: str) -> Format:
     """The reader for a file. One of unknown kind is tried as plain text."""
-    name = name.lower().replace(".rst.txt", ".rst")  # as Sphinx publishes its sources
+    name = name.rpartition("/")[2].lower().replace(".rst.txt", ".rst")  # as Sphinx publishes its sources
     return _FORMATS.get("mk" if name in ("makefile", "dockerfile") else _extension(name), _TEXT)
+
+
+@cache
+def ocr_installed() -> bool:
+    """Whether the `ocr` extra is there to read scans."""
+    return find_spec("rapidocr") is not None
 
 
 def not_a_document(name: str) -> str | None:

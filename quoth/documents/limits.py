@@ -18,6 +18,10 @@ class Unreadable(QuothError):
     """A file that cannot be read. The message gives the reason and the fix, and leaves the name to the caller."""
 
 
+class UnreadableForNow(Unreadable):
+    """The fault is not in the file's bytes: it is absent or closed to us, or the machine was too busy. Try again."""
+
+
 def too_large(what: str) -> Unreadable:
     """The error for a file past a limit, such as "more than 5,000 pages"."""
     return Unreadable(f"It has {what}. Split it into smaller files, or exclude it.")

@@ -2,10 +2,9 @@
 
 import json
 import re
-from pathlib import Path
 
+from quoth.decoding import decode
 from quoth.documents.blocks import Draft
-from quoth.documents.decoding import decode
 from quoth.documents.extract import Extract
 from quoth.documents.markdown import read_markdown
 from quoth.documents.sentences import hide_terminal_codes
@@ -13,10 +12,10 @@ from quoth.documents.sentences import hide_terminal_codes
 _PLACEHOLDER = re.compile(r"\[?<[^\n]*>\]?\s*")  # such as <Figure size 640x480 with 1 Axes>
 
 
-def read_notebook(path: Path) -> Draft:
+def read_notebook(data: bytes) -> Draft:
     """Markdown cells, code cells and their text output. Pictures are passed over."""
     out = Extract()
-    for number, cell in enumerate(json.loads(decode(path.read_bytes()))["cells"], 1):
+    for number, cell in enumerate(json.loads(decode(data))["cells"], 1):
         out.place = f"Cell {number}"
         source = _joined(cell.get("source", ""))
         if cell["cell_type"] == "markdown":

@@ -1,7 +1,7 @@
 """What Word, Excel and PowerPoint files share: a zip archive that must be measured before it is unpacked."""
 
 import zipfile
-from pathlib import Path
+from io import BytesIO
 
 from quoth.documents import limits
 
@@ -9,12 +9,11 @@ _OLD_CONTAINER = b"\xd0\xcf\x11\xe0"  # also what a password-protected file is w
 _MOST_PARTS = 50_000
 
 
-def check_archive(path: Path) -> None:
+def check_archive(data: bytes) -> None:
     """Raise `Unreadable` for an encrypted or oversized file. zipfile unpacks no more than a part declares."""
-    with path.open("rb") as file:
-        if file.read(4) == _OLD_CONTAINER:
-            raise limits.Unreadable("It has a password, or is in the old Office format. Save a copy without either.")
-    with zipfile.ZipFile(path) as archive:
+    if data.startswith(_OLD_CONTAINER):
+        raise limits.Unreadable("It has a password, or is in the old Office format. Save a copy without either.")
+    with zipfile.ZipFile(BytesIO(data)) as archive:
         parts = archive.infolist()
     if len(parts) > _MOST_PARTS:
         raise limits.too_large(f"more than {_MOST_PARTS:,} parts")

@@ -50,6 +50,7 @@ class Document:
     text: str
     passages: list[Passage]
     notes: list[str] = field(default_factory=list)  # parts that could not be read, each with its fix
+    left_out: list[str] = field(default_factory=list)  # parts that the file itself hides; no cause for a warning
 
 
 def passage_key(passage: Passage) -> str:

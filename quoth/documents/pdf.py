@@ -21,9 +21,9 @@ _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _UNMAPPED = re.compile("[\x00-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]")
 
 
-def read_pdf(path: Path) -> Draft:
+def read_pdf(data: bytes) -> Draft:
     """The text in reading order. Pages that give none are named in the notes."""
-    found = _extract(path)
+    found = _extract(data)
     pages = [[_fragment(order, each) for order, each in enumerate(page or [])] for page in found]
     out = Extract()
     damaged = [number for number, page in enumerate(found, 1) if page is None]
@@ -66,15 +66,15 @@ def _write(out: Extract, pages: list[list[Fragment]]) -> None:
     out.add_rows(rows)
 
 
-def _extract(path: Path) -> list[Any]:
-    with path.open("rb"):  # so that a closed file is reported as such, not as damaged
-        pass
+def _extract(data: bytes) -> list[Any]:
     bounds = map(str, (limits.PAGES, limits.TEXT_BYTES, limits.PDF_MEMORY_BYTES))
-    command = [sys.executable, "-P", str(Path(__file__).with_name("pdf_worker.py")), str(path.absolute()), *bounds]
+    command = [sys.executable, "-P", str(Path(__file__).with_name("pdf_worker.py")), *bounds]
     try:
-        run = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=limits.PDF_SECONDS)
+        run = subprocess.run(command, input=data, capture_output=True, timeout=limits.PDF_SECONDS)
     except subprocess.TimeoutExpired:
-        raise limits.too_large(f"more than can be read in {limits.PDF_SECONDS} seconds") from None
+        raise limits.UnreadableForNow(
+            f"It took over {limits.PDF_SECONDS} seconds to read. Split it, or exclude it."
+        ) from None
     if run.returncode:
         megabytes = limits.PDF_MEMORY_BYTES // limits.MEGABYTE
         raise limits.Unreadable(f"It is damaged, or needs more than {megabytes:,} MB to unpack. Export it again.")

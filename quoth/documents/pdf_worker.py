@@ -61,9 +61,9 @@ def _fragments(page: Any) -> list[list[Any]]:
     return fragments
 
 
-def _read(path: str, most_pages: int, most_characters: int) -> dict[str, Any]:
+def _read(data: bytes, most_pages: int, most_characters: int) -> dict[str, Any]:
     try:
-        document = pypdfium2.PdfDocument(path)
+        document = pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
         locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
         return {"fault": "encrypted" if locked else "damaged"}
@@ -83,14 +83,14 @@ def _read(path: str, most_pages: int, most_characters: int) -> dict[str, Any]:
 
 
 def main() -> None:
-    path, most_pages, most_characters, most_memory = sys.argv[1:]
+    most_pages, most_characters, most_memory = sys.argv[1:]
     if sys.platform == "linux":
         import resource
 
         with contextlib.suppress(ValueError):  # the limit is lower already
             resource.setrlimit(resource.RLIMIT_DATA, (int(most_memory), int(most_memory)))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    json.dump(_read(path, int(most_pages), int(most_characters)), sys.stdout)
+    json.dump(_read(sys.stdin.buffer.read(), int(most_pages), int(most_characters)), sys.stdout)
 
 
 if __name__ == "__main__":

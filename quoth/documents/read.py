@@ -6,39 +6,63 @@ import unicodedata
 from importlib import import_module
 from pathlib import Path, PurePosixPath
 
+from quoth.decoding import NotTextError, decode
 from quoth.documents import limits
 from quoth.documents.blocks import Draft
 from quoth.documents.cutting import HEADING_CHARACTERS, cut
-from quoth.documents.decoding import decode
-from quoth.documents.formats import Format, format_of
-from quoth.documents.limits import Unreadable
+from quoth.documents.formats import format_of, ocr_installed
+from quoth.documents.limits import Unreadable, UnreadableForNow
 from quoth.documents.passage import Document, Passage
 from quoth.documents.sentences import visible
 from quoth.documents.text import read_text
+from quoth.progress import Progress, silent
 
-__all__ = ["READER_VERSION", "Unreadable", "passages_from_text", "read_document"]
+__all__ = [
+    "READER_VERSION",
+    "Unreadable",
+    "UnreadableForNow",
+    "load_bytes",
+    "parse_document",
+    "passages_from_text",
+    "read_document",
+    "reader_version",
+]
 
-READER_VERSION = 2  # raise it whenever the same file would give other passages
+READER_VERSION = 3  # raise it whenever the same file would give other passages
 
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\n)+(?:[\w+/]{40}|Proc-Type|Version)")
 
 
+def reader_version(source: str) -> str:
+    """What a file's passages depend on besides its bytes. When this changes, the file must be read again."""
+    return f"{READER_VERSION}+ocr" if format_of(source).may_be_scan and ocr_installed() else str(READER_VERSION)
+
+
 def read_document(path: Path, source: str) -> Document:
     """The file at `path`, known as `source`. Raises `Unreadable`, whatever is wrong with it."""
-    form = format_of(path.name)
+    return parse_document(load_bytes(path), source)
+
+
+def load_bytes(path: Path) -> bytes:
+    """A file's bytes. Raises `Unreadable` past the size limit, and `UnreadableForNow` if it cannot be opened."""
+    most = limits.BINARY_BYTES if format_of(path.name).large else limits.TEXT_BYTES
     try:
-        draft = _draft(path, form)
-    except Unreadable:
-        raise
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise UnreadableForNow("It is not a regular file. Exclude it.")
+        if status.st_size <= most and len(data := path.read_bytes()) <= most:
+            return data
     except PermissionError:
-        raise Unreadable("It may not be read. Change its permissions, or exclude it.") from None
-    except RecursionError:
-        raise Unreadable("It is nested too deeply. Flatten it, or exclude it.") from None
-    except Exception as error:  # parsers raise anything at a damaged file, and one file must not stop the rest
-        if isinstance(error, OSError) and error.filename:
-            raise Unreadable(f"It could not be opened ({error.strerror}). Check the file, or exclude it.") from None
-        raise Unreadable(f"It is damaged, or not really {form.name}. Open it and save it again.") from error
-    return Document(source, draft.text, cut(draft, source, _title(draft, source)), draft.notes)
+        raise UnreadableForNow("It may not be read. Change its permissions, or exclude it.") from None
+    except OSError as error:
+        raise UnreadableForNow(f"It could not be opened ({error.strerror}). Check the file, or exclude it.") from None
+    raise limits.too_large(f"more than {most // limits.MEGABYTE} MB")
+
+
+def parse_document(data: bytes, source: str, progress: Progress = silent) -> Document:
+    """The document in `data`, whose format `source` names. Raises `Unreadable`, whatever is wrong with it."""
+    draft = read_draft(data, source, progress)
+    return Document(source, draft.text, cut(draft, source, _title(draft, source)), draft.notes, draft.left_out)
 
 
 def passages_from_text(text: str, source: str) -> list[Passage]:
@@ -48,23 +72,25 @@ def passages_from_text(text: str, source: str) -> list[Passage]:
     return cut(draft, source, "")
 
 
-def _draft(path: Path, form: Format) -> Draft:
-    status = path.stat()
-    if not stat.S_ISREG(status.st_mode):
-        raise Unreadable("It is not a regular file. Exclude it.")
-    most = limits.BINARY_BYTES if form.binary else limits.TEXT_BYTES
-    if status.st_size > most:
-        raise limits.too_large(f"more than {most // limits.MEGABYTE} MB")
+def read_draft(data: bytes, name: str, progress: Progress = silent) -> Draft:
+    """What the reader for a file of this name makes of the bytes. Raises `Unreadable`."""
+    form = format_of(name)
     reader = getattr(import_module(f"quoth.documents.{form.module}"), form.function)
-    draft: Draft = reader(path if form.binary else _text(path))
-    return draft
-
-
-def _text(path: Path) -> str:
-    text = decode(path.read_bytes())
-    if _PRIVATE_KEY.search(text):
+    try:
+        draft: Draft = reader(data if form.binary else decode(data))
+    except Unreadable:
+        raise
+    except NotTextError as error:
+        raise Unreadable(str(error)) from None
+    except MemoryError:
+        raise UnreadableForNow("There was not enough memory to read it. Split it, or exclude it.") from None
+    except RecursionError:
+        raise Unreadable("It is nested too deeply. Flatten it, or exclude it.") from None
+    except Exception as error:  # parsers raise anything at a damaged file, and one file must not stop the rest
+        raise Unreadable(f"It is damaged, or not really {form.name}. Open it and save it again.") from error
+    if _PRIVATE_KEY.search(draft.text):
         raise Unreadable("It holds a private key. Take the key out, or exclude the file.")
-    return text
+    return draft
 
 
 def _title(draft: Draft, source: str) -> str:

@@ -5,7 +5,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
-from pathlib import Path
+from io import BytesIO
 from typing import Any
 
 from openpyxl import load_workbook
@@ -22,11 +22,11 @@ _UNCALCULATED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f\b[^>]*(?:/>|>[^<]*</f>
 _MERGED = re.compile(rb'<mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 
 
-def read_sheets(path: Path) -> Draft:
+def read_sheets(data: bytes) -> Draft:
     """Every sheet's cells as they are shown, with formulas by their saved results."""
-    check_archive(path)
+    check_archive(data)
     out = Extract()
-    with warnings.catch_warnings(), path.open("rb") as file, zipfile.ZipFile(path) as archive:
+    with warnings.catch_warnings(), BytesIO(data) as file, zipfile.ZipFile(BytesIO(data)) as archive:
         warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions that it would not save
         with closing(load_workbook(file, read_only=True, data_only=True, keep_links=False)) as book:
             for sheet in book.worksheets:

@@ -1,7 +1,7 @@
 """PowerPoint presentations, by slide."""
 
 from collections.abc import Iterable
-from pathlib import Path
+from io import BytesIO
 from typing import Any
 
 from pptx import Presentation
@@ -17,10 +17,10 @@ _A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 _FURNITURE = frozenset({"SLIDE_NUMBER", "FOOTER", "DATE", "HEADER"})
 
 
-def read_slides(path: Path) -> Draft:
+def read_slides(data: bytes) -> Draft:
     """Each slide's title, text, tables, chart data, diagrams and speaker's notes."""
-    check_archive(path)
-    slides = Presentation(str(path)).slides
+    check_archive(data)
+    slides = Presentation(BytesIO(data)).slides
     if len(slides) > limits.PAGES:
         raise limits.too_large(f"more than {limits.PAGES:,} slides")
     out = Extract()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
+from io import BytesIO
 from typing import Any
 
 import docx
@@ -20,10 +20,10 @@ _SIDE_PARTS = {"footnotes": "Footnotes", "endnotes": "Endnotes", "header": "Page
 _BODY_LEVEL = 9  # the outline level of text that is not a heading
 
 
-def read_word(path: Path) -> Draft:
+def read_word(data: bytes) -> Draft:
     """The body as it reads with all changes accepted, then footnotes, page headers and footers."""
-    check_archive(path)
-    document = docx.Document(str(path))
+    check_archive(data)
+    document = docx.Document(BytesIO(data))
     reader = _Reader(document.styles.element)
     reader.read(document.element.body)
     title = next((block.view for block in reader.out.blocks if block.kind == "heading"), "")

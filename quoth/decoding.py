@@ -1,0 +1,28 @@
+"""Bytes to text, however the file was saved."""
+
+from quoth.errors import QuothError
+
+# Central European and other Latin code pages are not offered: they would turn a Windows-1252 "£" into "Ł".
+_USUAL = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# A line or two of Windows-1252 can pass for any of these, so they are offered only for more.
+_OTHER_SCRIPTS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp932", "euc-jp", "gb18030", "big5", "cp949")
+_FEW_BYTES = 200
+
+
+class NotTextError(QuothError):
+    """The bytes are not text. The message leaves the file's name to the caller."""
+
+
+def decode(data: bytes) -> str:
+    """Return the text, with `\\n` for every line end. Raises `NotTextError` for binary data."""
+    import chardet
+
+    encoding = chardet.detect(
+        data.replace(b"\x1b", b" "),  # the colour codes in a log do not make it binary
+        max_bytes=len(data) + 1,
+        include_encodings=_USUAL + (_OTHER_SCRIPTS if len(data) > _FEW_BYTES else ()),
+        prefer_superset=True,
+    )["encoding"]
+    if encoding is None:
+        raise NotTextError("It is binary, not text. Save it as text, or exclude it.")
+    return data.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ")
