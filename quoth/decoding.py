@@ -4,9 +4,9 @@ from quoth.errors import QuothError
 
 # Central European and other Latin code pages are not offered: they would turn a Windows-1252 "£" into "Ł".
 _USUAL = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-# A line or two of Windows-1252 can pass for any of these, so they are offered only for more.
+# A few accents in Windows-1252 can pass for any of these, so they are offered only for text full of high bytes.
 _OTHER_SCRIPTS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp932", "euc-jp", "gb18030", "big5", "cp949")
-_FEW_BYTES = 200
+_ASCII = bytes(range(128))
 
 
 class NotTextError(QuothError):
@@ -17,10 +17,11 @@ def decode(data: bytes) -> str:
     """Return the text, with `\\n` for every line end. Raises `NotTextError` for binary data."""
     import chardet
 
+    high_bytes = len(data.translate(None, _ASCII))
     encoding = chardet.detect(
         data.replace(b"\x1b", b" "),  # the colour codes in a log do not make it binary
         max_bytes=len(data) + 1,
-        include_encodings=_USUAL + (_OTHER_SCRIPTS if len(data) > _FEW_BYTES else ()),
+        include_encodings=_USUAL + (_OTHER_SCRIPTS if high_bytes > 12 + len(data) / 10 else ()),
         prefer_superset=True,
     )["encoding"]
     if encoding is None:

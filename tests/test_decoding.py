@@ -27,9 +27,9 @@ def test_windows_1252_with_little_to_go_by(text, before):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        ("Срок возврата составляет тридцать дней. " * 6, "cp1251"),
-        ("退款期限为三十天。" * 12, "gbk"),
-        ("返金の期限は三十日です。" * 12, "shift_jis"),
+        ("Срок возврата составляет тридцать дней. ", "cp1251"),
+        ("退款期限为三十天。", "gbk"),
+        ("返金の期限は三十日です。", "shift_jis"),
         ("退款期限为三十天。一律如此。\n", "utf-16-le"),
         ("cafe\u0301", "utf-8"),
         ("\x1b[31mERROR\x1b[0m disk\n" * 3, "utf-8"),
