@@ -7,7 +7,7 @@ from pathlib import Path
 
 from quoth.index.chroma_embedded import EmbeddedChroma
 from quoth.index.in_sqlite import SqliteIndex
-from quoth.index.stores import Database, VectorStore
+from quoth.index.stores import IndexDatabase, VectorStore
 from quoth.settings import Settings
 
 
@@ -17,7 +17,7 @@ def index_folder(settings: Settings) -> Path:
     return settings.home / "indexes" / f"{label or 'corpus'}-{_identity(settings)}"
 
 
-def database_for(settings: Settings) -> Database:
+def database_for(settings: Settings) -> IndexDatabase:
     """PostgreSQL if one is named, or else SQLite."""
     if not settings.postgres_url:
         return SqliteIndex(index_folder(settings))

@@ -8,19 +8,19 @@ describes the files. A new seal means "open again"; a missing or wrong one means
 import json
 import secrets
 import shutil
-import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from filelock import FileLock
-
+from quoth.forking import is_forked
 from quoth.index.stores import HNSW, LostVectorsError
+from quoth.locks import file_lock
 from quoth.models.protocols import Vectors
 
 _NAME = "passages"
 _SEAL = ".seal"
+_LOCK_WAIT = 120.0  # seconds; the longest write takes a few
 
 
 class _Handle(NamedTuple):
@@ -39,7 +39,6 @@ class EmbeddedChroma:
     def __init__(self, folder: Path, lock_file: Path) -> None:
         self._folder = folder
         self._lock_file = lock_file
-        self._turn = threading.Lock()  # threads queue here, and need not poll the file lock
 
     def add(self, collection: int, ids: Sequence[int], vectors: Vectors, *, create: bool) -> None:
         with self._using(collection, write=True, create=create) as chroma:
@@ -59,7 +58,7 @@ class EmbeddedChroma:
             shutil.rmtree(self._folder / str(collection), ignore_errors=True)
 
     def close(self) -> None:
-        if self._opened():
+        if self._opened() and not is_forked():
             with self._locked():
                 for path in self._opened():
                     _release(path)
@@ -67,10 +66,8 @@ class EmbeddedChroma:
     def _opened(self) -> list[Path]:
         return [path for path in list(_handles) if path.parent == self._folder]
 
-    @contextmanager
-    def _locked(self) -> Iterator[None]:
-        with self._turn, FileLock(self._lock_file).acquire(poll_interval=0.005):
-            yield
+    def _locked(self) -> AbstractContextManager[None]:
+        return file_lock(self._lock_file, "the index's vectors", _LOCK_WAIT)
 
     @contextmanager
     def _using(self, collection: int, *, write: bool = False, create: bool = False) -> Iterator[Any]:

@@ -6,15 +6,18 @@ import math
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal
 
 from quoth.documents.passage import searchable_text
 from quoth.errors import QuothError
+from quoth.forking import is_forked
+from quoth.index.activity import Activity
 from quoth.index.catalog import Catalog, batches
 from quoth.index.stores import DamagedError, LostVectorsError
 from quoth.index.vectors import FILED_AT_ONCE, Gap, VectorTable
+from quoth.locks import LockTimeoutError
 from quoth.models.protocols import Embedder
-from quoth.progress import Progress, silent
 
 Waiting = Literal["wait", "skip", "background"]
 
@@ -33,11 +36,11 @@ log = logging.getLogger(__name__)
 class Embedding:
     """Embeds and files what is missing. One thread of one process does so at a time."""
 
-    def __init__(self, catalog: Catalog, table: VectorTable, embedder: Embedder, progress: Progress) -> None:
+    def __init__(self, catalog: Catalog, table: VectorTable, embedder: Embedder, activity: Activity) -> None:
         self._catalog = catalog
         self._table = table
         self._embedder = embedder
-        self._progress = progress
+        self._activity = activity
         self._seconds_each: float | None = None
         self._put_off: tuple[object, int] = (None, 0)  # how things stood when last found too slow, and the gaps then
         self._searched_at = -math.inf
@@ -57,8 +60,8 @@ class Embedding:
         if space.complete_at == generation:
             return 0
         if waiting == "wait":
-            with self._catalog.database.lock("vectors", math.inf):
-                self._finish(self._progress)
+            with self._catalog.database.lock("vectors"):
+                self._finish()
             return 0
         standing, missing = self._put_off
         if standing != (generation, space):
@@ -73,7 +76,7 @@ class Embedding:
         """Replace a lost collection from the stored vectors."""
         self._give_up(collection)
         space = self._table.space()
-        self._fill([gap for gap in self._table.gaps(space) if gap.stored], space.collection, self._progress)
+        self._fill([gap for gap in self._table.gaps(space) if gap.stored], space.collection)
 
     def give_way(self) -> None:
         """Note that a question is being answered."""
@@ -81,6 +84,8 @@ class Embedding:
 
     def stop(self) -> None:
         """End the background work. What it has embedded is kept."""
+        if is_forked():
+            return  # the worker is the parent's
         with self._starting:
             if self._worker:
                 self._stopping.set()
@@ -93,11 +98,12 @@ class Embedding:
         if len(gaps) > _NEVER_QUICK:
             return False
         # Someone else with few gaps to fill will soon be done. With many, there is no use in waiting.
-        with self._catalog.database.lock("vectors", PATIENCE if len(gaps) <= _BATCH else 0) as held:
-            if not held or self._estimate(gaps) > PATIENCE:
-                return False
-            self._finish(self._progress)
-        return True
+        timeout = PATIENCE if len(gaps) <= _BATCH else 0
+        with suppress(LockTimeoutError), self._catalog.database.lock("vectors", timeout):
+            if self._estimate(gaps) <= PATIENCE:
+                self._finish()
+                return True
+        return False
 
     def _estimate(self, gaps: Sequence[Gap]) -> float:
         new = [gap for gap in gaps if not gap.stored]
@@ -109,7 +115,7 @@ class Embedding:
             self._seconds_each = (time.monotonic() - start) / len(sample)
         return len(new) * (self._seconds_each or 0) + len(gaps) * _FILING_SECONDS
 
-    def _finish(self, progress: Progress) -> None:
+    def _finish(self) -> None:
         """Go on until the vectors match the passages, which may change meanwhile. The lock must be held."""
         repaired = False
         while not self._is_stopped():
@@ -119,7 +125,7 @@ class Embedding:
                 return
             try:
                 self._table.prune(space.collection)
-                self._fill(self._table.gaps(space), space.collection, progress)
+                self._fill(self._table.gaps(space), space.collection)
             except LostVectorsError:
                 if repaired:
                     raise
@@ -129,22 +135,23 @@ class Embedding:
                 if not self._is_stopped():
                     self._table.mark_complete(space.collection, generation)
 
-    def _fill(self, gaps: Sequence[Gap], collection: int, progress: Progress) -> None:
+    def _fill(self, gaps: Sequence[Gap], collection: int) -> None:
         in_background = threading.current_thread() is self._worker
         done = 0
-        for group in batches(gaps, FILED_AT_ONCE // 4 if in_background else FILED_AT_ONCE):
-            new = [gap for gap in group if not gap.stored]
-            for batch in batches(new, _BACKGROUND_BATCH if in_background else _BATCH):
-                if in_background and not self._wait_for_quiet():
+        with self._activity.reporting(quietly=in_background) as progress:
+            for group in batches(gaps, FILED_AT_ONCE // 4 if in_background else FILED_AT_ONCE):
+                new = [gap for gap in group if not gap.stored]
+                for batch in batches(new, _BACKGROUND_BATCH if in_background else _BATCH):
+                    if in_background and not self._wait_for_quiet():
+                        return
+                    progress("Embedding passages", done, len(gaps))
+                    self._embed(batch)
+                    done += len(batch)
+                if self._is_stopped():
                     return
+                self._table.file([gap.digest for gap in group], collection)
+                done += len(group) - len(new)
                 progress("Embedding passages", done, len(gaps))
-                self._embed(batch)
-                done += len(batch)
-            if self._is_stopped():
-                return
-            self._table.file([gap.digest for gap in group], collection)
-            done += len(group) - len(new)
-            progress("Embedding passages", done, len(gaps))
 
     def _embed(self, gaps: Sequence[Gap]) -> None:
         passages = self._catalog.passages([gap.key for gap in gaps])
@@ -176,9 +183,8 @@ class Embedding:
 
     def _work(self) -> None:
         try:
-            with self._catalog.database.lock("vectors", 0) as held:
-                if held:
-                    self._finish(silent)
+            with suppress(LockTimeoutError), self._catalog.database.lock("vectors", 0):
+                self._finish()
         except DamagedError as error:
             self._damage = error  # for the next refresh, which can mend it
         except QuothError as error:

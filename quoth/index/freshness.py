@@ -1,7 +1,6 @@
 """Keeping the catalog in step with the files on disk."""
 
 import hashlib
-import math
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -11,6 +10,7 @@ from quoth.documents import limits
 from quoth.documents.discovery import FileStat
 from quoth.documents.passage import Document
 from quoth.documents.read import READER_VERSION, Unreadable, read_document
+from quoth.index.activity import Activity
 from quoth.index.catalog import Catalog, Reading
 from quoth.index.report import Report
 from quoth.index.snapshot import Snapshot
@@ -20,6 +20,7 @@ from quoth.progress import Progress
 
 # Two writes within one tick of a file system's clock leave the same times behind. FAT's tick is two seconds.
 SETTLING_NS = 2_500_000_000
+FILES_WAIT = 900.0  # seconds to wait for another run that is reading the files
 _PASSAGES_A_COMMIT = 4_000
 
 
@@ -31,10 +32,10 @@ class _Seen(NamedTuple):
 class Freshness:
     """Finds what changed and reads it. Contents decide; sizes and times only save looking at them."""
 
-    def __init__(self, catalog: Catalog, snapshot: Callable[[], Snapshot], progress: Progress) -> None:
+    def __init__(self, catalog: Catalog, snapshot: Callable[[], Snapshot], activity: Activity) -> None:
         self._catalog = catalog
         self._snapshot = snapshot
-        self._progress = progress
+        self._activity = activity
         # As part of each signature and hash, a new version makes every file look changed.
         self._recipe = f"{READER_VERSION}.{TERMS_VERSION}"
         self._seen: dict[str, _Seen] = {}  # the stored signatures may be those of another replica's copies
@@ -46,7 +47,7 @@ class Freshness:
 
     def update(self, scan: Callable[[], Mapping[str, FileStat]]) -> Report:
         """Bring the catalog up to date. Gives the files that were added, changed and removed."""
-        with self._catalog.database.lock("files", math.inf):
+        with self._catalog.database.lock("files", FILES_WAIT):
             self._catalog.database.follow()
             # Scanned under the lock: a list from before the wait would undo what its last holder did.
             now, files, before = time.time_ns(), scan(), self._snapshot()
@@ -56,7 +57,8 @@ class Freshness:
             gone = [name for name in stored if name not in files]
             if gone:
                 self._catalog.replace([], gone)
-            self._read({source: files[source] for source in stale})
+            with self._activity.reporting() as progress:
+                self._read({source: files[source] for source in stale}, progress)
             after = self._snapshot()
             if after.files.keys() != files.keys():
                 raise DamagedError("it was replaced while it was being written")
@@ -89,11 +91,11 @@ class Freshness:
         settled = min(abs(now - stat.mtime_ns), abs(now - stat.ctime_ns)) > SETTLING_NS
         return _Seen(signature if settled else "", f"{self._recipe} {content}")
 
-    def _read(self, files: Mapping[str, FileStat]) -> None:
+    def _read(self, files: Mapping[str, FileStat], progress: Progress) -> None:
         pending: list[Reading] = []
         passages = 0
         for done, (source, stat) in enumerate(files.items()):
-            self._progress("Reading files", done, len(files))
+            progress("Reading files", done, len(files))
             signature, content = self._seen[source]
             try:
                 pending.append(Reading(read_document(Path(stat.path), source), content, signature))
@@ -104,4 +106,4 @@ class Freshness:
                 self._catalog.replace(pending)
                 pending, passages = [], 0
         if files:
-            self._progress("Reading files", len(files), len(files))
+            progress("Reading files", len(files), len(files))

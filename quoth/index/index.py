@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
+from pathlib import Path
 from typing import TypeVar
 
 from quoth.documents.passage import Passage, searchable_text
@@ -39,9 +41,13 @@ class Index:
         self._embed_query = lru_cache(_QUERIES_KEPT)(embedder.embed_query)
         self._upkeep = Upkeep(settings, embedder, progress, vectors)
 
-    def refresh(self) -> Report:
-        """Bring the index up to date. Raises `QuothError` if there is nothing to answer from."""
-        self._upkeep.embedding.give_way()
+    def refresh(self, *, give_way: bool = True) -> Report:
+        """Bring the index up to date. Raises `QuothError` if there is nothing to answer from.
+
+        A caller that only wants the report passes `give_way=False`, so that background embedding does not pause.
+        """
+        if give_way:
+            self._upkeep.embedding.give_way()
         return self._upkeep.retry_after_rebuild(self._upkeep.refresh)
 
     def rebuild(self) -> Report:
@@ -67,6 +73,11 @@ class Index:
     def generation(self) -> str:
         """Changes whenever the documents in the index do."""
         return self._read(lambda snapshot: snapshot.generation)
+
+    @property
+    def progress(self) -> tuple[str, int, int] | None:
+        """What this process is reading or embedding now: a label, how many are done, and of how many."""
+        return self._upkeep.activity.now
 
     def by_keywords(self, query: str, limit: int, sources: Sequence[str] = ()) -> list[Passage]:
         """The passages that share terms with the query, best first by BM25. `sources` keeps to those files."""
@@ -94,6 +105,21 @@ class Index:
 
         return self._read(search)
 
+    def containing(self, text: str, limit: int, sources: Sequence[str] = ()) -> list[Passage]:
+        """The passages whose text or heading holds the string, whatever its case and spacing, by file and position."""
+
+        def search(snapshot: Snapshot) -> list[Passage]:
+            named = set(sources)
+            files = [file.id for file in snapshot.files.values() if not named or file.source in named]
+            found = (passage for file in files for passage in snapshot.catalog.containing(file, text))
+            return list(islice(found, max(limit, 0)))
+
+        return self._read(search) if text.strip() else []
+
+    def version(self, source: str) -> str:
+        """A key that changes whenever the document's passages do; empty if the file has gone."""
+        return self._read(lambda snapshot: file.content if (file := snapshot.files.get(source)) else "")
+
     def sources(self) -> list[str]:
         """The files that were read, in order of name."""
         return self._read(lambda snapshot: list(snapshot.sources))
@@ -104,6 +130,11 @@ class Index:
         if text is None:
             raise UnavailableError(f"{source!r} is being indexed. Try again in a moment.")
         return text
+
+    def path(self, source: str) -> Path | None:
+        """A document's file, or None on a replica without it. Raises `NotFoundError` for any other name."""
+        self._read(lambda snapshot: _id_of(source, snapshot))
+        return self._upkeep.path(source)
 
     def passages(self, source: str) -> list[Passage]:
         """A document's passages in order. Raises `NotFoundError` for any other name."""

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quoth.index.catalog import FileRecord
-from quoth.index.stores import FILE_SHIFT, LONGEST, Database, Keys
+from quoth.index.stores import FILE_SHIFT, LONGEST, IndexDatabase, Keys
 
 _SATURATION = 1.2  # k1
 _LENGTH_WEIGHT = 0.75  # b
@@ -37,7 +37,7 @@ class _Postings(NamedTuple):
 class Keywords:
     """Ranks passages by their terms. Make a new one when the generation changes."""
 
-    def __init__(self, database: Database, files: Sequence[FileRecord]) -> None:
+    def __init__(self, database: IndexDatabase, files: Sequence[FileRecord]) -> None:
         self._database = database
         self._passages = sum(file.passages for file in files)
         self._mean_length = max(sum(file.terms for file in files), 1) / max(self._passages, 1)

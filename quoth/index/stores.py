@@ -1,14 +1,14 @@
 """What the index asks of the two places it is kept: a SQL database and Chroma."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager
-from typing import Any, Protocol
+from collections.abc import Mapping, Sequence
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from quoth.errors import QuothError
 from quoth.models.protocols import Vectors
+from quoth.storage.database import Database
 
 Keys = NDArray[np.int64]
 
@@ -62,16 +62,8 @@ class LostVectorsError(QuothError):
         super().__init__(f"Chroma failed ({detail}). Check the free disk space, then run: quoth index --rebuild")
 
 
-class Transaction(Protocol):
-    """Statements that take effect together. They are SQL that both databases know, with `?` for a value."""
-
-    def run(self, sql: str, values: Sequence[Any] = ()) -> list[Any]:
-        """Run one statement and give its rows."""
-        ...
-
-    def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
-        """Run one statement for each row of values."""
-        ...
+class IndexDatabase(Database, Protocol):
+    """One corpus's tables, with what SQLite and PostgreSQL each do in their own way."""
 
     def add_terms(self, file: int, terms_by_key: Mapping[int, list[str]]) -> None:
         """Make a file's passages findable by their terms."""
@@ -81,28 +73,12 @@ class Transaction(Protocol):
         """Undo `add_terms`."""
         ...
 
-
-class Database(Protocol):
-    """One corpus's tables. Making one touches nothing, and any thread may use it."""
-
-    def read(self, sql: str, values: Sequence[Any] = ()) -> list[Any]:
-        """The rows of one query."""
-        ...
-
-    def transaction(self) -> AbstractContextManager[Transaction]:
-        """Write all or nothing."""
-        ...
-
     def occurrences(self, term: str) -> Keys:
         """A passage's key for each time that it has the term, in any order."""
         ...
 
     def known(self, terms: Sequence[str]) -> set[str]:
         """Those of the terms that some passage has."""
-        ...
-
-    def lock(self, name: str, seconds: float) -> AbstractContextManager[bool]:
-        """Keep other threads and processes out. Gives False if the lock was not had in time."""
         ...
 
     def follow(self) -> bool:
@@ -115,10 +91,6 @@ class Database(Protocol):
 
     def reset(self) -> None:
         """Arrange that every file is read and embedded again."""
-        ...
-
-    def close(self) -> None:
-        """Let go of the connections."""
         ...
 
 

@@ -1,17 +1,18 @@
 """Everything that writes to the index: bringing it up to date, and mending it."""
 
-import math
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import TypeVar
 
 from quoth.documents.discovery import FileStat, Folder, Listing
 from quoth.errors import QuothError
+from quoth.index.activity import Activity
 from quoth.index.back_ends import database_for, vector_store_for
 from quoth.index.catalog import Catalog
 from quoth.index.embedding import Embedding, Waiting
-from quoth.index.freshness import Freshness
+from quoth.index.freshness import FILES_WAIT, Freshness
 from quoth.index.report import Report
 from quoth.index.snapshot import Snapshot
 from quoth.index.stores import DamagedError
@@ -32,9 +33,10 @@ class Upkeep:
         self._database = database_for(settings)
         self._store = vector_store_for(settings)
         self._catalog = Catalog(self._database)
-        self._freshness = Freshness(self._catalog, self.snapshot, progress)
+        self.activity = Activity(progress)
+        self._freshness = Freshness(self._catalog, self.snapshot, self.activity)
         self.table = VectorTable(self._database, self._store, embedder)
-        self.embedding = Embedding(self._catalog, self.table, embedder, progress)
+        self.embedding = Embedding(self._catalog, self.table, embedder, self.activity)
         self._snapshot: Snapshot | None = None
         self._resets = 0
         self._embedded_told = self._repairs_told = 0
@@ -77,7 +79,7 @@ class Upkeep:
             if not self._has_files():
                 raise
         self.embedding.stop()
-        with self._database.lock("files", math.inf):
+        with self._database.lock("files", FILES_WAIT):
             if resets == self._resets and not self._database.follow():  # or else someone was quicker
                 self._reset()
                 self._resets += 1
@@ -89,8 +91,13 @@ class Upkeep:
         if not (self._is_given_files() and self._folder.scan().files):
             raise self._empty({})
         self.embedding.stop()
-        with self._database.lock("vectors", math.inf), self._database.lock("files", math.inf):
+        with self._database.lock("vectors"), self._database.lock("files", FILES_WAIT):
             self._reset()
+
+    def path(self, source: str) -> Path | None:
+        """Where a file of the corpus is on this machine."""
+        stat = self._folder.scan().files.get(source) if self._is_given_files() else None
+        return Path(stat.path) if stat else None
 
     def verify(self) -> None:
         """Raise `DamagedError` for damage anywhere in the database."""
@@ -149,7 +156,7 @@ class Upkeep:
     def _reset(self) -> None:
         collections = []
         with suppress(QuothError):  # the list may be part of what is damaged
-            collections = self._database.read("SELECT collection FROM spaces")
+            collections = self._database.execute("SELECT collection FROM spaces")
         self._store.close()
         self._database.reset()
         self._snapshot = None

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from quoth.index.catalog import batches, digest_of, rows_for
-from quoth.index.stores import DamagedError, Database, VectorStore, keys_in
+from quoth.index.stores import DamagedError, IndexDatabase, VectorStore, keys_in
 from quoth.models.protocols import Embedder, Vectors
 
 FILED_AT_ONCE = 4096
@@ -37,7 +37,7 @@ class Gap(NamedTuple):
 class VectorTable:
     """The vectors under one embedder's name. Chroma always has at least what the database says is filed."""
 
-    def __init__(self, database: Database, store: VectorStore, embedder: Embedder) -> None:
+    def __init__(self, database: IndexDatabase, store: VectorStore, embedder: Embedder) -> None:
         self._database = database
         self._store = store
         self._model = embedder
@@ -49,9 +49,9 @@ class VectorTable:
     def space(self) -> Space:
         """How things stand now."""
         sql = "SELECT collection, size, complete_at FROM spaces WHERE embedder = ?"
-        while not (rows := self._database.read(sql, [self._embedder])):
-            with self._database.transaction() as transaction:
-                transaction.run(
+        while not (rows := self._database.execute(sql, [self._embedder])):
+            with self._database.transaction():
+                self._database.execute(
                     "INSERT INTO spaces VALUES (?, ?, 0, '') ON CONFLICT DO NOTHING",
                     [self._embedder, secrets.randbits(62)],
                 )
@@ -59,7 +59,7 @@ class VectorTable:
 
     def gaps(self, space: Space) -> list[Gap]:
         """What is missing from Chroma, in the order of the files."""
-        rows = self._database.read(
+        rows = self._database.execute(
             "SELECT p.digest, MIN(p.key), COUNT(v.digest) FROM passages p"
             " LEFT JOIN filings v ON v.embedder = ? AND v.digest = p.digest"
             " WHERE v.digest IS NULL OR v.collection <> ? GROUP BY p.digest ORDER BY 2",
@@ -70,7 +70,7 @@ class VectorTable:
     def sample(self) -> Vectors | None:
         """Any stored vector, if some are filed: something to search for that needs no embedder."""
         sql = "SELECT vector FROM vectors WHERE embedder = ? LIMIT 1"
-        rows = self._database.read(sql, [self._embedder]) if self.space().size else []
+        rows = self._database.execute(sql, [self._embedder]) if self.space().size else []
         return _matrix(rows[0])[0] if rows else None
 
     def of_texts(self, texts: Sequence[str]) -> list[Vectors]:
@@ -87,12 +87,12 @@ class VectorTable:
     def keep(self, digests: Sequence[int], vectors: Vectors) -> None:
         """Store new vectors in the database."""
         halved = vectors.astype("<f2")
-        with self._database.transaction() as transaction:
-            transaction.run_many(
+        with self._database.transaction():
+            self._database.execute_many(
                 "INSERT INTO vectors VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
                 [(self._embedder, digest, row.tobytes()) for digest, row in zip(digests, halved, strict=True)],
             )
-            transaction.run_many(
+            self._database.execute_many(
                 "INSERT INTO filings VALUES (?, ?, 0) ON CONFLICT DO NOTHING",
                 [(self._embedder, digest) for digest in digests],
             )
@@ -106,42 +106,44 @@ class VectorTable:
             return
         ids = [digest for digest, _ in rows]
         self._store.add(collection, ids, _matrix([vector for _, vector in rows]), create=not space.size)
-        with self._database.transaction() as transaction:
-            filed = transaction.run(
+        with self._database.transaction():
+            filed = self._database.execute(
                 "UPDATE filings SET collection = ? WHERE embedder = ? AND collection <> ?"
                 f" AND digest IN ({', '.join('?' * len(ids))}) RETURNING 1",
                 [collection, self._embedder, collection, *ids],
             )
-            transaction.run("UPDATE spaces SET size = size + ? WHERE collection = ?", [len(filed), collection])
+            self._database.execute("UPDATE spaces SET size = size + ? WHERE collection = ?", [len(filed), collection])
 
     def prune(self, collection: int) -> None:
         """Delete the vectors that no passage needs any more."""
-        unused = self._database.read(
+        unused = self._database.execute(
             "SELECT digest, collection FROM filings v WHERE embedder = ?"
             " AND NOT EXISTS (SELECT 1 FROM passages p WHERE p.digest = v.digest)",
             [self._embedder],
         )
         for batch in batches(unused, FILED_AT_ONCE):
             filed = [digest for digest, where in batch if where == collection]
-            with self._database.transaction() as transaction:
+            with self._database.transaction():
                 for table in ("vectors", "filings"):
-                    transaction.run_many(
+                    self._database.execute_many(
                         f"DELETE FROM {table} WHERE embedder = ? AND digest = ?",
                         [(self._embedder, digest) for digest, _ in batch],
                     )
-                transaction.run("UPDATE spaces SET size = size - ? WHERE collection = ?", [len(filed), collection])
+                self._database.execute(
+                    "UPDATE spaces SET size = size - ? WHERE collection = ?", [len(filed), collection]
+                )
             if filed:
                 self._store.remove(collection, filed)
 
     def mark_complete(self, collection: int, generation: str) -> None:
         """Record that nothing is missing, so that the next question need not look."""
-        with self._database.transaction() as transaction:
-            transaction.run("UPDATE spaces SET complete_at = ? WHERE collection = ?", [generation, collection])
+        with self._database.transaction():
+            self._database.execute("UPDATE spaces SET complete_at = ? WHERE collection = ?", [generation, collection])
 
     def give_up(self, collection: int) -> None:
         """Start an empty collection in place of this one, unless another process just has."""
-        with self._database.transaction() as transaction:
-            transaction.run(
+        with self._database.transaction():
+            self._database.execute(
                 "UPDATE spaces SET collection = ?, size = 0, complete_at = '' WHERE collection = ?",
                 [secrets.randbits(62), collection],
             )
@@ -166,7 +168,7 @@ class VectorTable:
             "SELECT p.digest, p.key, v.vector FROM passages p CROSS JOIN vectors v"
             " WHERE p.key BETWEEN ? AND ? AND v.embedder = ? AND v.digest = p.digest"
         )
-        rows = [row for file in files for row in self._database.read(sql, [*keys_in(file), self._embedder])]
+        rows = [row for file in files for row in self._database.execute(sql, [*keys_in(file), self._embedder])]
         if not rows:
             return []
         keys = _grouped([(digest, key) for digest, key, _ in rows])

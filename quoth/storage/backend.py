@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from quoth.errors import QuothError
+from quoth.errors import NotWipedError, QuothError
+from quoth.forking import refuse_if_forked
+from quoth.locks import LockTimeoutError
 from quoth.settings import Settings
 from quoth.storage.ids import ThreadKey
 from quoth.storage.memory import Memory
@@ -21,7 +23,15 @@ if TYPE_CHECKING:
     from quoth.storage.savers import PostgresSavers, SqliteSavers
 
 DATABASE_FILE = "threads.sqlite"
-_TABLES_WITH_TEXT = ("quoth_turns", "checkpoints", "checkpoint_blobs", "checkpoint_writes", "store")
+_TABLES_WITH_TEXT = (
+    "quoth_threads",
+    "quoth_turns",
+    "quoth_marks",
+    "checkpoints",
+    "checkpoint_blobs",
+    "checkpoint_writes",
+    "store",
+)
 
 
 class Storage:
@@ -56,6 +66,7 @@ class Storage:
     @contextmanager
     def lock(self, key: ThreadKey) -> Iterator[None]:
         """Wait for the turns and changes that came first on this thread, in any process."""
+        refuse_if_forked()
         # The main thread can only be waiting for itself. A pool's worker may hold a lock for another request.
         on_main = threading.current_thread() is threading.main_thread()
         if on_main and key in self._held_on_main:
@@ -68,9 +79,25 @@ class Storage:
             finally:
                 self._held_on_main.discard(key)
 
+    def is_locked(self, key: ThreadKey) -> bool:
+        """Whether a turn or a change is running on this thread now, in any process."""
+        try:
+            with self.database.lock(key.stored, timeout=0):
+                return False
+        except LockTimeoutError:
+            return True
+
     def reclaim(self) -> None:
-        """Wipe what was deleted and give its space back."""
-        self.database.reclaim(_TABLES_WITH_TEXT)
+        """Wipe what was deleted and give its space back. Raises `NotWipedError` if it is still on disk."""
+        if not self.database.reclaim(_TABLES_WITH_TEXT):
+            raise NotWipedError(
+                f"It is gone from quoth, but its text is still on disk, because another program is reading "
+                f"{self.settings.home / DATABASE_FILE}. Close that program, then run: quoth threads list"
+            )
+
+    def check(self) -> None:
+        """Open the database. Raises `QuothError` if it cannot be used, as behind a pooler in transaction mode."""
+        self.database.execute("SELECT 1")
 
     def close(self) -> None:
         """Close the database."""

@@ -19,9 +19,9 @@ from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 
 from quoth.errors import NotFoundError
 from quoth.settings import Settings
+from quoth.storable import storable
 from quoth.storage.ids import ThreadKey
 from quoth.storage.transcripts import Transcripts
-from quoth.tracing.redact import storable
 
 
 class OpenSaver(Protocol):

@@ -1,10 +1,11 @@
-"""What the two kinds of database have in common."""
+"""What threads, memory and the index ask of SQLite and PostgreSQL alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
 from quoth.errors import QuothError
+from quoth.locks import LONGEST_WAIT
 
 Row = tuple[Any, ...]
 # Migration n, counted from 1, is the statements that lead from format n - 1 to n. Released ones never change.
@@ -18,16 +19,20 @@ class Database(Protocol):
         """Run one statement with `?` placeholders, in the calling thread's transaction if it has one."""
         ...
 
+    def execute_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+        """Run one statement for each row of parameters."""
+        ...
+
     def transaction(self, under: str | None = None) -> AbstractContextManager[Any]:
         """All or nothing; an inner one joins the outer. `under` names a lock whose loss must fail the writes."""
         ...
 
-    def lock(self, name: str) -> AbstractContextManager[None]:
-        """Wait for a lock that holds across threads and processes, and dies with its process."""
+    def lock(self, name: str, timeout: float = LONGEST_WAIT) -> AbstractContextManager[None]:
+        """Hold a lock across threads and processes, or raise `LockTimeoutError`. It dies with its process."""
         ...
 
-    def reclaim(self, tables: Sequence[str] = ()) -> None:
-        """Wipe what was deleted from these tables, or from all, and give its space back."""
+    def reclaim(self, tables: Sequence[str]) -> bool:
+        """Free what was deleted from those of these tables that exist. False if a reader keeps it on disk for now."""
         ...
 
     def close(self) -> None:

@@ -10,8 +10,9 @@ from pydantic import BaseModel, ValidationError
 from quoth.errors import QuothError
 from quoth.settings import Options, Settings
 from quoth.settings.model import explain
+from quoth.storable import storable
 from quoth.storage.ids import checked_id
-from quoth.tracing.redact import redact, storable
+from quoth.tracing.redact import redact
 
 if TYPE_CHECKING:
     from langgraph.store.base import BaseStore

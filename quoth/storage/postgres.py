@@ -5,52 +5,38 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from quoth.errors import QuothError, UnavailableError, missing_extra
+from quoth.forking import is_forked, refuse_if_forked
+from quoth.locks import LONGEST_WAIT, Wait, thread_lock
 from quoth.storage.database import Migrations, Row, pending_statements
-from quoth.storage.locks import LocalLocks, wait_until
 
 try:
     import psycopg
     from psycopg.conninfo import conninfo_to_dict
     from psycopg_pool import ConnectionPool, PoolTimeout
+
+    from quoth.storage.postgres_connection import TimedConnection, is_shared
 except ImportError as error:
     raise missing_extra("postgres") from error
 
 # Locks have a pool of their own, so that their holders never wait for each other's connections.
 _POOL_SIZES = {"work": 6, "locks": 32}
-
-
-class TimedConnection(psycopg.Connection[Row]):
-    """Gives up on a server that has gone silent, which no libpq setting does while its host is still up."""
-
-    patience = math.inf  # seconds
-
-    def wait(self, gen: Any, *args: Any, **kwargs: Any) -> Any:
-        """Every exchange with the server passes through here."""
-        return super().wait(self._timed(gen), *args, **kwargs)
-
-    def _timed(self, exchange: Generator[Any, Any, Any]) -> Generator[Any, Any, Any]:
-        try:
-            wanted = next(exchange)
-            while True:
-                deadline = time.monotonic() + self.patience
-                while not (ready := (yield wanted)):
-                    if time.monotonic() > deadline:
-                        self.pgconn.finish()
-                        raise psycopg.OperationalError(f"no reply in {self.patience:g} s")
-                wanted = exchange.send(ready)
-        except StopIteration as finished:
-            return finished.value
+_SLOW_WORK = 600.0  # seconds, for a migration or a vacuum
 
 
 class PostgresDatabase:
     """One part of quoth's tables, such as "threads". Each part has its own format, kept in `quoth_formats`."""
 
-    def __init__(self, url: str, part: str, migrations: Migrations, timeout: float) -> None:
+    _locked_thing = "this thread"  # in the message of a wait
+
+    def __init__(
+        self, url: str, part: str, migrations: Migrations, timeout: float, *, own_schema: bool = False
+    ) -> None:
+        """With `own_schema`, the part's tables are in a schema of its name, and statements see only those."""
         try:
             given = conninfo_to_dict(url)
         except psycopg.Error:
@@ -62,17 +48,18 @@ class PostgresDatabase:
         self._guard = threading.Lock()
         self._pools: dict[str, ConnectionPool[TimedConnection]] = {}
         self._mine = threading.local()
-        self._locks = LocalLocks()
+        self._own_schema = own_schema
         self._held: dict[str, tuple[TimedConnection, threading.Lock]] = {}
 
     @contextmanager
     def connection(self, *, patient: bool = False) -> Iterator[TimedConnection]:
-        """A connection in autocommit mode, or that of this thread's transaction. A `patient` one has no deadline."""
+        """A connection in autocommit mode, or that of this thread's transaction. A `patient` one waits for minutes."""
+        refuse_if_forked()
         with self._explained(), ExitStack() as stack:
             connection = getattr(self._mine, "connection", None) or stack.enter_context(self._borrow("work"))
             if patient:
                 stack.callback(setattr, connection, "patience", connection.patience)
-                connection.patience = math.inf
+                connection.patience = _SLOW_WORK
             yield connection
 
     @contextmanager
@@ -81,6 +68,7 @@ class PostgresDatabase:
 
         A lock goes when its connection does. Writes `under` a lock use that connection, so they go with it.
         """
+        refuse_if_forked()
         if outer := getattr(self._mine, "connection", None):
             yield outer
             return
@@ -98,27 +86,38 @@ class PostgresDatabase:
     def execute(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
         """Run one statement with `?` placeholders, as SQLite has them, and return its rows."""
         with self.connection() as connection:
-            cursor = connection.execute(sql.replace("%", "%%").replace("?", "%s"), parameters)
+            cursor = connection.execute(_for_psycopg(sql), parameters)
             return cursor.fetchall() if cursor.description else []
 
+    def execute_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+        """Run one statement for each row of parameters."""
+        with self.transaction() as connection, connection.cursor() as cursor:
+            cursor.executemany(_for_psycopg(sql), rows)
+
     @contextmanager
-    def lock(self, name: str) -> Iterator[None]:
-        """Wait for an advisory lock, which holds across machines. It is not re-entrant."""
-        with self._locks.hold(name), ExitStack() as stack:
+    def lock(self, name: str, timeout: float = LONGEST_WAIT) -> Iterator[None]:
+        """Hold an advisory lock, which keeps out other machines too. It is not re-entrant."""
+        wait = Wait(self._locked_thing, timeout)
+        with thread_lock((self, name), wait), ExitStack() as stack:
             with self._explained():
                 connection = stack.enter_context(self._borrow("locks"))
-                stack.enter_context(_advisory_lock(connection, f"{self._part}/{name}"))
+                stack.enter_context(_advisory_lock(connection, f"{self._part}/{name}", wait))
             self._held[name] = (connection, threading.Lock())
             stack.callback(self._held.pop, name)
             yield
 
-    def reclaim(self, tables: Sequence[str] = ()) -> None:
+    def reclaim(self, tables: Sequence[str]) -> bool:
         """Free the space of deleted rows for reuse. VACUUM FULL would shrink the files, but stops every replica."""
         with self.connection(patient=True) as connection:
-            connection.execute(f"VACUUM (SKIP_LOCKED) {', '.join(tables)}")
+            sql = "SELECT oid::regclass FROM pg_class WHERE relkind = 'r' AND pg_table_is_visible(oid)"
+            for (table,) in self.execute(f"{sql} AND relname = ANY(?)", [list(tables)]):
+                connection.execute(f"VACUUM (SKIP_LOCKED) {table}")
+        return True
 
     def close(self) -> None:
         """Close the connections. The next use opens them again."""
+        if is_forked():
+            return  # the connections are the parent's
         with self._guard:
             pools, self._pools = self._pools, {}
         for pool in pools.values():
@@ -146,8 +145,12 @@ class PostgresDatabase:
 
     def _open(self) -> dict[str, ConnectionPool[TimedConnection]]:
         # A plain connection first: a pool hides a wrong password behind a timeout.
-        with TimedConnection.connect(self._url, **self._options) as connection:
-            self._set_deadline(connection)
+        with self._connect() as connection:
+            if is_shared(connection, self._connect):
+                raise QuothError(
+                    f"{self._where} is a pooler, such as PgBouncer, in transaction mode, where quoth's locks do not "
+                    "hold. Set postgres_url to the server itself, or to a pool with pool_mode = session."
+                )
             self._migrate(connection)
         with self._guard:
             if not self._pools:
@@ -155,12 +158,17 @@ class PostgresDatabase:
                 self._pools = {purpose: self._pool(size) for purpose, size in _POOL_SIZES.items()}
             return self._pools
 
+    def _connect(self) -> TimedConnection:
+        connection = TimedConnection.connect(self._url, **self._options)
+        connection.patience = self._timeout
+        return connection
+
     def _pool(self, size: int) -> ConnectionPool[TimedConnection]:
         return ConnectionPool(
             self._url,
             connection_class=TimedConnection,
             kwargs=self._options,
-            configure=self._set_deadline,
+            configure=self._configure,
             min_size=0,
             max_size=size,
             timeout=self._timeout,
@@ -168,25 +176,32 @@ class PostgresDatabase:
             open=True,
         )
 
-    def _set_deadline(self, connection: TimedConnection) -> None:
+    def _configure(self, connection: TimedConnection) -> None:
         connection.patience = self._timeout
         # With these the server notices a machine that vanished, and frees its locks, within a minute.
         connection.execute(
             "SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"
         )
+        if self._own_schema:
+            connection.execute(f"SET search_path = {self._part}")
 
     def _migrate(self, connection: TimedConnection) -> None:
-        with _advisory_lock(connection, "migration"), connection.transaction():
+        with _advisory_lock(connection, "migration", Wait(self._where, _SLOW_WORK)), connection.transaction():
             connection.execute("CREATE TABLE IF NOT EXISTS quoth_formats (part TEXT PRIMARY KEY, format INTEGER)")
             found = connection.execute("SELECT format FROM quoth_formats WHERE part = %s", [self._part]).fetchone()
             what = f"The {self._part} data in {self._where}"
-            for statement in pending_statements(self._migrations, found[0] if found else 0, what):
-                connection.patience = math.inf
-                connection.execute(statement)
+            if not (pending := pending_statements(self._migrations, found[0] if found else 0, what)):
+                return
             connection.execute(
                 "INSERT INTO quoth_formats VALUES (%s, %s) ON CONFLICT (part) DO UPDATE SET format = excluded.format",
                 [self._part, len(self._migrations)],
             )
+            if self._own_schema:
+                connection.execute(f"CREATE SCHEMA IF NOT EXISTS {self._part}")
+            self._configure(connection)
+            connection.patience = _SLOW_WORK
+            for statement in pending:
+                connection.execute(statement)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -204,11 +219,15 @@ class PostgresDatabase:
             raise QuothError(f"{self._where} refused ({cause}). Use a role that may create and write.") from error
 
 
+def _for_psycopg(sql: str) -> str:
+    return sql.replace("%", "%%").replace("?", "%s")
+
+
 @contextmanager
-def _advisory_lock(connection: TimedConnection, name: str) -> Iterator[None]:
+def _advisory_lock(connection: TimedConnection, name: str, wait: Wait) -> Iterator[None]:
     key = int.from_bytes(hashlib.sha256(f"quoth/{name}".encode()).digest()[:8], signed=True)
     try:
-        wait_until(lambda: connection.execute("SELECT pg_try_advisory_lock(%s)", [key]).fetchone() == (True,))
+        wait.until(lambda: connection.execute("SELECT pg_try_advisory_lock(%s)", [key]).fetchone() == (True,))
         yield
     finally:
         with suppress(psycopg.OperationalError):  # a lost connection has let go already

@@ -2,6 +2,8 @@
 
 import re
 
+from quoth.storable import storable as storable
+
 REDACTED = "[redacted]"
 
 _PRIVATE_KEY = re.compile(
@@ -39,7 +41,6 @@ _NOT_A_PASSWORD = re.compile(
     r"|stolen|forgotten|unknown|empty|blank|old|bad|good|fine|okay|reset|true|false|none|null|what|where|which"
 )
 _CLOSERS = ".,;?)"
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def redact(text: str) -> str:
@@ -61,9 +62,16 @@ def redact_for_export(text: str) -> str:
     return _EMAIL.sub("[email]", redact(text))
 
 
-def storable(text: str) -> str:
-    """The text without NUL and lone surrogates, which PostgreSQL and UTF-8 cannot hold."""
-    return _UNSTORABLE.sub("\ufffd", text)
+def hide_credentials(url: str) -> str:
+    """An address that is fit to show: without its user, password, query and fragment."""
+    scheme, slashes, rest = url.rpartition("://") if url.count("://") < 2 else url.partition("://")
+    if not slashes and "=" in rest:  # PostgreSQL's other form: host=db password=...
+        return " ".join(re.findall(r"(?<!\S)(?:host|port|dbname)=[\w./:-]+", rest.partition("'")[0]))
+    host = rest.rpartition("@")[2]  # a password may hold any sign, so the last @ counts
+    before = rest[: len(rest) - len(host)]
+    if re.search(r"[?&]\w+=", before):  # that @ stands in a query
+        return scheme + slashes + REDACTED
+    return scheme + slashes + re.split(r"[?#]", host, maxsplit=1)[0]
 
 
 def _secret_length(match: re.Match[str]) -> int:

@@ -8,7 +8,8 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 from quoth.settings import Settings
-from quoth.tracing.redact import redact_for_export, storable
+from quoth.storable import storable
+from quoth.tracing.redact import redact_for_export
 
 if TYPE_CHECKING:
     from opentelemetry import trace

@@ -211,8 +211,7 @@ def test_the_background_finishes_what_a_question_skipped(corpus, settings, open_
 
 def test_a_question_does_not_wait_for_a_long_run_elsewhere(corpus, settings, index, open_index):
     corpus.fill(1, 300)
-    with index._upkeep._database.lock("vectors", 0) as held:
-        assert held
+    with index._upkeep._database.lock("vectors", 0):
         assert open_index(settings, vectors="skip").refresh().vectors_missing == 300
 
 
