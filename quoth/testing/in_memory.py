@@ -1,5 +1,6 @@
 """Stand-ins for the index and the encoders, which go by the words that two texts share."""
 
+import hashlib
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -79,6 +80,15 @@ class MemoryIndex:
 
     def similarities(self, query: str, passages: Sequence[Passage]) -> list[float]:
         return [0.7 * overlap(query, searchable_text(passage)) for passage in passages]
+
+    def containing(self, text: str, limit: int, sources: Sequence[str] = ()) -> list[Passage]:
+        wanted = " ".join(text.casefold().split())
+        passages = (passage for source in sources or self.sources() for passage in self.passages(source))
+        held = ((each, " ".join(f"{each['heading'] or ''} {each['text']}".casefold().split())) for each in passages)
+        return [passage for passage, whole in held if wanted and wanted in whole][:limit]
+
+    def version(self, source: str) -> str:
+        return hashlib.sha256(self.text(source).encode()).hexdigest() if source in self._documents else ""
 
     def rarity(self, terms: Sequence[str]) -> dict[str, float]:
         return dict.fromkeys(terms, 1.0)
