@@ -7,7 +7,8 @@ from langchain_core.runnables import RunnableConfig
 from langchain_core.runnables.config import var_child_runnable_config
 from langchain_core.tools import BaseTool, StructuredTool
 
-from quoth.records import Citation, Result
+from quoth.graph.replies import as_tool_text
+from quoth.records import Result
 from quoth.storage.ids import new_thread_id
 
 if TYPE_CHECKING:
@@ -32,21 +33,8 @@ def as_tool(graph: "QuothGraph", *, name: str = "ask_documents", description: st
         apart = contextvars.copy_context()
         apart.run(var_child_runnable_config.set, None)
         result = Result.model_validate(apart.run(lambda: graph.invoke({"question": question}, own)))
-        return _as_text(result), result.model_dump(mode="json")
+        return as_tool_text(result), result.model_dump(mode="json")
 
     return StructuredTool.from_function(
         ask, name=name, description=description, response_format="content_and_artifact", metadata={"read_only": True}
     )
-
-
-def _as_text(result: Result) -> str:
-    if result.status == "answered":
-        lines = [result.answer, *(f"[{number}] {cited.place}" for number, cited in enumerate(result.citations, 1))]
-        lines += ["This answer is uncertain. Check it against its source."] * result.needs_human_review
-    else:
-        lines = [f"Refused ({result.reason}): {result.answer}", *map(_nearby, result.nearest)]
-    return "\n".join([*lines, *(f"Warning: {warning.message}" for warning in result.warnings)])
-
-
-def _nearby(passage: Citation) -> str:
-    return f"Related, but not an answer ({passage.place}): {' '.join(passage.quote.split())}"

@@ -1,11 +1,10 @@
 """`build_graph`: settings in, a compiled graph out. Nothing is loaded or opened before the first question."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from quoth.app import App
-from quoth.errors import QuothError
 from quoth.graph.compiled import QuothGraph, compile_app
 from quoth.index.index import Index
 from quoth.models.encoders import Encoders
@@ -18,6 +17,8 @@ if TYPE_CHECKING:
     from langgraph.checkpoint.base import BaseCheckpointSaver
     from langgraph.store.base import BaseStore
 
+    from quoth.nodes.deps import Node
+
 
 def build_graph(
     *,
@@ -26,6 +27,7 @@ def build_graph(
     tools: "Sequence[BaseTool]" = (),
     checkpointer: "BaseCheckpointSaver[Any] | Literal['home'] | None" = "home",
     store: "BaseStore | None" = None,
+    nodes: "Mapping[str, Node] | None" = None,
     **settings: Any,
 ) -> QuothGraph:
     """The compiled graph. Any setting may be given by keyword; the rest come from `QUOTH_*` and settings files.
@@ -34,9 +36,8 @@ def build_graph(
     """
     named, given = (model, None) if isinstance(model, str) else (None, model)
     loaded = load_settings(model=named, **settings)
-    if not (loaded.corpus.exists() or loaded.postgres_url):
-        raise QuothError(f"The corpus {loaded.corpus} does not exist. Set corpus to a folder of documents.")
-    app = App(loaded, model=given, embeddings=embeddings, tools=tools, store=store, progress=_log_progress)
+    loaded.check_corpus()
+    app = App(loaded, model=given, embeddings=embeddings, tools=tools, store=store, nodes=nodes, progress=_log_progress)
     return compile_app(app, checkpointer)
 
 

@@ -1,38 +1,35 @@
-"""The compiled graph, with what must happen around a run and so cannot be a node."""
+"""The compiled graph. It cleans the input and locks the thread, which must happen around a run and so are no nodes."""
 
 import asyncio
 import contextvars
 import sys
 from collections.abc import AsyncIterator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, aclosing, asynccontextmanager, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, aclosing, asynccontextmanager, closing
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, cast
 
 from langchain_core.runnables import RunnableConfig
-from langgraph._internal._config import ensure_config
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph.state import CompiledStateGraph, StateGraph
 from langgraph.types import StateUpdate
-from langsmith import get_tracing_context, tracing_context
 
 from quoth.app import App
-from quoth.errors import QuothError
+from quoth.graph.diagram import draw
 from quoth.graph.edges import wire
-from quoth.graph.intake import admitted, admitted_update, is_blocked
+from quoth.graph.intake import admitted_update
+from quoth.graph.runs import Run, address, holding, traced
 from quoth.nodes.state import Input, Output, State
-from quoth.storage.backend import Storage
 from quoth.storage.borrowed import BorrowedCheckpointer
 from quoth.storage.checkpointer import Checkpointer
-from quoth.storage.ids import ThreadKey, checked_id
-from quoth.tracing.redact import storable
 from quoth.tracing.spans import Span
 
 if TYPE_CHECKING:
     from quoth.nodes.deps import Deps
+    from quoth.storage.backend import Storage
 
 T = TypeVar("T")
+Checkpoints = BaseCheckpointSaver[Any] | Literal["home"] | None
 _END = object()
-_LENT_CHECKPOINTER = "__pregel_checkpointer"  # where a parent graph puts its own
 _STEPS_OUTSIDE_THE_LOOP = 10
 
 
@@ -48,18 +45,17 @@ class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
         return self.app.deps
 
     @property
-    def storage(self) -> Storage:
+    def storage(self) -> "Storage":
         return self.app.storage
 
     def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:
         """Run a turn, after any that is already running on its thread."""
-        input = admitted(input, self.deps.settings.question_chars)
-        config, key = self._addressed(config)
-        with self._run(key, input) as span:
-            chunks = cast(Any, super().stream(input, config, **self._with_durability(options, input, key)))
-            with closing(chunks):
+        run = Run(self, input, config)
+        with run.started() as span:
+            chunks = CompiledStateGraph.stream(run.graph, run.input, run.config, **run.with_durability(options))
+            with closing(cast(Any, chunks)):
                 while True:
-                    with _traced(span):
+                    with traced(span):
                         chunk = next(chunks, _END)
                     if chunk is _END:
                         return
@@ -67,13 +63,12 @@ class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
 
     async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AsyncIterator[Any]:
         """Run a turn, after any that is already running on its thread."""
-        input = admitted(input, self.deps.settings.question_chars)
-        config, key = self._addressed(config)
-        async with _off_the_loop(self._run(key, input)) as span:
-            chunks = cast(Any, super().astream(input, config, **self._with_durability(options, input, key)))
-            async with aclosing(chunks):
+        run = Run(self, input, config)
+        async with _off_the_loop(run.started()) as span:
+            chunks = CompiledStateGraph.astream(run.graph, run.input, run.config, **run.with_durability(options))
+            async with aclosing(cast(Any, chunks)):
                 while True:
-                    with _traced(span):
+                    with traced(span):
                         chunk = await anext(chunks, _END)
                     if chunk is _END:
                         return
@@ -81,21 +76,21 @@ class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
 
     def bulk_update_state(self, config: RunnableConfig, supersteps: Sequence[Sequence[StateUpdate]]) -> RunnableConfig:
         """What `update_state` runs on."""
-        config, key = self._addressed(config)
-        with self._holding(key), _traced(Span()):
+        config, key, _ = address(self, config, needs_thread=True)
+        with holding(self, key), traced(Span()):
             return super().bulk_update_state(config, self._admitted(supersteps))
 
     async def abulk_update_state(
         self, config: RunnableConfig, supersteps: Sequence[Sequence[StateUpdate]]
     ) -> RunnableConfig:
         """What `aupdate_state` runs on."""
-        config, key = self._addressed(config)
-        async with _off_the_loop(self._holding(key)):
-            with _traced(Span()):
+        config, key, _ = address(self, config, needs_thread=True)
+        async with _off_the_loop(holding(self, key)):
+            with traced(Span()):
                 return await super().abulk_update_state(config, self._admitted(supersteps))
 
     def close(self) -> None:
-        """Close the index, the databases and the trace export."""
+        """Close the index, the databases and the trace export, and free the models."""
         self.app.close()
 
     def __enter__(self) -> Self:
@@ -104,86 +99,36 @@ class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _addressed(self, config: RunnableConfig | None) -> tuple[RunnableConfig, ThreadKey | None]:
-        """The config with its owner, and the thread to lock: none if the checkpoints are not ours to keep."""
-        given = ensure_config(self.config, config)["configurable"]
-        ids = {"owner": checked_id(given.get("owner", self.deps.settings.owner), "owner")}
-        key = None
-        if isinstance(self.checkpointer, Checkpointer) and _LENT_CHECKPOINTER not in given:
-            if given.get("thread_id") is None:
-                raise QuothError("""A run needs a thread. Give the config {"configurable": {"thread_id": "t1"}}.""")
-            key = ThreadKey.of(ids["owner"], given["thread_id"])
-            ids = key._asdict()
-        config = config or {}
-        return {**config, "configurable": {**config.get("configurable", {}), **ids}}, key
-
-    def _with_durability(self, options: dict[str, Any], input: Any, key: ThreadKey | None) -> dict[str, Any]:
-        """Store each step before the next starts. Of a blocked turn store only the end, which has none of its text."""
-        if key is None:
-            return options
-        durability = "exit" if is_blocked(input, self.deps.settings.question_chars) else options.get("durability")
-        return {**options, "durability": durability or "sync"}
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        """What a notebook shows. LangGraph's own would send the graph to a web service."""
+        return {"text/plain": draw(self, "ascii"), "image/png": draw(self, "png")}
 
     def _admitted(self, supersteps: Sequence[Sequence[StateUpdate]]) -> list[list[StateUpdate]]:
-        limit = self.deps.settings.question_chars
-        return [[StateUpdate(admitted_update(values, limit), *rest) for values, *rest in step] for step in supersteps]
-
-    @contextmanager
-    def _run(self, key: ThreadKey | None, input: Any) -> Iterator[Span]:
-        asking = isinstance(input, dict)
-        with self.deps.tracer.turn(key and key.thread_id) as span, self._holding(key, must_exist=not asking):
-            if span.exported and asking and not is_blocked(input, self.deps.settings.question_chars):
-                span.set({"quoth.question": input["question"]})
-            yield span
-
-    @contextmanager
-    def _holding(self, key: ThreadKey | None, *, must_exist: bool = False) -> Iterator[None]:
-        if key is None:
-            yield
-            return
-        with self.storage.lock(key):
-            corpus = cast(Checkpointer, self.checkpointer).corpus_of(key)
-            if corpus is None and must_exist:
-                raise key.not_found()
-            if corpus not in (None, storable(self.deps.settings.corpus_key)):
-                raise QuothError(
-                    f"Thread '{key.thread_id}' belongs to the corpus {corpus}, not {self.deps.settings.corpus_key}. "
-                    "Use that corpus, or start a new thread."
-                )
-            yield
+        settings = self.app.settings
+        return [
+            [StateUpdate(admitted_update(values, settings), *rest) for values, *rest in step] for step in supersteps
+        ]
 
 
 def compile_graph(
-    builder: StateGraph[Any, Any, Any, Any],
-    deps: "Deps",
-    storage: Storage,
-    checkpointer: BaseCheckpointSaver[Any] | None,
+    builder: StateGraph[Any, Any, Any, Any], deps: "Deps", storage: "Storage", checkpointer: Checkpoints
 ) -> QuothGraph:
     app = App(deps.settings, index=deps.searcher.index)
     app.deps, app.storage, app.searcher, app.tracer = deps, storage, deps.searcher, deps.tracer
     return compile_app(app, checkpointer)
 
 
-def compile_app(app: App, checkpointer: "BaseCheckpointSaver[Any] | Literal['home'] | None" = "home") -> QuothGraph:
+def compile_app(app: App, checkpointer: Checkpoints = "home") -> QuothGraph:
     """Compile, opening nothing. With no checkpointer the graph inherits a parent's."""
-    deps, builder = app.deps, wire(app.deps)
     if isinstance(checkpointer, str):
         checkpointer = app.storage.checkpointer
-    if isinstance(checkpointer, BaseCheckpointSaver) and not isinstance(checkpointer, Checkpointer):
-        checkpointer = BorrowedCheckpointer(checkpointer, deps.settings)
+    elif isinstance(checkpointer, BaseCheckpointSaver) and not isinstance(checkpointer, Checkpointer):
+        checkpointer = BorrowedCheckpointer(checkpointer, app.settings)
     # A tool call takes three steps: plan, act and observe. LangGraph's own default is in the thousands.
-    limit = 3 * (deps.settings.max_steps + 1) + _STEPS_OUTSIDE_THE_LOOP
-    compiled = builder.compile(checkpointer, name="quoth").with_config(recursion_limit=limit)
-    parts = {name: part for name, part in vars(compiled).items() if name != "__orig_class__"}  # as Pregel.copy does
-    return QuothGraph(app=app, **parts)
-
-
-@contextmanager
-def _traced(span: Span) -> Iterator[None]:
-    """Entered for one step at a time, so that nothing leaks to the caller between the chunks of a stream."""
-    # LangSmith's variables may have been set for another program. Only `tracing_context` switches it on here.
-    with span.current(), tracing_context(enabled=get_tracing_context()["enabled"] or False):
-        yield
+    limit = 3 * (app.settings.max_steps + 1) + _STEPS_OUTSIDE_THE_LOOP
+    compiled = wire(app.deps, app.nodes).compile(checkpointer, name="quoth").with_config(recursion_limit=limit)
+    # `compile` cannot make a subclass. This is what `Pregel.copy` does, and why LangGraph's version is bounded.
+    return QuothGraph(app=app, **{name: part for name, part in vars(compiled).items() if name != "__orig_class__"})
 
 
 @asynccontextmanager

@@ -1,28 +1,37 @@
 """The six nodes and every edge between them."""
 
-import time
-from collections.abc import Callable
-from typing import Any, Literal
+from collections.abc import Mapping
+from typing import Literal
 
-from langchain_core.runnables import RunnableConfig
-from langgraph.config import get_stream_writer
 from langgraph.graph import END, START, StateGraph
 
+from quoth.graph.binding import bound
+from quoth.graph.replacing import with_replacements
 from quoth.nodes.act import act
 from quoth.nodes.answer import answer
-from quoth.nodes.deps import Deps
+from quoth.nodes.deps import Deps, Node
 from quoth.nodes.observe import observe
 from quoth.nodes.plan import plan
 from quoth.nodes.refuse import refuse
 from quoth.nodes.retrieve import retrieve
-from quoth.nodes.state import Input, Output, State, Update
+from quoth.nodes.state import Input, Output, State
+from quoth.records import NodeName
+
+NODES: dict[NodeName, Node] = {
+    "retrieve": retrieve,
+    "refuse": refuse,
+    "plan": plan,
+    "act": act,
+    "observe": observe,
+    "answer": answer,
+}
 
 
-def wire(deps: Deps) -> StateGraph[State, None, Input, Output]:
+def wire(deps: Deps, replacements: Mapping[str, Node] | None = None) -> StateGraph[State, None, Input, Output]:
     """The state machine, ready to compile."""
     graph = StateGraph(State, input_schema=Input, output_schema=Output)
-    for node in (retrieve, refuse, plan, act, observe, answer):
-        graph.add_node(node.__name__, _bound(node, deps))
+    for name, node in with_replacements(NODES, replacements or {}).items():
+        graph.add_node(name, bound(name, node, deps))
 
     graph.add_edge(START, "retrieve")
     graph.add_conditional_edges("retrieve", plan_unless_refused, {"plan": "plan", "refuse": "refuse"})
@@ -48,26 +57,3 @@ def as_decided(state: State) -> Literal["act", "answer", "refuse"]:
 def end_unless_refused(state: State) -> Literal["__end__", "refuse"]:
     """After `answer`."""
     return "refuse" if state["reason"] else "__end__"
-
-
-def _bound(node: Callable[[State, Deps], Update], deps: Deps) -> Callable[..., Any]:
-    """The node as LangGraph calls it: told whose thread this is, timed, and its trace event streamed."""
-
-    def run(state: State, config: RunnableConfig) -> Update:
-        chosen = config.get("configurable", {})
-        thread_id = chosen.get("thread_id")
-        whose: State = {
-            "owner": chosen.get("owner", deps.settings.owner),
-            "thread_id": None if thread_id is None else str(thread_id),
-        }
-        started = time.perf_counter()
-        with deps.tracer.node(node.__name__) as span:
-            update = node(state | whose, deps)
-            event = update["trace"][-1]
-            span.set({"quoth.decision": event["decision"]})
-            span.set({f"quoth.{name}": update.get(name) for name in ("status", "reason")})
-        event["seconds"] = round(time.perf_counter() - started, 4)
-        get_stream_writer()(event)
-        return {**update, "seconds": round(sum(event["seconds"] for event in update["trace"]), 4)}
-
-    return run

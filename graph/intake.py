@@ -6,36 +6,49 @@ from dataclasses import replace
 from typing import Any
 
 from langgraph.types import Command
+from pydantic import BaseModel
 
 from quoth.errors import QuothError
+from quoth.graph.messages import Clean, cleaned_messages, from_messages
 from quoth.questions.guards import screen
-from quoth.tracing.redact import redact, storable
+from quoth.settings import Settings
+from quoth.storable import storable
+from quoth.tracing.redact import redact
 
 _DEEPEST = 8
 _MOST_ITEMS = 100
 _KEPT_PAST_LIMIT = 20_000  # characters of an oversized question; `retrieve` refuses it whatever the rest says
 
 
-def admitted(given: Any, question_chars: int) -> Any:
-    """The input without secrets, as plain JSON. What is wrong with a question is for `retrieve` to say."""
+def admitted(given: Any, settings: Settings, *, in_parent: bool = False) -> Any:
+    """The input without secrets, and of bounded size. What is wrong with a question is for `retrieve` to say."""
     if given is None:
         return None
     if isinstance(given, Command):
-        return replace(given, update=admitted_update(given.update, question_chars))
+        return replace(given, update=admitted_update(given.update, settings))
+    if isinstance(given, BaseModel):  # a parent's state may be one
+        given = dict(given)
     if not isinstance(given, Mapping):
         raise QuothError(f"""The input must be a dict, not {type(given).__name__}. Give {{"question": "..."}}.""")
     # Both keys are always written, or those of an interrupted turn would stand in for them.
-    return admitted_update({"question": given.get("question", ""), "options": given.get("options", {})}, question_chars)
+    clean = _cleaner(settings)
+    values = {"question": clean(given.get("question", "")), "options": clean(given.get("options", {}))}
+    if given.get("messages") is not None and not values["question"]:
+        values |= from_messages(given["messages"], clean, settings)
+        if in_parent:
+            values["messages"] = []  # whatever it holds at the end is added to the parent's
+    return values
 
 
-def admitted_update(values: Any, question_chars: int) -> Any:
+def admitted_update(values: Any, settings: Settings) -> Any:
     """A state update, with the same done to any input that it holds."""
     if not isinstance(values, Mapping):
         return values
-    return {
-        name: _plain(value, question_chars, _DEEPEST) if name in ("question", "options") else value
-        for name, value in values.items()
-    }
+    clean = _cleaner(settings)
+    cleaned = {name: clean(value) if name in ("question", "options") else value for name, value in values.items()}
+    if values.get("messages") is not None:
+        cleaned["messages"] = cleaned_messages(values["messages"], clean, settings)
+    return cleaned
 
 
 def is_blocked(given: Any, question_chars: int) -> bool:
@@ -44,8 +57,13 @@ def is_blocked(given: Any, question_chars: int) -> bool:
     return isinstance(question, str) and len(question) <= question_chars and screen(question) is None
 
 
+def _cleaner(settings: Settings) -> Clean:
+    return lambda value: _plain(value, settings.question_chars, _DEEPEST)
+
+
 def _plain(value: Any, limit: int, depth: int) -> Any:
     if isinstance(value, str):
+        value = str(value)  # a message's text is a subclass
         if len(value) > limit + _KEPT_PAST_LIMIT:
             return storable(redact(value[: limit + _KEPT_PAST_LIMIT])).strip().ljust(limit + _KEPT_PAST_LIMIT, "…")
         return storable(redact(value))

@@ -1,6 +1,9 @@
-"""The graph's state. Every value is plain JSON, so a checkpoint can be read with no code of ours."""
+"""The graph's state. Every value but `messages` is plain JSON, so a checkpoint can be read with no code of ours."""
 
-from typing import Any, Literal, NotRequired
+from typing import Annotated, Any, Literal
+
+from langchain_core.messages import AnyMessage
+from pydantic.json_schema import SkipJsonSchema
 
 # On Python 3.11 pydantic cannot describe the standard one, and LangGraph's tools need the input's schema.
 from typing_extensions import TypedDict
@@ -11,12 +14,26 @@ from quoth.records import Reason
 from quoth.retrieval.evidence import Evidence
 from quoth.tools.step import Step
 
+KEPT_MESSAGES = 12  # every checkpoint holds them all, so with no limit a thread's size would be quadratic
 
-class Input(TypedDict):
-    """What a caller gives."""
+
+def latest_messages(held: list[AnyMessage], new: list[AnyMessage]) -> list[AnyMessage]:
+    """Append. A question that comes with its own history takes the place of the thread's."""
+    brings_history = len(new) > 1 and new[-1].type == "human"
+    return (new if brings_history else [*held, *new])[-KEPT_MESSAGES:]
+
+
+# "| None" keeps LangGraph from starting it as [], so a thread that never used messages has no such key.
+Messages = Annotated[list[AnyMessage] | None, latest_messages]
+
+
+class Input(TypedDict, total=False):
+    """What a caller gives: a question, or messages."""
 
     question: str
-    options: NotRequired[dict[str, Any]]
+    messages: Messages
+    options: dict[str, Any]
+    conversation: SkipJsonSchema[list[Any]]  # not the caller's: it is made from the earlier messages
 
 
 class Output(TypedDict, total=False):
@@ -38,6 +55,7 @@ class Output(TypedDict, total=False):
     thread_id: str | None
     turn: int
     trace: list[dict[str, Any]]
+    messages: Messages  # only in a thread that was given some
 
 
 class State(Output, total=False):

@@ -33,6 +33,17 @@ def test_all_four_ways_to_run_add_a_turn(graph, threads):
     assert [turn.turn for turn in threads.show("t").transcript] == [1, 2, 3, 4]
 
 
+def test_a_call_with_no_thread_is_a_one_off_turn(make_graph):
+    graph = make_graph()
+    outs = [graph.invoke({"question": SUM}), asyncio.run(graph.ainvoke({"question": SUM}, {"tags": ["x"]}))]
+    outs += [*graph.batch([{"question": SUM}] * 2), graph.invoke({"question": SUM}, version="v2").value]
+    assert {(out["computed"][0]["value"], out["thread_id"], out["turn"]) for out in outs} == {(1081, None, 1)}
+    assert Threads(graph).list() == [] and SUM not in everything_stored(graph)
+    for attempt in (lambda: graph.invoke(None), lambda: graph.update_state({}, {"answer": ""})):
+        with pytest.raises(QuothError, match="needs a thread"):
+            attempt()
+
+
 def test_a_paused_call_can_be_edited_and_run(graph):
     config = on("t", owner="ann")
     graph.invoke({"question": SUM}, config, interrupt_before=["act"])
@@ -179,7 +190,7 @@ def test_as_a_subgraph_it_uses_the_parents_checkpointer(make_graph, own):
     assert "1081" in parent.invoke({"question": SUM}, on("outer"))["answer"]
     assert "1081" in asyncio.run(parent.ainvoke({"question": SUM}, on("outer")))["answer"]
     assert any(saved.config["configurable"]["checkpoint_ns"].startswith("quoth:") for saved in saver.list(None))
-    assert graph.storage.transcripts.summaries("local") == []
+    assert graph.app.storage.transcripts.summaries("local") == []
 
 
 def test_a_users_saver_holds_the_threads_and_keeps_owners_apart(make_graph):
