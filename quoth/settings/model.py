@@ -1,14 +1,27 @@
 """The settings, their limits and their defaults."""
 
 import difflib
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ModelWrapValidatorHandler,
+    PrivateAttr,
+    ValidationError,
+    model_validator,
+)
+
+from quoth.errors import QuothError
 
 _SPELLINGS = {"quoted": "quote", "written": "write", "en": "english"}
 
@@ -34,7 +47,8 @@ def _as_tokens(value: Any) -> Any:
     return {owner: token for owner, _, token in pairs}
 
 
-def _as_url(value: str) -> str:
+def checked_url(value: str) -> str:
+    """The address with no slash at its end. Raises `ValueError` unless it is a whole HTTP one."""
     # The Ollama client silently swaps an address it cannot parse for localhost.
     parts = urlsplit(value.strip())
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
@@ -42,10 +56,20 @@ def _as_url(value: str) -> str:
     return value.strip().rstrip("/")
 
 
+def _outermost(named: Any) -> list[Path]:
+    """The corpus's folders, less any that lies in another. Empty if `named` is not several paths."""
+    if isinstance(named, str) and not os.path.exists(os.path.expanduser(named)):  # noqa: PTH110, PTH111 (they never raise)
+        named = [part for part in named.split(os.pathsep) if part] if os.pathsep in named else None
+    if not isinstance(named, list | tuple) or not all(isinstance(each, str | os.PathLike) for each in named):
+        return []
+    paths = {Path(each).expanduser().resolve() for each in named}
+    return sorted(path for path in paths if paths.isdisjoint(path.parents))
+
+
 Choice = BeforeValidator(_as_choice)
 Number = Annotated[float, BeforeValidator(_as_number), Field(allow_inf_nan=False)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
-Url = Annotated[str, AfterValidator(_as_url)]
+Url = Annotated[str, AfterValidator(checked_url)]
 Location = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
 
 
@@ -73,7 +97,7 @@ class Options(BaseModel):
 class Settings(Options):
     """Everything that can be set by a flag, a `QUOTH_*` variable, a settings file or `build_graph`."""
 
-    corpus: Location = Field(default_factory=Path.cwd, description="The folder, or single file, to answer from.")
+    corpus: Location = Field(default_factory=Path.cwd, description="The folder or file to answer from, or several.")
     home: Location = Field(
         default_factory=lambda: user_data_path("quoth"), description="Where threads, memory and indexes are kept."
     )
@@ -102,7 +126,7 @@ class Settings(Options):
     trusted_tools: Names = Field((), description="Tools that may be given words the user did not type.")
 
     model: str | None = Field(None, description="An Ollama chat model, such as llama3.2.")
-    ollama_url: Url = Field("http://127.0.0.1:11434", description="Where Ollama listens.")
+    ollama_url: Url = Field("http://127.0.0.1:11434", description="Where Ollama listens; `OLLAMA_HOST` if that is set.")
     openai_url: Url | None = Field(None, description="An OpenAI-compatible server to ask in place of Ollama.")
     openai_key: str | None = Field(None, repr=False, description="That server's API key, if it needs one.")
     tool_calls: Annotated[Literal["auto", "native", "json"], Choice] = Field(
@@ -147,10 +171,35 @@ class Settings(Options):
     requests_per_minute: int = Field(600, ge=1, description="HTTP requests that one owner may make in a minute.")
     max_queue: int = Field(32, ge=1, description="Questions that may run or wait at once in `quoth serve`.")
 
+    _several: tuple[Path, ...] = PrivateAttr(())
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _join_folders(cls, values: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        """Of several folders, `corpus` is the one that holds them all, so `corpus / source` is always the file."""
+        if not (folders := _outermost(values.get("corpus") if isinstance(values, dict) else None)):
+            return validate(values)
+        if len({folder.anchor for folder in folders}) > 1:
+            raise QuothError("The corpus's folders are on different drives. Name folders of one drive.")
+        settings = validate({**values, "corpus": os.path.commonpath(folders)})
+        settings._several = tuple(folders)
+        return settings
+
+    @property
+    def folders(self) -> tuple[Path, ...]:
+        """The folders, or single files, that are read."""
+        return self._several or (self.corpus,)
+
     @property
     def corpus_key(self) -> str:
         """What an index and a thread record as their corpus."""
-        return self.corpus_name or str(self.corpus)
+        return self.corpus_name or ", ".join(map(str, self.folders))
+
+    def check_corpus(self) -> None:
+        """Raise `QuothError` for a folder that is missing, unless there is a shared index to answer from."""
+        for folder in self.folders:
+            if not (self.postgres_url or folder.exists()):
+                raise QuothError(f"The corpus {folder} does not exist. Give the full path of a folder of documents.")
 
     def for_turn(self, chosen: Mapping[str, Any]) -> Options:
         """These settings with one turn's choices over them. Raises `ValidationError` for a bad choice."""

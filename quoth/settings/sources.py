@@ -1,123 +1,104 @@
-"""Filling the settings: flags, then `QUOTH_*`, then the working directory's file, then the user's."""
+"""The layers of the settings: what is given, then `QUOTH_*`, the working directory's file, and the user's."""
 
-import codecs
-import ipaddress
+import difflib
 import os
 import re
-import tomllib
-from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import urlsplit
 
-from platformdirs import user_config_path
 from pydantic import ValidationError
+from pydantic_settings import (
+    BaseSettings,
+    EnvSettingsSource,
+    InitSettingsSource,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+)
 
 from quoth.errors import QuothError
-from quoth.settings.model import Settings, explain
+from quoth.settings.files import PREFIX, is_loopback, project_settings_path, read_settings, user_settings_path
+from quoth.settings.model import Settings, checked_url, explain
 
-PREFIX = "QUOTH_"
-PATHS = ("corpus", "home", "models_dir", "cache_dir", "trace_file")
-ADDRESSES = ("ollama_url", "chroma_url", "postgres_url", "wikipedia_url")
-# A file in the working directory may be a stranger's: it cannot send text out, write to a file
-# of its choosing, supply the models or let anyone in.
-USER_ONLY = ("wikipedia", "trusted_tools", "api_tokens", "allowed_hosts", "trace_file", "models_dir", "cache_dir")
+__all__ = ["is_loopback", "load_settings", "user_settings_path"]
+
+# Kubernetes sets these for a service called quoth, quoth-db and so on.
+_SERVICE_LINK = re.compile(r"(?:^|_)(?:service_(?:host|port)|port)(?:_|$)")
+_LIKELY_MISSPELLING = 0.7  # difflib's ratio
+_OLLAMA_PORT = 11434
+
+
+class LoadedSettings(BaseSettings, Settings):
+    """`Settings`, filled from the variables and the files too. `Settings` itself reads neither."""
+
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX, enable_decoding=False, validate_default=False, frozen=True, protected_namespaces=()
+    )
+
+    @classmethod
+    def settings_customise_sources(
+        cls, settings_cls: type[BaseSettings], init_settings: PydanticBaseSettingsSource, *_: Any, **__: Any
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        """The first that gives a setting wins."""
+        return init_settings, *_layers().values()
 
 
 def load_settings(**given: Any) -> Settings:
     """Settings from every source, with `given` on top. A value of None counts as not given."""
-    values: dict[str, Any] = {}
-    for origin, layer in (_user_file(), _project_file(), _environment()):
-        # Checked layer by layer, so that the error can say where the bad value stands.
-        _validated(layer, f" It is set in {origin}.")
-        values |= layer
-    return _validated(values | {name: value for name, value in given.items() if value is not None}, "")
-
-
-def user_settings_path() -> Path:
-    """The user's own settings file, which need not exist."""
-    return user_config_path("quoth") / "quoth.toml"
-
-
-def is_loopback(host: str | None) -> bool:
-    """Whether a host name or address means this machine."""
+    given = {name: value for name, value in given.items() if value is not None}
     try:
-        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
-    except ValueError:
-        return False
-
-
-def _validated(values: dict[str, Any], where: str) -> Settings:
-    try:
-        return Settings.model_validate(values)
+        return LoadedSettings(**given)
     except ValidationError as error:
-        raise QuothError(explain(error, Settings, "setting") + where) from None
+        name = error.errors()[0]["loc"][0]
+        origins = (f" It is set in {origin}." for origin, layer in _layers().items() if name in layer())
+        raise QuothError(explain(error, Settings, "setting") + ("" if name in given else next(origins, ""))) from None
 
 
-def _environment() -> tuple[str, dict[str, Any]]:
-    named = {name: value for name, value in os.environ.items() if name.startswith(PREFIX) and value.strip()}
-    return f"a {PREFIX}* variable", {name.removeprefix(PREFIX).lower(): value for name, value in named.items()}
+def _layers() -> dict[str, PydanticBaseSettingsSource]:
+    """Each source, by what an error calls it."""
+    layers: dict[str, PydanticBaseSettingsSource] = {f"a {PREFIX}* variable": _Variables(LoadedSettings)}
+    for path in (project_settings_path(), user_settings_path()):
+        if path and path.is_file():
+            layers[str(path)] = InitSettingsSource(LoadedSettings, read_settings(path))
+    return layers | {"OLLAMA_HOST": _OllamaHost(LoadedSettings, {})}
 
 
-def _user_file() -> tuple[str, dict[str, Any]]:
-    path = user_settings_path()
-    return str(path), _read(path) if path.is_file() else {}
+class _Variables(EnvSettingsSource):
+    """`QUOTH_*`. Other programs set such names too, so an unknown one is an error only if it is nearly a setting."""
+
+    def __call__(self) -> dict[str, Any]:
+        for variable, value in os.environ.items():
+            name = variable.removeprefix(PREFIX).lower()
+            if not variable.startswith(PREFIX) or not value.strip() or _SERVICE_LINK.search(name):
+                continue
+            close = difflib.get_close_matches(name, Settings.model_fields, 1, _LIKELY_MISSPELLING)
+            if close and close != [name]:
+                raise QuothError(f"Unknown setting '{name}'. Did you mean '{close[0]}'? It is set in {variable}.")
+        return {name: value for name, value in super().__call__().items() if value.strip()}
 
 
-def _project_file() -> tuple[str, dict[str, Any]]:
-    path = next((path for name in ("quoth.toml", "pyproject.toml") if (path := Path.cwd() / name).is_file()), None)
-    if path is None or path == user_settings_path():
-        return "", {}
-    values = _read(path)
-    for name, value in values.items():
-        if (name in USER_ONLY and value) or (name in ADDRESSES and not _stays_here(str(value))):
-            raise QuothError(
-                f"{path} sets '{name}', which a file in the working directory may not do. "
-                f"Set {PREFIX}{name.upper()} instead, or move it to {user_settings_path()}."
-            )
-    return str(path), values
+class _OllamaHost(InitSettingsSource):
+    """Ollama's own variable, read as Ollama reads it. One that is not valid matters only if Ollama is to be used."""
 
-
-def _stays_here(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        return False
-    # PostgreSQL takes further hosts from a comma-separated list and from the query.
-    redirected = "," in parts.netloc or {"host", "hostaddr", "service"} & parse_qs(parts.query).keys()
-    return is_loopback(parts.hostname) and not redirected and parts.netloc.count("@") <= 1
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        text = _decode(path.read_bytes())
-        if path.name == "pyproject.toml" and "quoth" not in text:
+    def __call__(self) -> dict[str, Any]:
+        host = os.environ.get("OLLAMA_HOST", "").strip(" \"'")
+        if not host or "ollama_url" in self.current_state:
             return {}
-        table = tomllib.loads(text)
-    except OSError as error:
-        raise QuothError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
-    except tomllib.TOMLDecodeError as error:
-        raise QuothError(
-            f"{path} is not valid TOML: {error}. Put text in straight quotes, and Windows paths in single ones."
-        ) from None
-    if path.name == "pyproject.toml" or isinstance(table.get("tool"), dict):
-        table = table.get("tool", {}).get("quoth", {})
-    elif list(table) == ["quoth"]:
-        table = table["quoth"]
-    if not isinstance(table, dict):
-        raise QuothError(f"The quoth entry in {path} is not a table. Write the settings under [tool.quoth].")
-    values = {name.lower().replace("-", "_"): value for name, value in table.items()}
-    for name in PATHS:
-        if isinstance(values.get(name), str):
-            values[name] = path.parent / Path(values[name]).expanduser()
-    return values
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
         try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
-    return re.sub(r"\r\n?", "\n", text)
+            return {"ollama_url": checked_url(_ollama_url(host))}
+        except ValueError:
+            if self.current_state.get("model") or self.current_state.get("embedder"):
+                raise QuothError("OLLAMA_HOST is not an address. Write it as host:port, or set ollama_url.") from None
+            return {}
+
+
+def _ollama_url(host: str) -> str:
+    has_scheme = "://" in host
+    if not has_scheme and host.count(":") > 1 and "[" not in host:
+        host = f"[{host}]"
+    parts = urlsplit(host if has_scheme else f"http://{host}")
+    # The variable also tells the server where to listen, and "everywhere" is no address to call.
+    name = {None: "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(parts.hostname, parts.hostname or "")
+    port = parts.port or (None if has_scheme else _OLLAMA_PORT)
+    user = "".join(parts.netloc.rpartition("@")[:2])
+    netloc = user + (f"[{name}]" if ":" in name else name) + (f":{port}" if port else "")
+    return parts._replace(netloc=netloc).geturl()
