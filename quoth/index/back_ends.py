@@ -33,7 +33,7 @@ def vector_store_for(settings: Settings) -> VectorStore:
         return EmbeddedChroma(folder / "data" / "chroma", folder / ".chroma.lock")
     from quoth.index.chroma_server import ChromaServer
 
-    return ChromaServer(settings.chroma_url, settings.store_timeout)
+    return ChromaServer(settings.chroma_url, settings)
 
 
 def _identity(settings: Settings) -> str:

@@ -1,48 +1,38 @@
-"""The files, texts and passages in the database."""
+"""Reading the files, texts and passages in the database."""
 
-import hashlib
 import json
-import secrets
 import unicodedata
-import zlib
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from quoth.documents.passage import Document, Passage, searchable_text
-from quoth.index.language import is_foreign
-from quoth.index.stores import LONGEST, DamagedError, IndexDatabase, key_of, keys_in
-from quoth.index.terms import terms
+from quoth.documents.passage import Passage
+from quoth.index.packing import json_of, unpacked
+from quoth.index.stores import DamagedError, IndexDatabase, keys_in
 
 T = TypeVar("T")
+
+_IN_RANGE = "WHERE key BETWEEN ? AND ?"
 
 
 class FileRecord(NamedTuple):
     """What the index knows of one file."""
 
-    id: int  # a new one each time the file is read
+    id: int  # a new one each time the file is read from its start
     source: str
-    content: str  # a hash of its bytes
-    signature: str  # its size, times and inode when it was hashed; empty if they could not be trusted
+    content: str  # the readers' version and a hash of the bytes that were read; empty if none could be
+    size: int  # of those bytes
+    signature: str  # the file's size, times and inode when it had them; empty if those could not be trusted
     problem: str  # why it could not be read, or empty
-    notes: str  # one a line
+    retry_at: int  # when to try again after a problem that may pass, in seconds since 1970; 0 for never
+    notes: str  # the parts that could not be read, one a line
+    left_out: str  # the parts that the file itself hides, one a line
     passages: int
     terms: int
     not_english: int
 
 
-@dataclass(frozen=True)
-class Reading:
-    """A file as it was just read."""
-
-    document: Document
-    content: str
-    signature: str
-    problem: str = ""
-
-
 class Catalog:
-    """Reads and writes documents. Every change of content starts a new generation."""
+    """Reads documents. What another process has just replaced is left out."""
 
     def __init__(self, database: IndexDatabase) -> None:
         self.database = database
@@ -61,62 +51,52 @@ class Catalog:
 
     def text(self, file: int) -> str | None:
         """A document's whole text, unless it has just been replaced."""
-        rows = self.database.execute("SELECT body FROM texts WHERE file = ?", [file])
-        return _unpacked(rows[0][0]) if rows else None
+        rows = self.database.execute(f"SELECT body FROM texts {_IN_RANGE} ORDER BY key", keys_in(file))
+        return "".join(unpacked(body) for (body,) in rows) if rows else None
 
     def passages(self, keys: Sequence[int]) -> dict[int, Passage]:
-        """Those of the passages that still exist."""
-        rows = rows_for(self.database, "SELECT key, body FROM passages WHERE key IN ({})", keys)
-        return {key: _unpacked(body) for key, body in rows}
+        """Passages by their keys."""
+        return self._passages(rows_for(self.database, "SELECT key, body FROM passages WHERE key IN ({})", keys))
 
-    def passages_in(self, file: int, block: int | None = None) -> list[Passage]:
-        """A file's passages in order, or those of one of its blocks."""
+    def passages_in(self, keys: tuple[int, int], block: int | None = None) -> list[Passage]:
+        """The passages in a range of keys, in order, or those of one block among them."""
         narrowed, values = ("", []) if block is None else ("AND block = ?", [block])
-        sql = f"SELECT body FROM passages WHERE key BETWEEN ? AND ? {narrowed} ORDER BY key"
-        return [_unpacked(body) for (body,) in self.database.execute(sql, [*keys_in(file), *values])]
-
-    def passages_between(self, file: int, first: int, last: int) -> list[Passage]:
-        """A file's passages from one position to another, both included."""
-        keys = [key_of(file, max(first, 0), 0), min(key_of(file, 0, 0) + key_of(0, last, LONGEST), keys_in(file)[1])]
-        rows = self.database.execute("SELECT body FROM passages WHERE key BETWEEN ? AND ? ORDER BY key", keys)
-        return [_unpacked(body) for (body,) in rows]
+        sql = f"SELECT key, body FROM passages {_IN_RANGE} {narrowed} ORDER BY key"
+        return list(self._passages(self.database.execute(sql, [*keys, *values])).values())
 
     def containing(self, file: int, text: str) -> Iterator[Passage]:
         """The file's passages whose text or heading holds the string, whatever its case and spacing."""
-        wanted = _folded(text)
+        wanted = " ".join(_folded(text).split())
         # Parsing every passage would cost far more than looking for one word in it as it is stored.
         word = json.dumps(max(wanted.split(), key=len), ensure_ascii=False)[1:-1]
-        sql = "SELECT body FROM passages WHERE key BETWEEN ? AND ? ORDER BY key"
-        for (body,) in self.database.execute(sql, keys_in(file)):
-            if word in unicodedata.normalize("NFC", _checked(body).decode(errors="surrogatepass")).casefold():
-                passage = _unpacked(body)
-                if wanted in _folded(passage["text"]) or wanted in _folded(passage["heading"] or ""):
+        rows = self.database.execute(f"SELECT key, body FROM passages {_IN_RANGE} ORDER BY key", keys_in(file))
+        for batch in batches(rows, 200):
+            for passage in self._passages([row for row in batch if word in _folded(json_of(row[1]))]).values():
+                if any(
+                    wanted in " ".join(_folded(part).split()) for part in (passage["text"], passage["heading"] or "")
+                ):
                     yield passage
 
     def verify(self) -> None:
         """Check every stored text against its checksum."""
-        sql = "SELECT body FROM passages WHERE key BETWEEN ? AND ? UNION ALL SELECT body FROM texts WHERE file = ?"
         for file in self.files().values():
-            for (body,) in self.database.execute(sql, [*keys_in(file.id), file.id]):
-                _checked(body)
+            for table in ("passages", "texts", "headers"):
+                for (body,) in self.database.execute(f"SELECT body FROM {table} {_IN_RANGE}", keys_in(file.id)):
+                    json_of(body)
 
-    def replace(self, readings: Sequence[Reading], removed: Sequence[str] = ()) -> None:
-        """Store files in place of their older versions and forget others, all at once."""
-        with self.database.transaction():
-            self.database.execute("UPDATE state SET generation = ?", [secrets.token_hex(8)])
-            for source in [*removed, *(reading.document.source for reading in readings)]:
-                _delete(self.database, source)
-            for reading in readings:
-                _insert(self.database, reading)
-
-    def settle(self, signatures: Mapping[str, tuple[str, str]]) -> None:
-        """End a pass. Files that were touched and not changed get their new signature, given their content."""
-        with self.database.transaction():
-            self.database.execute_many(
-                "UPDATE files SET signature = ? WHERE source = ? AND content = ?",
-                [(signature, source, content) for source, (signature, content) in signatures.items()],
-            )
-            self.database.execute("UPDATE state SET settled = 1")
+    def _passages(self, rows: Sequence[tuple[Any, ...]]) -> dict[int, Passage]:
+        """Unpack passages, and give each row the header whose key it holds."""
+        passages = {key: unpacked(body) for key, body in rows}
+        bare = {key: passage for key, passage in passages.items() if isinstance(passage.get("header"), int)}
+        wanted = list({row["header"] for row in bare.values()})
+        found = rows_for(self.database, "SELECT key, body FROM headers WHERE key IN ({})", wanted)
+        headers = {key: unpacked(body) for key, body in found}
+        for key, row in bare.items():
+            if row["header"] in headers:
+                row["header"] = headers[row["header"]]
+            else:
+                del passages[key]
+        return passages
 
 
 def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
@@ -133,63 +113,5 @@ def rows_for(database: IndexDatabase, sql: str, among: Sequence[Any], first: Seq
     ]
 
 
-def _delete(database: IndexDatabase, source: str) -> None:
-    for (file,) in database.execute("SELECT id FROM files WHERE source = ?", [source]):
-        database.drop_terms(file)
-        database.execute("DELETE FROM passages WHERE key BETWEEN ? AND ?", keys_in(file))
-        database.execute("DELETE FROM texts WHERE file = ?", [file])
-        database.execute("DELETE FROM files WHERE id = ?", [file])
-
-
-def _insert(database: IndexDatabase, reading: Reading) -> None:
-    document = reading.document
-    texts = [searchable_text(passage) for passage in document.passages]
-    found = [terms(text) for text in texts]
-    [(file,)] = database.execute("UPDATE state SET last_file = last_file + 1 RETURNING last_file")
-    record = FileRecord(
-        id=file,
-        source=document.source,
-        content=reading.content,
-        signature=reading.signature,
-        problem=reading.problem,
-        notes="\n".join(document.notes),
-        passages=len(texts),
-        terms=sum(map(len, found)),
-        not_english=int(is_foreign(document)),
-    )
-    keys = [key_of(file, position, len(its_terms)) for position, its_terms in enumerate(found)]
-    database.execute(f"INSERT INTO files ({', '.join(record._fields)}) VALUES ({', '.join('?' * len(record))})", record)
-    database.execute("INSERT INTO texts (file, body) VALUES (?, ?)", [file, _packed(document.text)])
-    database.execute_many(
-        "INSERT INTO passages (key, block, digest, body) VALUES (?, ?, ?, ?)",
-        (
-            (key, passage["block"], digest_of(text), _packed(passage))
-            for key, passage, text in zip(keys, document.passages, texts, strict=True)
-        ),
-    )
-    database.add_terms(file, dict(zip(keys, found, strict=True)))
-
-
 def _folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
-
-
-def digest_of(text: str) -> int:
-    """What passages with the same searchable text have in common: the id of their one vector."""
-    return int.from_bytes(hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()) >> 1
-
-
-def _packed(value: Passage | str) -> bytes:
-    # SQLite does not notice a changed byte inside a value, and that would be a false quote: hence the checksum.
-    data = json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="surrogatepass")
-    return zlib.crc32(data).to_bytes(4) + data
-
-
-def _unpacked(body: object) -> Any:
-    return json.loads(_checked(body).decode(errors="surrogatepass"))
-
-
-def _checked(body: object) -> bytes:
-    if not isinstance(body, bytes) or zlib.crc32(body[4:]).to_bytes(4) != body[:4]:
-        raise DamagedError("a stored text has changed")
-    return body[4:]
+    return unicodedata.normalize("NFC", text).casefold()

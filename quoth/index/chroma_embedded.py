@@ -5,21 +5,20 @@ crash the process that loads them. So every use holds a file lock, and every wri
 describes the files. A new seal means "open again"; a missing or wrong one means "do not open".
 """
 
-import json
-import secrets
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from quoth.forking import is_forked
+from quoth.forking import is_forked, refuse_if_forked
+from quoth.index.chroma_import import embedded_client, import_chroma
+from quoth.index.chroma_seal import break_seal, check_seal, read_seal, write_seal
 from quoth.index.stores import HNSW, LostVectorsError
 from quoth.locks import file_lock
 from quoth.models.protocols import Vectors
 
 _NAME = "passages"
-_SEAL = ".seal"
 _LOCK_WAIT = 120.0  # seconds; the longest write takes a few
 
 
@@ -57,6 +56,9 @@ class EmbeddedChroma:
             _release(self._folder / str(collection))
             shutil.rmtree(self._folder / str(collection), ignore_errors=True)
 
+    def check(self) -> None:
+        pass  # there is no server, and damage is mended where it is met
+
     def close(self) -> None:
         if self._opened() and not is_forked():
             with self._locked():
@@ -71,7 +73,8 @@ class EmbeddedChroma:
 
     @contextmanager
     def _using(self, collection: int, *, write: bool = False, create: bool = False) -> Iterator[Any]:
-        import chromadb  # noqa: F401  # takes a second, which should not be spent holding the lock
+        refuse_if_forked()
+        import_chroma()  # slow, so not while holding the lock
 
         path = self._folder / str(collection)
         with self._locked():
@@ -79,14 +82,12 @@ class EmbeddedChroma:
                 for other in self._opened():
                     if not other.exists():
                         _release(other)
-                handle = _open(path, "") if create and not path.exists() else _current(path)
-                if write:
-                    (path / _SEAL).unlink(missing_ok=True)
+                sealed = (path.exists() or not create) and _is_sealed(path)
+                if write or not sealed:  # should Chroma crash, the next run finds no seal, and does not try again
+                    break_seal(path)
+                handle = _handles.get(path) or _open(path, new=not path.exists())
                 yield handle.collection
-                if write:
-                    seal = json.dumps({"write": secrets.token_hex(8), "files": _described(path)})
-                    (path / _SEAL).write_text(seal)
-                    _handles[path] = handle._replace(seal=seal)
+                _handles[path] = handle._replace(seal=write_seal(path) if write or not sealed else read_seal(path))
             except BaseException as error:
                 _release(path)
                 # A panic in Chroma's Rust core is not an `Exception`.
@@ -95,39 +96,25 @@ class EmbeddedChroma:
                 raise
 
 
-def _current(path: Path) -> _Handle:
-    seal = (path / _SEAL).read_text()
+def _is_sealed(path: Path) -> bool:
+    """Whether a whole seal vouches for the files. Raises if they are damaged, and closes a client that is behind."""
+    seal = read_seal(path)
     if path in _handles and _handles[path].seal == seal:
-        return _handles[path]
+        return True
     _release(path)
-    if json.loads(seal)["files"] != _described(path):
-        raise ValueError("its files were changed from outside")
-    return _open(path, seal)
+    return check_seal(path, seal)
 
 
-def _open(path: Path, seal: str) -> _Handle:
-    import chromadb
-    from chromadb.config import Settings
-
-    # Chroma would otherwise take settings, such as a server to use, from a .env file in the working directory.
-    settings = Settings(_env_file=None, anonymized_telemetry=False, chroma_api_impl="chromadb.api.rust.RustBindingsAPI")
-    client: Any = chromadb.PersistentClient(path, settings)
-    _handles[path] = _Handle(client, None, seal)  # so that the client is released if the next step fails
-    if seal:
-        collection = client.get_collection(_NAME, embedding_function=None)
-    else:
+def _open(path: Path, *, new: bool) -> _Handle:
+    client = embedded_client(path)
+    _handles[path] = _Handle(client, None, "")  # so that the client is released if the next step fails
+    if new:
         collection = client.create_collection(_NAME, configuration={"hnsw": dict(HNSW)}, embedding_function=None)
-    _handles[path] = _Handle(client, collection, seal)
-    return _handles[path]
+    else:
+        collection = client.get_collection(_NAME, embedding_function=None)
+    return _Handle(client, collection, "")
 
 
 def _release(path: Path) -> None:
     if handle := _handles.pop(path, None):
         handle.client.close()
-
-
-def _described(path: Path) -> dict[str, list[int]]:
-    """The files of the vector graph, which only a write changes. Chroma's own database reports its own damage."""
-    if not any(path.glob("*/index_metadata.pickle")):
-        return {}  # too few vectors to have been synced, so Chroma makes the files anew each time it opens them
-    return {file.name: [file.stat().st_size, file.stat().st_mtime_ns] for file in path.glob("*/*")}

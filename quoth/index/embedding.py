@@ -15,7 +15,7 @@ from quoth.forking import is_forked
 from quoth.index.activity import Activity
 from quoth.index.catalog import Catalog, batches
 from quoth.index.stores import DamagedError, LostVectorsError
-from quoth.index.vectors import FILED_AT_ONCE, Gap, VectorTable
+from quoth.index.vectors import FILED_AT_ONCE, Gap, Space, VectorTable
 from quoth.locks import LockTimeoutError
 from quoth.models.protocols import Embedder
 
@@ -57,19 +57,9 @@ class Embedding:
             self._damage = None
             raise damage
         space = self._table.space()
-        if space.complete_at == generation:
-            return 0
-        if waiting == "wait":
-            with self._catalog.database.lock("vectors"):
-                self._finish()
-            return 0
-        standing, missing = self._put_off
-        if standing != (generation, space):
-            gaps = self._table.gaps(space)
-            missing = 0 if self._finished_quickly(gaps) else len(gaps)
-            self._put_off = ((generation, space) if missing else None, missing)
-        if missing and waiting == "background":
-            self._start_worker()
+        missing = 0 if space.complete_at == generation else self._make_missing(generation, space, waiting)
+        if not missing:
+            self._table.drop_unused_embedders()
         return missing
 
     def refill(self, collection: int) -> None:
@@ -93,6 +83,20 @@ class Embedding:
                 self._worker = self._damage = None
                 self._stopping.clear()
                 atexit.unregister(self.stop)
+
+    def _make_missing(self, generation: str, space: Space, waiting: Waiting) -> int:
+        if waiting == "wait":
+            with self._catalog.database.lock("vectors"):
+                self._finish()
+            return 0
+        standing, missing = self._put_off
+        if standing != (generation, space):
+            gaps = self._table.gaps(space)
+            missing = 0 if self._finished_quickly(gaps) else len(gaps)
+            self._put_off = ((generation, space) if missing else None, missing)
+        if missing and waiting == "background":
+            self._start_worker()
+        return missing
 
     def _finished_quickly(self, gaps: Sequence[Gap]) -> bool:
         if len(gaps) > _NEVER_QUICK:

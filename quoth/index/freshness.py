@@ -1,17 +1,21 @@
 """Keeping the catalog in step with the files on disk."""
 
 import hashlib
+import math
+import os
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from quoth.documents import limits
 from quoth.documents.discovery import FileStat
 from quoth.documents.passage import Document
-from quoth.documents.read import READER_VERSION, Unreadable, read_document
+from quoth.documents.read import Unreadable, UnreadableForNow, load_bytes, parse_document, reader_version
 from quoth.index.activity import Activity
-from quoth.index.catalog import Catalog, Reading
+from quoth.index.catalog import Catalog, FileRecord
+from quoth.index.catalog_writes import Earlier, Reading, end_pass, replace_files
 from quoth.index.report import Report
 from quoth.index.snapshot import Snapshot
 from quoth.index.stores import DamagedError
@@ -22,6 +26,7 @@ from quoth.progress import Progress
 SETTLING_NS = 2_500_000_000
 FILES_WAIT = 900.0  # seconds to wait for another run that is reading the files
 _PASSAGES_A_COMMIT = 4_000
+_RETRY_AFTER = 20  # times as long as the failure took, so that a PDF that times out does not hold up each question
 
 
 class _Seen(NamedTuple):
@@ -34,40 +39,36 @@ class Freshness:
 
     def __init__(self, catalog: Catalog, snapshot: Callable[[], Snapshot], activity: Activity) -> None:
         self._catalog = catalog
+        self._database = catalog.database
         self._snapshot = snapshot
         self._activity = activity
-        # As part of each signature and hash, a new version makes every file look changed.
-        self._recipe = f"{READER_VERSION}.{TERMS_VERSION}"
         self._seen: dict[str, _Seen] = {}  # the stored signatures may be those of another replica's copies
         self._agreed: tuple[str, Mapping[str, FileStat]] | None = None
 
-    def is_current(self, files: Mapping[str, FileStat], generation: str) -> bool:
+    def is_current(self, files: Mapping[str, FileStat], snapshot: Snapshot) -> bool:
         """Whether neither the files nor the index have changed since they last agreed."""
-        return self._agreed == (generation, files)
+        agreed = self._agreed == (snapshot.generation, files)
+        return agreed and not any(_is_worth_retrying(file, files[file.source]) for file in snapshot.unread)
 
     def update(self, scan: Callable[[], Mapping[str, FileStat]]) -> Report:
         """Bring the catalog up to date. Gives the files that were added, changed and removed."""
-        with self._catalog.database.lock("files", FILES_WAIT):
-            self._catalog.database.follow()
+        with self._database.lock("files", FILES_WAIT):
+            self._database.follow()
             # Scanned under the lock: a list from before the wait would undo what its last holder did.
             now, files, before = time.time_ns(), scan(), self._snapshot()
-            seen = self._seen = {source: self._look(source, stat, before, now) for source, stat in files.items()}
-            stored = before.files
-            stale = [name for name in files if name not in stored or stored[name].content != seen[name].content]
-            gone = [name for name in stored if name not in files]
-            if gone:
-                self._catalog.replace([], gone)
-            with self._activity.reporting() as progress:
-                self._read({source: files[source] for source in stale}, progress)
+            self._seen = {source: seen for source, seen in self._seen.items() if source in files}
+            stale = {name: stat for name, stat in files.items() if self._is_stale(before.files.get(name), stat, now)}
+            if gone := [name for name in before.files if name not in files]:
+                replace_files(self._database, [], gone)
+            self._read_all(stale, before.files, now)
             after = self._snapshot()
             if after.files.keys() != files.keys():
                 raise DamagedError("it was replaced while it was being written")
-            touched = {
-                name: look for name, look in seen.items() if look.signature not in ("", after.files[name].signature)
-            }
+            seen = self._seen.items()
+            touched = {name: look for name, look in seen if look.signature not in ("", after.files[name].signature)}
             if touched or not self._catalog.state()[1]:
-                self._catalog.settle(touched)
-            self._agreed = (after.generation, files) if all(look.signature for look in seen.values()) else None
+                end_pass(self._database, touched)
+            self._agreed = (after.generation, files) if all(look.signature for _, look in seen) else None
         had, read = set(before.sources), [source for source in stale if source not in after.problems]
         return Report(
             added=[source for source in read if source not in had],
@@ -75,35 +76,96 @@ class Freshness:
             removed=sorted(had.difference(after.sources)),
         )
 
-    def _look(self, source: str, stat: FileStat, snapshot: Snapshot, now: int) -> _Seen:
-        # A program can put back a file's size and modification time, but not its change time.
-        signature = f"{self._recipe} {stat.size} {stat.mtime_ns} {stat.ctime_ns} {stat.inode}"
-        for known in (self._seen.get(source), snapshot.files.get(source)):
-            if known and known.signature == signature:
-                return _Seen(signature, known.content)
-        if stat.size > limits.BINARY_BYTES:
-            return _Seen(signature, f"{self._recipe} too large")
-        try:
-            with Path(stat.path).open("rb") as file:
-                content = hashlib.file_digest(file, "sha256").hexdigest()[:32]
-        except OSError:
-            return _Seen("", f"{self._recipe} cannot be opened")
-        settled = min(abs(now - stat.mtime_ns), abs(now - stat.ctime_ns)) > SETTLING_NS
-        return _Seen(signature if settled else "", f"{self._recipe} {content}")
+    def _is_stale(self, stored: FileRecord | None, stat: FileStat, now: int) -> bool:
+        if stored is None or _is_worth_retrying(stored, stat):
+            return True
+        return bool(stored.content) and self._look(stored.source, stat, now, stored).content != stored.content
 
-    def _read(self, files: Mapping[str, FileStat], progress: Progress) -> None:
+    def _look(self, source: str, stat: FileStat, now: int, stored: FileRecord | None = None) -> _Seen:
+        """The file's content, which is hashed only if its signature is a new one."""
+        # A program can put back a file's size and modification time, but not its change time.
+        signature = f"{_recipe(source)} {stat.size} {stat.mtime_ns} {stat.ctime_ns} {stat.inode}"
+        for known in (self._seen.get(source), stored):
+            if known and known.signature == signature:
+                seen = _Seen(signature, known.content)
+                break
+        else:
+            content = _hash_of_file(source, stat)
+            settled = min(abs(now - stat.mtime_ns), abs(now - stat.ctime_ns)) > SETTLING_NS
+            seen = _Seen(signature if content and settled else "", content)
+        self._seen[source] = seen
+        return seen
+
+    def _read_all(self, files: Mapping[str, FileStat], stored: Mapping[str, FileRecord], now: int) -> None:
         pending: list[Reading] = []
         passages = 0
-        for done, (source, stat) in enumerate(files.items()):
-            progress("Reading files", done, len(files))
-            signature, content = self._seen[source]
-            try:
-                pending.append(Reading(read_document(Path(stat.path), source), content, signature))
-            except Unreadable as error:
-                pending.append(Reading(Document(source, "", []), content, signature, str(error)))
-            passages += len(pending[-1].document.passages) + 1
-            if passages >= _PASSAGES_A_COMMIT or done + 1 == len(files):
-                self._catalog.replace(pending)
-                pending, passages = [], 0
-        if files:
-            progress("Reading files", len(files), len(files))
+        with self._activity.reporting() as progress:
+            for done, (source, stat) in enumerate(files.items()):
+                progress("Reading files", done, len(files))
+                pending.append(self._read(source, stat, stored.get(source), now, progress))
+                passages += len(pending[-1].document.passages) + 1
+                if passages >= _PASSAGES_A_COMMIT or done + 1 == len(files):
+                    replace_files(self._database, pending)
+                    pending, passages = [], 0
+            if files:
+                progress("Reading files", len(files), len(files))
+
+    def _read(self, source: str, stat: FileStat, stored: FileRecord | None, now: int, progress: Progress) -> Reading:
+        try:
+            data = load_bytes(Path(stat.path))
+        except Unreadable as error:
+            self._seen.pop(source, None)
+            return Reading(Document(source, "", []), problem=str(error))
+        # The file may have changed since it was looked at, so what is stored is the hash of the bytes that are parsed.
+        content = _hash_of_bytes(source, data)
+        if self._look(source, stat, now).content != content:
+            self._seen[source] = _Seen("", content)
+        reading = Reading(Document(source, "", []), content, len(data), self._seen[source].signature)
+        started = time.monotonic()
+        try:
+            if stored and (appended := self._read_appended(data, stored)):
+                return replace(reading, document=appended[0], earlier=appended[1])
+            return replace(reading, document=parse_document(data, source, progress))
+        except UnreadableForNow as error:
+            retry_at = math.floor(time.time() + _RETRY_AFTER * (time.monotonic() - started))
+            return replace(reading, problem=str(error), retry_at=retry_at)
+        except Unreadable as error:
+            return replace(reading, problem=str(error))
+
+    def _read_appended(self, data: bytes, stored: FileRecord) -> tuple[Document, Earlier] | None:
+        """The end of a file that has only grown, if its reader can take up from the stored passages."""
+        return None
+
+
+def _is_worth_retrying(stored: FileRecord, stat: FileStat) -> bool:
+    """Whether what kept a file from being read may have passed."""
+    if stored.content:
+        return 0 < stored.retry_at <= time.time()
+    try:
+        load_bytes(Path(stat.path))
+    except Unreadable as error:
+        return str(error) != stored.problem
+    return True
+
+
+def _recipe(source: str) -> str:
+    # As part of each signature and hash, a new version makes every file look changed.
+    return f"{reader_version(source)}.{TERMS_VERSION}"
+
+
+def _hash_of_bytes(source: str, data: bytes | memoryview) -> str:
+    return f"{_recipe(source)} {hashlib.sha256(data).hexdigest()[:32]}"
+
+
+def _hash_of_file(source: str, stat: FileStat) -> str:
+    """Empty if the file cannot be read, or is no longer the one that `stat` describes."""
+    if stat.size > limits.BINARY_BYTES:
+        return ""
+    try:
+        with Path(stat.path).open("rb") as file:
+            digest, now = hashlib.file_digest(file, "sha256"), os.fstat(file.fileno())
+    except OSError:
+        return ""
+    # Windows lists no inodes.
+    same = (now.st_size, now.st_mtime_ns) == (stat.size, stat.mtime_ns) and stat.inode in (0, now.st_ino)
+    return f"{_recipe(source)} {digest.hexdigest()[:32]}" if same else ""

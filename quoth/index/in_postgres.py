@@ -2,11 +2,11 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
-from quoth.index.stores import TABLES, Keys
+from quoth.index.stores import FORMAT_2, TABLES, Keys, positions_of
 from quoth.storage.postgres import PostgresDatabase
 
 _TERMS = (
@@ -16,7 +16,8 @@ _TERMS = (
     "CREATE INDEX terms_by_file ON terms (file)",
 )
 _KEY = "<i8"
-_MIGRATIONS = [[*(table.format(key="BIGINT PRIMARY KEY", bytes="BYTEA") for table in TABLES), *_TERMS]]
+_TYPES = {"key": "BIGINT PRIMARY KEY", "bytes": "BYTEA"}
+_MIGRATIONS = [[statement.format(**_TYPES) for statement in format_] for format_ in ((*TABLES, *_TERMS), FORMAT_2)]
 
 
 class PostgresIndex(PostgresDatabase):
@@ -32,14 +33,18 @@ class PostgresIndex(PostgresDatabase):
         for key, terms in terms_by_key.items():
             for term in terms:
                 keys_by_term[term].append(key)
-        sql = "COPY terms FROM STDIN (FORMAT BINARY)"
-        with self.connection() as connection, connection.cursor() as cursor, cursor.copy(sql) as copy:
-            copy.set_types(["text", "int8", "bytea"])
-            for term, keys in keys_by_term.items():
-                copy.write_row((term, file, np.array(keys, _KEY).tobytes()))
+        self._copy_terms(file, ((term, np.array(keys, _KEY)) for term, keys in keys_by_term.items()))
 
     def drop_terms(self, file: int) -> None:
         self.execute("DELETE FROM terms WHERE file = ?", [file])
+
+    def drop_terms_from(self, file: int, position: int, terms: Collection[str]) -> None:
+        sql = "DELETE FROM terms WHERE file = ? AND term = ANY(?) RETURNING term, keys"
+        stored = defaultdict(list)  # a term has a row for each time that the file grew; they become one again
+        for term, keys in self.execute(sql, [file, list(terms)]):
+            stored[term].append(keys)
+        joined = {term: np.frombuffer(b"".join(rows), _KEY) for term, rows in stored.items()}
+        self._copy_terms(file, ((term, keys[positions_of(keys) < position]) for term, keys in joined.items()))
 
     def occurrences(self, term: str) -> Keys:
         [(keys,)] = self.execute("SELECT string_agg(keys, '') FROM terms WHERE term = ?", [term])
@@ -62,3 +67,11 @@ class PostgresIndex(PostgresDatabase):
             self.execute("UPDATE files SET content = '', signature = ''")
             for table in ("spaces", "vectors", "filings"):
                 self.execute(f"DELETE FROM {table}")
+
+    def _copy_terms(self, file: int, rows: Iterable[tuple[str, Keys]]) -> None:
+        sql = "COPY terms FROM STDIN (FORMAT BINARY)"
+        with self.connection() as connection, connection.cursor() as cursor, cursor.copy(sql) as copy:
+            copy.set_types(["text", "int8", "bytea"])
+            for term, keys in rows:
+                if len(keys):
+                    copy.write_row((term, file, keys.tobytes()))

@@ -8,13 +8,14 @@ import math
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from quoth.index.catalog import FileRecord
-from quoth.index.stores import FILE_SHIFT, LONGEST, IndexDatabase, Keys
+from quoth.index.stores import FILE_SHIFT, LONGEST, IndexDatabase, Keys, positions_of
 
 _SATURATION = 1.2  # k1
 _LENGTH_WEIGHT = 0.75  # b
@@ -23,15 +24,15 @@ _ENTRY_BYTES = 400
 
 
 class _Postings(NamedTuple):
-    keys: Keys  # ascending
+    """The passages that have one term."""
+
+    places: Keys  # ascending; a place counts the passages before this one, with the files in order of name
+    keys: Keys
     weights: NDArray[np.float32]
 
     @property
     def size(self) -> int:
-        return self.keys.nbytes + self.weights.nbytes + _ENTRY_BYTES
-
-    def only(self, kept: NDArray[np.bool_]) -> "_Postings":
-        return _Postings(self.keys[kept], self.weights[kept])
+        return sum(array.nbytes for array in self) + _ENTRY_BYTES
 
 
 class Keywords:
@@ -41,9 +42,11 @@ class Keywords:
         self._database = database
         self._passages = sum(file.passages for file in files)
         self._mean_length = max(sum(file.terms for file in files), 1) / max(self._passages, 1)
-        ids = np.array([file.id for file in files], dtype=np.int64)
-        self._place_by_name = np.append(np.argsort(ids), len(ids))
-        self._ids = np.sort(ids)
+        sizes = [file.passages for file in files]
+        self._starts = dict(zip([file.id for file in files], accumulate(sizes, initial=0), strict=False))
+        # By id. The last entry has no passages, and stands for any file of a later generation.
+        rows = [*sorted((file.id, self._starts[file.id], file.passages) for file in files), (1 << 62, 0, 0)]
+        self._ids, self._first_places, self._sizes = np.array(rows, dtype=np.int64).T.copy()
         self._cache: OrderedDict[str, _Postings] = OrderedDict()
         self._cached_bytes = 0
         self._lock = threading.Lock()
@@ -57,29 +60,29 @@ class Keywords:
         return self._rarity(self.count(term))
 
     def best(
-        self, terms: Iterable[str], limit: int, files: Sequence[int] | None = None, needing: str | None = None
+        self, terms: Iterable[str], limit: int, files: Sequence[FileRecord] | None = None, needing: str | None = None
     ) -> list[int]:
         """The keys of the best passages that have any of the terms: of all, of some files', or of those with a term."""
         lists = [self._postings(term) for term in sorted(set(terms))]
+        scores = np.zeros(self._passages, np.float32)
+        for postings in lists:
+            np.add.at(scores, postings.places, postings.weights)
         if files is not None:
-            lists = [postings.only(np.isin(postings.keys >> FILE_SHIFT, files)) for postings in lists]
-        if needing is not None:
-            lists = [postings.only(np.isin(postings.keys, self._postings(needing).keys)) for postings in lists]
-        if limit < 1 or not any(len(postings.keys) for postings in lists):
-            return []
-        keys, scores = _summed(lists)
-        if len(keys) > limit:
-            good = scores >= np.partition(scores, -limit)[-limit]
-            keys, scores = keys[good], scores[good]
-        return list(keys[np.lexsort((keys, self._places(keys), -scores))[:limit]].tolist())
+            allowed = np.zeros(self._passages, bool)
+            for file in files:
+                allowed[self._starts[file.id] : self._starts[file.id] + file.passages] = True
+            scores *= allowed
+        places = np.flatnonzero(scores > 0) if needing is None else self._postings(needing).places
+        best = places[_highest(scores[places], limit)]
+        keys = np.zeros(len(best), np.int64)
+        for postings in filter(lambda postings: len(postings.keys), lists):
+            at = np.searchsorted(postings.places, best).clip(max=len(postings.keys) - 1)
+            keys = np.where(postings.places[at] == best, postings.keys[at], keys)
+        return [key for key in keys.tolist() if key]
 
-    def in_order(self, keys: Sequence[int]) -> list[int]:
-        """Keys by file name and position: an order that does not depend on when each file was indexed."""
-        array = np.array(keys, dtype=np.int64)
-        return list(array[np.lexsort((array, self._places(array)))].tolist())
-
-    def _places(self, keys: Keys) -> Keys:
-        return self._place_by_name[np.searchsorted(self._ids, keys >> FILE_SHIFT)]
+    def first(self, keys: Sequence[int]) -> int:
+        """The first key by file name and position: an order that does not depend on when each file was indexed."""
+        return min(keys, key=lambda key: (self._starts.get(key >> FILE_SHIFT, math.inf), key))
 
     def _rarity(self, count: int) -> float:
         return math.log(1 + (max(self._passages - count, 0) + 0.5) / (count + 0.5))
@@ -90,9 +93,14 @@ class Keywords:
                 self._cache.move_to_end(term)
                 return self._cache[term]
         keys, times = np.unique(self._database.occurrences(term), return_counts=True)
+        file, positions = np.searchsorted(self._ids, keys >> FILE_SHIFT), positions_of(keys)
+        places = self._first_places[file] + positions
+        ours = np.flatnonzero((self._ids[file] == keys >> FILE_SHIFT) & (positions < self._sizes[file]))
+        ours = ours[np.argsort(places[ours], kind="stable")]
+        places, keys, times = places[ours], keys[ours], times[ours]
         damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * (keys & LONGEST) / self._mean_length)
         weights = self._rarity(len(keys)) * times * (_SATURATION + 1) / (times + damping)
-        postings = _Postings(keys, weights.astype(np.float32))
+        postings = _Postings(places, keys, weights.astype(np.float32))
         with self._lock:
             if self._cache.setdefault(term, postings) is postings:
                 self._cached_bytes += postings.size
@@ -101,10 +109,11 @@ class Keywords:
         return postings
 
 
-def _summed(lists: Sequence[_Postings]) -> _Postings:
-    keys = np.concatenate([postings.keys for postings in lists])
-    weights = np.concatenate([postings.weights for postings in lists])
-    order = np.argsort(keys, kind="stable")  # a merge, since each list is sorted
-    keys = keys[order]
-    starts = np.flatnonzero(np.diff(keys, prepend=-1))
-    return _Postings(keys[starts], np.add.reduceat(weights[order], starts))
+def _highest(scores: NDArray[np.float32], limit: int) -> Keys:
+    """Where the highest scores are, highest first. Of equal ones, such as a table's rows, the earlier wins."""
+    if limit < 1 or not len(scores):
+        return np.zeros(0, np.int64)
+    lowest = np.sort(scores)[-min(limit, len(scores))]
+    above = np.flatnonzero(scores > lowest)
+    chosen = np.concatenate([above, np.flatnonzero(scores == lowest)[: limit - len(above)]])
+    return chosen[np.argsort(-scores[chosen], kind="stable")]

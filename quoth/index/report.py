@@ -17,6 +17,7 @@ class Report(BaseModel):
     skipped: dict[str, str] = Field(default_factory=dict)  # everything that is not read, with the reason
     problems: list[str] = Field(default_factory=list)  # those of `skipped` that the user probably wanted read
     notes: dict[str, list[str]] = Field(default_factory=dict)  # files that were read only in part
+    left_out: dict[str, list[str]] = Field(default_factory=dict)  # parts that a file itself hides
     passages: int = 0
     embedded: int = 0  # since the last report
     vectors_missing: int = 0

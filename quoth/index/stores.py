@@ -1,6 +1,7 @@
 """What the index asks of the two places it is kept: a SQL database and Chroma."""
 
-from collections.abc import Mapping, Sequence
+import hashlib
+from collections.abc import Collection, Mapping, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -17,11 +18,12 @@ Keys = NDArray[np.int64]
 FILE_SHIFT = 34
 POSITION_SHIFT = 10
 LONGEST = (1 << POSITION_SHIFT) - 1
+_POSITIONS = 1 << FILE_SHIFT - POSITION_SHIFT
 
 # Vectors have unit length, so the inner product is the cosine. Whatever is unsynced is replayed at each start.
 HNSW = {"space": "ip", "ef_search": 200, "sync_threshold": 100}
 
-# What both databases have. Each adds its own table of terms.
+# Format 1 of both databases. Each adds its own table of terms.
 TABLES = (
     "CREATE TABLE state (generation TEXT NOT NULL, settled INTEGER NOT NULL, last_file BIGINT NOT NULL)",
     "INSERT INTO state VALUES ('new', 0, 0)",
@@ -36,6 +38,17 @@ TABLES = (
     "CREATE TABLE vectors (embedder TEXT, digest BIGINT, vector {bytes} NOT NULL, PRIMARY KEY (embedder, digest))",
     "CREATE TABLE filings (embedder TEXT, digest BIGINT, collection BIGINT NOT NULL, PRIMARY KEY (embedder, digest))",
 )
+FORMAT_2 = (
+    "ALTER TABLE files ADD COLUMN size BIGINT NOT NULL DEFAULT 0",
+    "ALTER TABLE files ADD COLUMN retry_at BIGINT NOT NULL DEFAULT 0",
+    "ALTER TABLE files ADD COLUMN left_out TEXT NOT NULL DEFAULT ''",
+    # A text is in parts, each under its file's lowest key plus the offset at which it starts.
+    "ALTER TABLE texts RENAME COLUMN file TO key",
+    f"UPDATE texts SET key = key << {FILE_SHIFT}",
+    "CREATE TABLE headers (key {key}, body {bytes} NOT NULL)",
+    "CREATE INDEX passages_by_block ON passages (block, key)",
+    "ALTER TABLE spaces ADD COLUMN used_on INTEGER NOT NULL DEFAULT 0",
+)
 
 
 def key_of(file: int, position: int, length: int) -> int:
@@ -43,9 +56,20 @@ def key_of(file: int, position: int, length: int) -> int:
     return file << FILE_SHIFT | position << POSITION_SHIFT | min(length, LONGEST)
 
 
-def keys_in(file: int) -> tuple[int, int]:
-    """The lowest and highest key that a file's passages can have."""
-    return file << FILE_SHIFT, (file + 1 << FILE_SHIFT) - 1
+def keys_in(file: int, first: int = 0, last: int = _POSITIONS) -> tuple[int, int]:
+    """The lowest and highest key that a file's passages can have, or those from one position to another."""
+    start, end = min(max(first, 0), _POSITIONS), min(max(last + 1, 0), _POSITIONS)
+    return (file << FILE_SHIFT) + (start << POSITION_SHIFT), (file << FILE_SHIFT) + (end << POSITION_SHIFT) - 1
+
+
+def positions_of(keys: Keys) -> Keys:
+    """Where each passage stands in its file."""
+    return keys >> POSITION_SHIFT & _POSITIONS - 1
+
+
+def digest_of(text: str) -> int:
+    """What passages with the same searchable text have in common: the id of their one vector."""
+    return int.from_bytes(hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()) >> 1
 
 
 class DamagedError(QuothError):
@@ -71,6 +95,10 @@ class IndexDatabase(Database, Protocol):
 
     def drop_terms(self, file: int) -> None:
         """Undo `add_terms`."""
+        ...
+
+    def drop_terms_from(self, file: int, position: int, terms: Collection[str]) -> None:
+        """The same for a file's last passages, which have just these terms."""
         ...
 
     def occurrences(self, term: str) -> Keys:
@@ -111,6 +139,10 @@ class VectorStore(Protocol):
 
     def drop(self, collection: int) -> None:
         """Delete a collection, if it is there."""
+        ...
+
+    def check(self) -> None:
+        """Raise `QuothError` if the store cannot be reached."""
         ...
 
     def close(self) -> None:

@@ -11,6 +11,7 @@ from quoth.errors import QuothError
 from quoth.index.activity import Activity
 from quoth.index.back_ends import database_for, vector_store_for
 from quoth.index.catalog import Catalog
+from quoth.index.catalog_writes import retry_now
 from quoth.index.embedding import Embedding, Waiting
 from quoth.index.freshness import FILES_WAIT, Freshness
 from quoth.index.report import Report
@@ -64,6 +65,7 @@ class Upkeep:
         report.skipped |= snapshot.problems
         report.problems += snapshot.problems
         report.notes = dict(snapshot.notes)
+        report.left_out = dict(snapshot.left_out)
         report.wrong_language = snapshot.mostly_foreign and self._settings.language == "english"
         embedded, repairs = self.embedding.embedded, self._resets + self.embedding.repairs
         report.embedded, self._embedded_told = embedded - self._embedded_told, embedded
@@ -100,9 +102,17 @@ class Upkeep:
         return Path(stat.path) if stat else None
 
     def verify(self) -> None:
-        """Raise `DamagedError` for damage anywhere in the database."""
+        """Raise `DamagedError` for damage anywhere in the database, and have passing problems tried again."""
         self._database.verify()
         self._catalog.verify()
+        if self._has_files():
+            retry_now(self._database)
+
+    def check_stores(self) -> None:
+        """Raise `QuothError` if a server that the index is kept on cannot be used."""
+        if self._settings.postgres_url:
+            self._catalog.state()
+        self._store.check()
 
     def close(self) -> None:
         """Stop the background work and let go of the stores."""
@@ -135,7 +145,7 @@ class Upkeep:
         if shared and not listing.files:
             # A replica without the files, or with a volume not yet mounted, must not take that for a deletion.
             report, snapshot = Report(unfinished=not settled), self._snapshot_of(generation)
-        elif self._freshness.is_current(listing.files, generation):
+        elif self._freshness.is_current(listing.files, self._snapshot_of(generation)):
             report, snapshot = Report(), self._snapshot_of(generation)
         else:
             report, snapshot = self._freshness.update(self._files), self.snapshot()

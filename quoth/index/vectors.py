@@ -1,21 +1,24 @@
 """One embedder's vectors: kept in the database, and filed in Chroma to be searched.
 
 Embedding is the slow part of indexing. With a copy in the database, a lost Chroma is refilled without it, and a
-search in a few files is exact and needs no filter.
+search in a few small files is exact and needs no filter.
 """
 
 import secrets
+import time
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from quoth.index.catalog import batches, digest_of, rows_for
-from quoth.index.stores import DamagedError, IndexDatabase, VectorStore, keys_in
+from quoth.index.catalog import FileRecord, batches, rows_for
+from quoth.index.stores import FILE_SHIFT, DamagedError, IndexDatabase, VectorStore, digest_of, keys_in
 from quoth.models.protocols import Embedder, Vectors
 
 FILED_AT_ONCE = 4096
+KEPT_DAYS = 14  # how long the vectors of an embedder that nobody uses are kept
+_COMPARED_ALL = 1_000  # in files with no more passages than this, every vector is compared
 
 
 class Space(NamedTuple):
@@ -41,6 +44,7 @@ class VectorTable:
         self._database = database
         self._store = store
         self._model = embedder
+        self._tidied_on = 0
 
     @cached_property
     def _embedder(self) -> str:
@@ -52,8 +56,8 @@ class VectorTable:
         while not (rows := self._database.execute(sql, [self._embedder])):
             with self._database.transaction():
                 self._database.execute(
-                    "INSERT INTO spaces VALUES (?, ?, 0, '') ON CONFLICT DO NOTHING",
-                    [self._embedder, secrets.randbits(62)],
+                    "INSERT INTO spaces VALUES (?, ?, 0, '', ?) ON CONFLICT DO NOTHING",
+                    [self._embedder, secrets.randbits(62), _today()],
                 )
         return Space(*rows[0])
 
@@ -135,6 +139,21 @@ class VectorTable:
             if filed:
                 self._store.remove(collection, filed)
 
+    def drop_unused_embedders(self) -> None:
+        """Once a day, note that this embedder is in use, and delete the vectors of those that long have not been."""
+        if self._tidied_on == (today := _today()):
+            return
+        for embedder, collection, used_on in self._database.execute("SELECT embedder, collection, used_on FROM spaces"):
+            if embedder == self._embedder and used_on != today:
+                self._database.execute("UPDATE spaces SET used_on = ? WHERE embedder = ?", [today, embedder])
+            elif used_on < today - KEPT_DAYS:
+                self._store.drop(collection)
+                with self._database.transaction():
+                    for table in ("spaces", "filings", "vectors"):
+                        self._database.execute(f"DELETE FROM {table} WHERE embedder = ?", [embedder])
+                self._database.reclaim(["filings", "vectors"])
+        self._tidied_on = today
+
     def mark_complete(self, collection: int, generation: str) -> None:
         """Record that nothing is missing, so that the next question need not look."""
         with self._database.transaction():
@@ -149,26 +168,32 @@ class VectorTable:
             )
         self._store.drop(collection)
 
-    def nearest(self, space: Space, vector: Vectors, limit: int) -> list[list[int]]:
-        """For each of the closest texts, the keys of the passages that have it."""
+    def nearest(
+        self, space: Space, vector: Vectors, limit: int, files: Sequence[FileRecord] | None = None
+    ) -> list[list[int]]:
+        """For each of the closest texts, the keys of the passages that have it: in all files, or in some."""
+        ids = None if files is None else {file.id for file in files}
+        if files is not None and sum(file.passages for file in files) <= _COMPARED_ALL:
+            return self._compare_all(files, vector, limit)
         asked = limit
         while space.size:
             digests = self._store.nearest(space.collection, vector, asked)
             rows = rows_for(self._database, "SELECT digest, key FROM passages WHERE digest IN ({})", digests)
-            keys = _grouped(rows)
-            # Until it is pruned, the vector of a deleted passage takes up a place.
-            if len(keys) >= limit or len(digests) < asked or asked >= FILED_AT_ONCE:
+            keys = _grouped([row for row in rows if ids is None or row[1] >> FILE_SHIFT in ids])
+            # Passages of other files take up places, and so does a deleted passage's vector until it is pruned.
+            if len(keys) >= limit or len(digests) < asked or (files is None and asked >= FILED_AT_ONCE):
                 return [keys[digest] for digest in digests if digest in keys][:limit]
+            if files is not None and asked >= _COMPARED_ALL:
+                return self._compare_all(files, vector, limit)
             asked *= 4
         return []
 
-    def nearest_in(self, files: Sequence[int], vector: Vectors, limit: int) -> list[list[int]]:
-        """The same among the passages of some files, by comparing every one."""
+    def _compare_all(self, files: Sequence[FileRecord], vector: Vectors, limit: int) -> list[list[int]]:
         sql = (
             "SELECT p.digest, p.key, v.vector FROM passages p CROSS JOIN vectors v"
             " WHERE p.key BETWEEN ? AND ? AND v.embedder = ? AND v.digest = p.digest"
         )
-        rows = [row for file in files for row in self._database.execute(sql, [*keys_in(file), self._embedder])]
+        rows = [row for file in files for row in self._database.execute(sql, [*keys_in(file.id), self._embedder])]
         if not rows:
             return []
         keys = _grouped([(digest, key) for digest, key, _ in rows])
@@ -176,6 +201,10 @@ class VectorTable:
         digests = list(stored)
         order = np.argsort(-(_matrix(list(stored.values())) @ vector), kind="stable")
         return [keys[digests[at]] for at in order[:limit]]
+
+
+def _today() -> int:
+    return int(time.time() // 86_400)
 
 
 def _grouped(pairs: Sequence[tuple[int, int]]) -> dict[int, list[int]]:

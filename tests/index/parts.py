@@ -84,7 +84,7 @@ def die_while(settings, stage):
 
     freshness._PASSAGES_A_COMMIT = 50
     if stage == "Sealing":
-        chroma_embedded._described = die
+        chroma_embedded.write_seal = die
     Index(settings, WordEmbedder(), progress).refresh()
 
 

@@ -66,7 +66,7 @@ def test_unchanged_files_are_not_opened(corpus, settings, open_index, monkeypatc
     corpus.fill(2, 2)
     open_index(settings).refresh()
     monkeypatch.delattr(freshness.hashlib, "file_digest")
-    monkeypatch.delattr(freshness, "read_document")
+    monkeypatch.delattr(freshness, "load_bytes")
     assert open_index(settings).refresh().unchanged == 2
 
 
@@ -166,12 +166,12 @@ def test_embedders_never_mix(corpus, settings, index, open_index):
         assert texts(each.by_meaning("kettles boil", 1)) == ["Kettles boil."]
 
 
-@pytest.mark.parametrize("version", ["READER_VERSION", "TERMS_VERSION"])
+@pytest.mark.parametrize("version", ["quoth.documents.read.READER_VERSION", "quoth.index.freshness.TERMS_VERSION"])
 def test_a_new_version_reads_again_and_keeps_the_vectors(corpus, local, open_index, monkeypatch, version):
     monkeypatch.setattr(freshness, "SETTLING_NS", 0)
     corpus.fill(2, 2)
     open_index(local).refresh()
-    monkeypatch.setattr(freshness, version, 999)
+    monkeypatch.setattr(version, 999)
     report = open_index(local).refresh()
     assert (len(report.changed), report.embedded) == (2, 0)
 

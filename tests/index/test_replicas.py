@@ -76,7 +76,7 @@ def test_a_collection_lost_by_the_server_is_refilled_without_the_files(corpus, s
     writer._upkeep._store.drop(writer._upkeep.table.space().collection)
     replica = open_index(shared, changes={"corpus": tmp_path / "absent"})
     assert len(replica.by_meaning("crate", 10)) == len(writer.by_meaning("crate", 10)) == 4
-    assert replica._embedder.seen == []
+    assert replica._upkeep.table._model.seen == []
 
 
 def test_an_index_moves_to_a_chroma_server_without_embedding_again(corpus, local, open_index, chroma_url):
@@ -85,4 +85,4 @@ def test_an_index_moves_to_a_chroma_server_without_embedding_again(corpus, local
     moved = open_index(local, changes={"chroma_url": chroma_url})
     assert moved.refresh().embedded == 0
     assert len(moved.by_meaning("crate", 10)) == 4
-    assert moved._embedder.seen == []
+    assert moved._upkeep.table._model.seen == []
