@@ -15,6 +15,7 @@ from quoth.index.catalog_writes import retry_now
 from quoth.index.embedding import Embedding, Waiting
 from quoth.index.freshness import FILES_WAIT, Freshness
 from quoth.index.report import Report
+from quoth.index.several import SeveralFolders, corpus_folder
 from quoth.index.snapshot import Snapshot
 from quoth.index.stores import DamagedError
 from quoth.index.vectors import VectorTable
@@ -121,9 +122,8 @@ class Upkeep:
         self._database.close()
 
     @cached_property
-    def _folder(self) -> Folder:
-        settings = self._settings
-        return Folder(settings.corpus, settings.home, settings.include, settings.exclude)
+    def _folder(self) -> Folder | SeveralFolders:
+        return corpus_folder(self._settings)
 
     def _snapshot_of(self, generation: str) -> Snapshot:
         snapshot = self._snapshot
@@ -175,7 +175,7 @@ class Upkeep:
 
     def _empty(self, problems: dict[str, str]) -> QuothError:
         settings = self._settings
-        message = f"The corpus {settings.corpus} has no text to answer from."
+        message = f"The corpus {settings.corpus_key} has no text to answer from."
         if problems:
             source, reason = next(iter(problems.items()))
             return QuothError(f"{message} {source} was skipped: {reason}")
