@@ -1,15 +1,16 @@
-"""Laying a failure at the door of one layer, with the trace line that decided it."""
+"""Which layer a failure comes from, with the trace line that decided it."""
 
 from collections.abc import Callable
 
 from quoth.evals.asking import Attempt
 from quoth.evals.cases import Case
-from quoth.evals.report import Bucket
+from quoth.evals.results import Bucket
 from quoth.evals.retrieval import suffices
 from quoth.records import Result, TraceEvent
 
 _MODEL_FAULTS = ("timeout", "model_unavailable", "invalid_output")
 _LOOP_FAULTS = ("budget", "repeated_call")
+_SHOULD_NOT_ANSWER = ("answered", "known wrong answer")
 
 
 def diagnose(case: Case, asked: Attempt, verdict: str, memory_at_fault: Callable[[], bool]) -> tuple[Bucket, str]:
@@ -32,7 +33,7 @@ def diagnose(case: Case, asked: Attempt, verdict: str, memory_at_fault: Callable
         return "retrieval", _search_line(result)
     if result.status != "answered":
         return "wrong refusal", _last(result, "retrieve", "plan", "observe", "answer")
-    if verdict == "answered" or (verdict in ("wrong number", "answer missing") and _is_own_work(result)):
+    if verdict in _SHOULD_NOT_ANSWER or (verdict in ("wrong number", "answer missing") and _is_own_work(result)):
         return "wrong answer", _last(result, "plan")
     return "selection", _last(result, "plan")
 

@@ -60,13 +60,14 @@ class Case(BaseModel):
     note: Any = None
     history: Annotated[list[str], OneOrMore] = []
     options: dict[str, Any] = {}
-    expect: Annotated[Literal["answer", "refuse"], BeforeValidator(_as_choice)] = "answer"
+    expect: Annotated[Literal["answer", "refuse", "any"], BeforeValidator(_as_choice)] = "answer"
     sources: Annotated[list[Annotated[list[Source], OneOrMore, Field(min_length=1)]], OneOrMore] = []
     within: Annotated[list[Source], OneOrMore] = []
     phrases: Annotated[list[Annotated[list[Wording], OneOrMore, Field(min_length=1)]], OneOrMore] = []
     gist: Annotated[list[Wording], OneOrMore] = []
     number: Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_as_figure)] | None = None
     answer: Annotated[list[Wording], OneOrMore] = []
+    wrong: Annotated[list[Wording], OneOrMore] = []
     match: Annotated[Matcher, BeforeValidator(_as_choice)] = "normalised"
     tool: str | None = None
 

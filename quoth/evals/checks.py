@@ -95,6 +95,8 @@ def _refusal_fault(case: Case, result: Result) -> str | None:
 def _answer_fault(case: Case, result: Result) -> str | None:
     if case.expect == "refuse":
         return "answered"
+    if words(without_marks(result.answer)) in [words(without_marks(answer)) for answer in case.wrong]:
+        return "known wrong answer"
     cited, quoted = {citation.source for citation in result.citations}, quoted_text(result)
     if any(cited.isdisjoint(group) for group in case.sources):
         return "source missing"
@@ -107,7 +109,7 @@ def _answer_fault(case: Case, result: Result) -> str | None:
     if case.answer and not holds_any(_stated(case, result), case.answer, case):
         return "answer missing"
     length = len(words(quoted))
-    if length < FEWEST_WORDS and not (case.labels_content or case.tool):
+    if length < FEWEST_WORDS and not (case.labels_content or case.tool or case.wrong):
         return "too short"  # or else a bare heading from the right file would pass
     if not _follows_its_quotes(result):
         return "answer differs from its quotes"

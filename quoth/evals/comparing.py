@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from quoth.evals.report import Outcome, Report
+from quoth.evals.results import Outcome, Results
 
 
 @dataclass(frozen=True)
 class Comparison:
     """The cases that both runs asked, in the same order in each, and how many only one of them did."""
 
-    before: Report
-    after: Report
+    before: Results
+    after: Results
     added: int
     dropped: int
 
@@ -21,7 +21,7 @@ class Comparison:
         return sorted(changed, key=lambda change: ["broke", "fixed", "still fails", "still passes"].index(change[0]))
 
 
-def compare(before: Report, after: Report) -> Comparison:
+def compare(before: Results, after: Results) -> Comparison:
     """A case is the same one if its id and its question are."""
     earlier = {(case.id, case.question): case for case in before.cases}
     shared = [case for case in after.cases if (case.id, case.question) in earlier]

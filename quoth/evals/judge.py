@@ -9,7 +9,7 @@ from langchain_core.messages import HumanMessage, SystemMessage
 from quoth.errors import UnavailableError
 from quoth.evals.cases import Case
 from quoth.evals.matching import without_marks
-from quoth.evals.report import JudgeTrial, Tally
+from quoth.evals.results import JudgeTrial, Tally
 from quoth.models.chat import Chat, ChatFailure
 from quoth.progress import Progress
 
@@ -24,7 +24,7 @@ INSTRUCTIONS = (
 SCHEMA = {"type": "object", "properties": {"verdict": {"enum": ["right", "wrong"]}}, "required": ["verdict"]}
 
 
-class Plant(NamedTuple):
+class PlantedQuestion(NamedTuple):
     """A question in two parts. The first part of its answer has a gap for the number."""
 
     question: str
@@ -35,8 +35,8 @@ class Plant(NamedTuple):
     other_fact: str
 
 
-PLANTS = (
-    Plant(
+PLANTED = (
+    PlantedQuestion(
         "How long is the ferry crossing, and where does it end?",
         "The crossing takes {} minutes.",
         "It ends at Orrin Quay.",
@@ -44,7 +44,7 @@ PLANTS = (
         "54",
         "Orrin Quay",
     ),
-    Plant(
+    PlantedQuestion(
         "What does a season ticket cost, and who sells it?",
         "A season ticket costs {} crowns.",
         "It is sold by the harbour office.",
@@ -52,7 +52,7 @@ PLANTS = (
         "11280",
         "the harbour office",
     ),
-    Plant(
+    PlantedQuestion(
         "When was the mill built, and what does it grind?",
         "The mill was built in {}.",
         "It grinds rye.",
@@ -60,7 +60,7 @@ PLANTS = (
         "1875",
         "rye",
     ),
-    Plant(
+    PlantedQuestion(
         "How much may a parcel weigh, and how must it be wrapped?",
         "A parcel may weigh up to {} kg.",
         "It must be wrapped in plain paper.",
@@ -81,13 +81,13 @@ class Judge:
     def trial(self, progress: Progress) -> JudgeTrial:
         """Right answers are planted too, or a judge that fails everything would look perfect."""
         marks = []
-        for done, plant in enumerate(PLANTS):
-            progress("Trying the judge", done, len(PLANTS))
+        for done, plant in enumerate(PLANTED):
+            progress("Trying the judge", done, len(PLANTED))
             case = Case(question=plant.question, phrases=[[plant.number], [plant.other_fact]])
             right, changed = plant.first.format(plant.number), plant.first.format(plant.changed)
             answers = (f"{changed} {plant.second}", right, f"{right} {plant.second}")
             marks.append([self.opinion(case, answer, must_reply=True) for answer in answers])
-        progress("Trying the judge", len(PLANTS), len(PLANTS))
+        progress("Trying the judge", len(PLANTED), len(PLANTED))
         changed_number, missing_part, right_answers = (
             Tally.count_true(mark == "right" for mark in column) for column in zip(*marks, strict=True)
         )

@@ -5,7 +5,7 @@ from html import escape
 
 from quoth.evals.calibration import cuts
 from quoth.evals.comparing import Comparison
-from quoth.evals.report import Outcome, Report
+from quoth.evals.results import Outcome, Results
 from quoth.evals.text import tables
 
 _LEFT, _TOP, _WIDTH, _HEIGHT = 56, 14, 520, 280
@@ -30,7 +30,7 @@ svg circle { fill: #2a7de1 }
 </style>"""
 
 
-def as_page(report: Report, comparison: Comparison | None = None) -> str:
+def as_page(report: Results, comparison: Comparison | None = None) -> str:
     """The figures, the plot and every case. All text from cases and documents is escaped."""
     sections = (
         f"<section><h2>{escape(title)}</h2>{_table(rows)}</section>"
@@ -51,7 +51,7 @@ def as_page(report: Report, comparison: Comparison | None = None) -> str:
     return "\n".join([*parts, "</html>\n"])
 
 
-def _plot(report: Report) -> str:
+def _plot(report: Results) -> str:
     answerable = [case.confidence for case in report.answers if case.expect == "answer"]
     if not answerable:
         return "<p>No question that has an answer was answered, so there is nothing to plot.</p>"

@@ -7,7 +7,7 @@ from quoth.documents.passage import Passage
 from quoth.evals.cases import Case
 from quoth.evals.checks import holds_any
 from quoth.evals.matching import holds_gist
-from quoth.evals.report import Ranking
+from quoth.evals.results import Ranking
 
 Need = Callable[[Sequence[Passage]], bool]
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +17,15 @@ from quoth.evals.cases import Case, checked_cases, first_of_each_kind
 from quoth.evals.checks import PASS, Originals, quoted_text, verdict
 from quoth.evals.judge import Judge
 from quoth.evals.matching import words
-from quoth.evals.report import Outcome, Report
+from quoth.evals.report import Report
+from quoth.evals.results import Outcome, Reply
 from quoth.evals.retrieval import ranking, suffices
+from quoth.evals.strictness import replies_by_level
 from quoth.graph.compiled import QuothGraph
 from quoth.models.chat import Chat
 from quoth.models.chat_choice import open_chat
 from quoth.progress import Progress, silent
+from quoth.threads.marked_cases import KIND_PREFIX
 
 _NAMED = 3
 
@@ -33,12 +37,14 @@ def evaluate(
     limit: int | None = None,
     judge: str | BaseChatModel | None = None,
     baseline: bool | str | BaseChatModel = False,
+    advise: bool = False,
     progress: Progress = silent,
 ) -> Report:
     """Score a graph on a file of cases, or on a list of them. No thread and no memory of the run is kept.
 
     `limit` keeps the first cases of each kind. `judge` and `baseline` each take an Ollama name or a chat model;
-    `baseline=True` takes the one that the settings name.
+    `baseline=True` takes the one that the settings name. `advise` also asks each case at each strictness, to say which
+    suits them; exported marks always are.
     """
     if not isinstance(graph, QuothGraph):
         raise QuothError("evaluate needs the graph that build_graph returns. Give that, then the cases.")
@@ -50,26 +56,29 @@ def evaluate(
     warnings += _label_warnings(chosen, graph)
 
     # The chat models go first, so that one that cannot be reached stops the run before it has cost anything.
-    marker = Judge(_chat(graph, judge), _name(judge)) if judge else None
-    trial = marker.trial(progress) if marker else None
+    chat_judge = Judge(_chat(graph, judge), _name(judge)) if judge else None
+    trial = chat_judge.trial(progress) if chat_judge else None
     bare_model = settings.model if isinstance(baseline, bool) else baseline
     alone = baseline_fields(_chat(graph, bare_model), chosen, progress) if baseline and bare_model else {}
     if baseline and not alone:
         warnings.append("No case can score the baseline. Give some of them phrases, a gist, an answer or a number.")
 
-    examiner, outcomes = _Examiner(graph), []
+    advise = advise or any(case.kind.startswith(KIND_PREFIX) for case in chosen)
+    scorer, outcomes = _Scorer(graph), []
     for done, case in enumerate(chosen):
         progress("Asking the cases", done, len(chosen))
-        outcomes.append(examiner.outcome(case).model_copy(update=alone.get(case.id)))
+        outcomes.append(scorer.outcome(case).model_copy(update=alone.get(case.id)))
+        if advise:
+            outcomes[-1].by_strictness = replies_by_level(partial(scorer.reply_at, case))
     progress("Asking the cases", len(chosen), len(chosen))
-    if marker:  # afterwards, so that Ollama does not swap two models in and out for every case
-        _add_opinions(marker, chosen, outcomes, progress)
+    if chat_judge:  # afterwards, so that Ollama does not swap two models in and out for every case
+        _add_opinions(chat_judge, chosen, outcomes, progress)
     model = settings.model or ("given in Python" if graph.deps.writer else None)
     about = {"corpus": settings.corpus_key, "model": model, "k": settings.passages}
     return Report.model_validate({**about, "warnings": warnings, "judge": trial, "cases": outcomes})
 
 
-class _Examiner:
+class _Scorer:
     def __init__(self, graph: QuothGraph) -> None:
         self._searcher = graph.deps.searcher
         self._k = graph.deps.settings.passages
@@ -93,6 +102,12 @@ class _Examiner:
             words=len(words(quoted_text(result))),
             ranking=ranking(case, asked.retrieved, self._k),
         )
+
+    def reply_at(self, case: Case, strictness: float) -> Reply:
+        result = self._sandbox.ask([*case.history, case.question], {**case.options, "strictness": strictness}).result
+        if result.status != "answered":
+            return "refused"
+        return "right" if verdict(case, result, self._originals) == PASS else "wrong"
 
     def _memory_at_fault(self, case: Case, asked: Attempt) -> bool:
         """The earlier turns did harm, if the question passes without them; or went unused, if they find the answer."""

@@ -3,20 +3,22 @@
 from collections.abc import Iterator, Sequence
 
 from quoth.evals.comparing import Comparison
-from quoth.evals.report import Outcome, Report, Tally
+from quoth.evals.results import Outcome, Results, Tally
+from quoth.evals.strictness import best_level, levels
 
 Row = tuple[str, ...]
 _SHOWN_CHARS = 200
+_ENOUGH_CASES = 30  # with fewer, one case can tip the advice
 
 
-def as_text(report: Report, comparison: Comparison | None = None) -> str:
+def as_text(report: Results, comparison: Comparison | None = None) -> str:
     """The failures first, so that the figures are what stays on the screen."""
     sections = ["\n".join(_failure(case)) for case in report.failures]
     sections += [f"{title}\n{_aligned(rows)}" for title, rows in tables(report, comparison).items()]
     return "\n\n".join(sections)
 
 
-def tables(report: Report, comparison: Comparison | None = None) -> dict[str, list[Row]]:
+def tables(report: Results, comparison: Comparison | None = None) -> dict[str, list[Row]]:
     """Each table's rows, by its title. An empty table is left out."""
     summary = report.summary
     buckets = sorted(summary.buckets.items(), key=lambda pair: -pair[1])
@@ -26,6 +28,7 @@ def tables(report: Report, comparison: Comparison | None = None) -> dict[str, li
         "Figures": figures(report),
         "The judge's opinion, which changes no verdict": list(_judge(report)),
         "The chat model alone": list(_baseline(report)),
+        "Which strictness suits these cases": list(_strictness(report)),
     }
     if comparison:
         found["Before and after"] = list(_before_and_after(comparison))
@@ -35,7 +38,7 @@ def tables(report: Report, comparison: Comparison | None = None) -> dict[str, li
     return {title: rows for title, rows in found.items() if rows}
 
 
-def figures(report: Report) -> list[Row]:
+def figures(report: Results) -> list[Row]:
     """The name and value of each figure."""
     summary = report.summary
     return [
@@ -66,7 +69,7 @@ def _failure(case: Outcome) -> Iterator[str]:
     yield f"  trace  {_brief(case.trace_line or '')}"
 
 
-def _judge(report: Report) -> Iterator[Row]:
+def _judge(report: Results) -> Iterator[Row]:
     if (trial := report.judge) is None:
         return
     yield "judge", _brief(trial.model)
@@ -82,7 +85,7 @@ def _judge(report: Report) -> Iterator[Row]:
             yield f"judged {case.judged}, but {'passes' if case.passed else 'fails'}", _brief(case.id)
 
 
-def _baseline(report: Report) -> Iterator[Row]:
+def _baseline(report: Results) -> Iterator[Row]:
     compared = [case for case in report.cases if case.baseline_passed is not None]
     for expect, name in (("answer", "answers"), ("refuse", "refusals")):
         if cases := [case for case in compared if case.expect == expect]:
@@ -91,6 +94,15 @@ def _baseline(report: Report) -> Iterator[Row]:
     if compared:
         gain = sum(case.passed - bool(case.baseline_passed) for case in compared)
         yield "the rest of the system is worth", f"{100 * gain / len(compared):+.0f} points on {len(compared)} cases"
+
+
+def _strictness(report: Results) -> Iterator[Row]:
+    found = levels(report.cases)
+    for level in found:
+        yield f"at {level.strictness:g}", f"{level.right} right, {level.wrong} wrong, {level.refused} refused"
+    if found:
+        caution = " (few cases, so a rough guide)" if len(report.cases) < _ENOUGH_CASES else ""
+        yield "best", f"strictness {best_level(found).strictness:g}{caution}"
 
 
 def _before_and_after(comparison: Comparison) -> Iterator[Row]:

@@ -1,6 +1,7 @@
 """The list of threads and their transcripts, one row a turn. Reading them needs no LangGraph."""
 
 import json
+from collections import defaultdict
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
@@ -10,6 +11,7 @@ from pydantic import BaseModel, Field
 from quoth.records import Result
 from quoth.storage.database import Database, Migrations, Row
 from quoth.storage.ids import ThreadKey
+from quoth.storage.marks import Marks
 from quoth.tracing.redact import storable
 
 # The format covers the checkpoints and the memory too. The statements suit both SQLite and PostgreSQL.
@@ -25,14 +27,23 @@ MIGRATIONS: Migrations = [
             finished_at TEXT NOT NULL, question TEXT NOT NULL, record TEXT NOT NULL,
             PRIMARY KEY (owner, thread_id, turn))""",
     ],
+    [
+        "ALTER TABLE quoth_threads ADD COLUMN open_question TEXT",
+        """CREATE TABLE quoth_marks (
+            owner TEXT NOT NULL, thread_id TEXT NOT NULL, turn INTEGER NOT NULL, verdict TEXT NOT NULL, nearest INTEGER,
+            PRIMARY KEY (owner, thread_id, turn))""",
+    ],
 ]
 
 _ITS_TURNS = "FROM quoth_turns u WHERE u.owner = t.owner AND u.thread_id = t.thread_id"
 _SUMMARIES = f"""
-    SELECT thread_id, COALESCE((SELECT question {_ITS_TURNS} ORDER BY turn LIMIT 1), ''),
-        (SELECT COUNT(*) {_ITS_TURNS}), unfinished, corpus, created_at, updated_at, forked_from, forked_at_turn
+    SELECT thread_id, COALESCE((SELECT question {_ITS_TURNS} ORDER BY turn LIMIT 1), open_question, ''),
+        (SELECT COUNT(*) {_ITS_TURNS}), unfinished, corpus, created_at, updated_at, forked_from, forked_at_turn,
+        open_question
     FROM quoth_threads t WHERE owner = ?"""
 _ONE_THREAD = "owner = ? AND thread_id = ?"
+_DAMAGED = Result(status="error", answer="This reply was damaged on disk and cannot be read. Ask the question again.")
+_UNKNOWN_TIME = datetime.fromtimestamp(0, UTC)
 
 
 class ThreadSummary(BaseModel):
@@ -47,6 +58,7 @@ class ThreadSummary(BaseModel):
     updated_at: datetime
     forked_from: str | None = None
     forked_at_turn: int | None = None
+    open_question: str | None = Field(None, description="The question of the unfinished turn.")
 
 
 class Turn(BaseModel):
@@ -66,24 +78,25 @@ class Thread(ThreadSummary):
 
 
 class Transcripts:
-    """The two tables. The checkpointer writes them in the transaction of the checkpoint that they describe."""
+    """Threads and turns. The checkpointer writes them in the transaction of the checkpoint that they describe."""
 
     def __init__(self, database: Database) -> None:
         self.database = database
+        self.marks = Marks(database)
 
     def note(self, key: ThreadKey, corpus: str, checkpoint: Mapping[str, Any]) -> None:
         """Bring the thread's rows in line with its newest checkpoint."""
         state, when = checkpoint["channel_values"], _stamp(datetime.fromisoformat(checkpoint["ts"]))
         finished = is_finished(state)
         self.database.execute(
-            "INSERT INTO quoth_threads (owner, thread_id, corpus, created_at, updated_at, unfinished) "
-            "VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (owner, thread_id) "
-            "DO UPDATE SET updated_at = excluded.updated_at, unfinished = excluded.unfinished",
-            [*key, storable(corpus), when, when, int(not finished)],
+            "INSERT INTO quoth_threads (owner, thread_id, corpus, created_at, updated_at, unfinished, open_question) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (owner, thread_id) DO UPDATE SET "
+            "updated_at = excluded.updated_at, unfinished = excluded.unfinished, open_question = excluded.open_question",
+            [*key, storable(corpus), when, when, int(not finished), None if finished else _open_question(state)],
         )
         if finished:
             # A run from an old checkpoint takes the place of the turns after it, as it does in the state.
-            self.database.execute(f"DELETE FROM quoth_turns WHERE {_ONE_THREAD} AND turn >= ?", [*key, state["turn"]])
+            self._delete_turns(key, state["turn"])
             record = json.dumps({name: state[name] for name in Result.model_fields if name in state})
             self.database.execute(
                 "INSERT INTO quoth_turns VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -104,11 +117,17 @@ class Transcripts:
         rows = self.database.execute(f"SELECT corpus FROM quoth_threads WHERE {_ONE_THREAD}", key)
         return rows[0][0] if rows else None
 
-    def summaries(self, owner: str, limit: int | None = None) -> list[ThreadSummary]:
-        """The owner's threads, last used first."""
-        most = 2**31 if limit is None else min(max(limit, 0), 2**31)
-        rows = self.database.execute(f"{_SUMMARIES} ORDER BY updated_at DESC LIMIT ?", [owner, most])
-        return [_summary(row) for row in rows]
+    def summaries(
+        self, owner: str, limit: int | None = None, *, offset: int = 0, query: str = "", corpus: str | None = None
+    ) -> list[ThreadSummary]:
+        """The owner's threads, last used first. With `query`, those whose questions have all of its words."""
+        sql, given = (_SUMMARIES, [owner]) if corpus is None else (f"{_SUMMARIES} AND corpus = ?", [owner, corpus])
+        sql += " ORDER BY updated_at DESC, thread_id"
+        start, most = min(max(offset, 0), 2**31), 2**31 if limit is None else min(max(limit, 0), 2**31)
+        if not query.strip():
+            return [_summary(row) for row in self.database.execute(f"{sql} LIMIT ? OFFSET ?", [*given, most, start])]
+        matching = self._matching(owner, query)
+        return [_summary(row) for row in self.database.execute(sql, given) if row[0] in matching][start : start + most]
 
     def summary(self, key: ThreadKey) -> ThreadSummary | None:
         """One thread, if it exists."""
@@ -122,7 +141,10 @@ class Transcripts:
             f"FROM quoth_turns WHERE {_ONE_THREAD} ORDER BY turn",
             key,
         )
-        return [Turn(**dict(zip(Turn.model_fields, [*row[:-1], json.loads(row[-1])], strict=True))) for row in rows]
+        return [
+            Turn(turn=turn, checkpoint_id=checkpoint, finished_at=_time(when), question=question, result=_result(record))
+            for turn, checkpoint, when, question, record in rows
+        ]
 
     def recent_questions(self, owner: str, limit: int) -> list[str]:
         """The owner's latest questions in any thread, newest first."""
@@ -130,9 +152,26 @@ class Transcripts:
         return [question for (question,) in self.database.execute(sql, [owner, limit])]
 
     def delete(self, key: ThreadKey) -> None:
-        """Remove the thread's rows."""
-        for table in ("quoth_turns", "quoth_threads"):
-            self.database.execute(f"DELETE FROM {table} WHERE {_ONE_THREAD}", key)
+        """Remove the thread, with its turns and their marks."""
+        self._delete_turns(key, 0)
+        self.database.execute(f"DELETE FROM quoth_threads WHERE {_ONE_THREAD}", key)
+
+    def _delete_turns(self, key: ThreadKey, first: int) -> None:
+        for table in ("quoth_turns", "quoth_marks"):
+            self.database.execute(f"DELETE FROM {table} WHERE {_ONE_THREAD} AND turn >= ?", [*key, first])
+
+    def _matching(self, owner: str, query: str) -> set[str]:
+        """Compared here and not in SQL, since SQLite folds the case of ASCII letters only."""
+        rows = self.database.execute(
+            "SELECT thread_id, question FROM quoth_turns WHERE owner = ? "
+            "UNION ALL SELECT thread_id, COALESCE(open_question, '') FROM quoth_threads WHERE owner = ?",
+            [owner, owner],
+        )
+        asked: dict[str, list[str]] = defaultdict(list)
+        for thread_id, question in rows:
+            asked[thread_id].append(question.casefold())
+        words = set(query.casefold().split())
+        return {name for name, texts in asked.items() if all(any(word in text for text in texts) for word in words)}
 
 
 def is_finished(state: Mapping[str, Any]) -> bool:
@@ -141,8 +180,29 @@ def is_finished(state: Mapping[str, Any]) -> bool:
     return not waiting and all(state.get(name) for name in ("status", "turn", "conversation"))
 
 
+def _open_question(state: Mapping[str, Any]) -> str | None:
+    question = state.get("__start__", state).get("question")
+    return storable(question) if question and isinstance(question, str) else None
+
+
 def _summary(row: Row) -> ThreadSummary:
-    return ThreadSummary(**dict(zip(ThreadSummary.model_fields, row, strict=True)))
+    fields = dict(zip(ThreadSummary.model_fields, row, strict=True))
+    return ThreadSummary(**fields | {name: _time(fields[name]) for name in ("created_at", "updated_at")})
+
+
+def _result(record: str) -> Result:
+    """One damaged record must not hide the other turns, or stop the thread from being deleted."""
+    try:
+        return Result.model_validate(json.loads(record))
+    except ValueError:
+        return _DAMAGED
+
+
+def _time(stamp: str) -> datetime:
+    try:
+        return datetime.fromisoformat(stamp).replace(tzinfo=UTC)
+    except ValueError:
+        return _UNKNOWN_TIME
 
 
 def _stamp(moment: datetime) -> str:

@@ -1,16 +1,20 @@
 """One owner's stored threads: all that can be done with them without running the graph."""
 
 import builtins
+import json
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Literal
 
 from quoth.errors import NotFoundError, QuothError
 from quoth.storage.backend import Storage
 from quoth.storage.ids import ThreadKey, checked_id, new_thread_id
+from quoth.storage.marks import Mark
 from quoth.storage.memory import Memory, Preference, Remembered
 from quoth.storage.transcripts import Thread, ThreadSummary, Transcripts, Turn
 from quoth.threads.export import as_json, as_markdown
+from quoth.threads.marked_cases import case_of
 from quoth.threads.replay import ReplayStep, Run, lineage, runs_of
+from quoth.tracing.redact import storable
 
 if TYPE_CHECKING:
     from quoth.storage.checkpointer import Checkpointer
@@ -23,9 +27,11 @@ class Archive:
         self.owner = checked_id(owner, "owner")
         self._storage = storage
 
-    def list(self, limit: int | None = None) -> builtins.list[ThreadSummary]:
-        """The threads, last used first."""
-        return self._transcripts().summaries(self.owner, limit)
+    def list(
+        self, limit: int | None = None, *, offset: int = 0, query: str = "", corpus: str | None = None
+    ) -> builtins.list[ThreadSummary]:
+        """The threads, last used first. With `query`, those whose questions have all of its words."""
+        return self._transcripts().summaries(self.owner, limit, offset=offset, query=query, corpus=corpus)
 
     def show(self, thread_id: str) -> Thread:
         """A thread with every finished turn."""
@@ -63,8 +69,44 @@ class Archive:
         thread = self.show(thread_id)
         return as_json(thread, self.replay(thread_id)) if format == "json" else as_markdown(thread)
 
+    def mark(self, thread_id: str, turn: int, verdict: str | None, nearest: int | None = None) -> None:
+        """Mark a reply "right" or "wrong"; None takes the mark away.
+
+        For a wrong refusal, `nearest` says which of its nearest passages was the answer, from 1.
+        """
+        thread = self.show(thread_id)
+        key, result = ThreadKey(self.owner, thread.thread_id), _turn_of(thread, turn).result
+        if verdict is None:
+            return self._transcripts(key).marks.remove(key, turn)
+        if verdict not in ("right", "wrong"):
+            raise QuothError(f"Cannot mark a reply {verdict!r}. Choose right or wrong.")
+        if result.status == "error" or result.reason in ("blocked", "invalid_input"):
+            raise QuothError(f"Turn {turn} has no question and reply to mark. Choose another turn.")
+        if nearest is not None and not (verdict == "wrong" and 1 <= nearest <= len(result.nearest)):
+            raise QuothError(f"Turn {turn} has {len(result.nearest)} nearest passages. Name one, with the mark wrong.")
+        return self._transcripts(key).marks.put(key, turn, Mark.model_validate({"verdict": verdict, "nearest": nearest}))
+
+    def marks(self, thread_id: str) -> dict[int, Mark]:
+        """A thread's marks, by turn."""
+        key, _ = self._find(thread_id)
+        return self._transcripts(key).marks.in_thread(key)
+
+    def export_marks(self, corpus: str | None = None) -> str:
+        """The marked turns as JSON lines for `quoth eval`: those on one corpus, by default the settings' own."""
+        marked, cases = self._transcripts().marks.marked_threads(self.owner), []
+        on_corpus = self.list(corpus=storable(corpus or self._storage.settings.corpus_key))
+        for thread_id in (summary.thread_id for summary in reversed(on_corpus) if summary.thread_id in marked):
+            turns, marks = self.show(thread_id).transcript, self.marks(thread_id)
+            options = {run.turn: run.options for run in self._runs(thread_id)}
+            cases += [
+                case_of(thread_id, turns[:count], marks[turn.turn], options.get(turn.turn) or {})
+                for count, turn in enumerate(turns, 1)
+                if turn.turn in marks and turn.result.status != "error"
+            ]
+        return "".join(json.dumps(case) + "\n" for case in cases)
+
     def delete(self, thread_id: str) -> None:
-        """Remove a thread's checkpoints, transcript and episodes, after any turn that is running on it."""
+        """Remove a thread's checkpoints, transcript, marks and episodes, after any turn that is running on it."""
         key, _ = self._find(thread_id)
         with self._storage.lock(key):
             self._remove(key)

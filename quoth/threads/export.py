@@ -1,15 +1,20 @@
 """A thread as JSON or Markdown."""
 
 import json
+import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
-from quoth.records import Citation
+from quoth.citations import reference
+from quoth.errors import QuothError
+from quoth.records import Citation, Result
 from quoth.storage.transcripts import Thread, Turn
 from quoth.threads.replay import ReplayStep
 
 _FORMAT = 1
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+# With the direction overrides, which can make a quote read as something that it does not say.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKUP = re.compile(r"[\\`*_<&|~#$]|(?<=\])[(:]|^[ ]*(?:[-+=>]|\d+[.)](?= ))", re.MULTILINE)
 
 
@@ -27,21 +32,36 @@ def as_markdown(thread: Thread) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
+def write_private(path: Path, text: str) -> None:
+    """Write a new file that only its user can read. One that exists is left alone."""
+    try:
+        with open(path.expanduser(), "x", encoding="utf-8", opener=lambda name, how: os.open(name, how, 0o600)) as file:
+            file.write(text)
+    except OSError as error:
+        raise QuothError(f"Cannot write {path} ({error.strerror}). Choose another file.") from None
+
+
 def _turn(turn: Turn) -> list[str]:
     result = turn.result
-    outcome = f"refused ({result.reason})" if result.reason else f"answered, confidence {result.confidence:.2f}"
     return [
         f"## {turn.turn}. {_line(turn.question)}",
         _text(result.answer),
         *(_quoted(f"[{number}]", citation) for number, citation in enumerate(result.citations, 1)),
         *(_quoted("Nearest:", citation) for citation in result.nearest),
         *(f"Warning: {_line(warning.message)}" for warning in result.warnings),
-        f"*{turn.finished_at:%Y-%m-%d %H:%M} UTC, {outcome}*",
+        f"*{turn.finished_at:%Y-%m-%d %H:%M} UTC, {_outcome(result)}*",
     ]
 
 
-def _quoted(label: str, citation: Citation) -> str:
-    return f"{label} {_line(citation.place)}\n\n" + "\n".join(f"> {line}" for line in _text(citation.quote).split("\n"))
+def _outcome(result: Result) -> str:
+    if result.status != "answered":
+        return f"refused ({result.reason})" if result.reason else "damaged"
+    return f"answered, confidence {result.confidence:.2f}" + (", worth checking" if result.needs_human_review else "")
+
+
+def _quoted(marker: str, citation: Citation) -> str:
+    quote = "\n".join(f"> {line}" for line in _text(citation.quote).split("\n"))
+    return f"{marker} {_line(reference(citation).label)}\n\n{quote}"
 
 
 def _line(text: str) -> str:
