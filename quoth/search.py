@@ -7,7 +7,7 @@ from quoth.documents.passage import plain_text
 from quoth.records import Citation, Notice
 from quoth.retrieval.evidence import best_score
 from quoth.retrieval.ranking import Searcher
-from quoth.tracing.redact import storable
+from quoth.storable import storable
 
 
 class Hit(Citation):

@@ -2,16 +2,15 @@
 
 import secrets
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.store.memory import InMemoryStore
 
+from quoth.app import App
 from quoth.documents.passage import Passage
-from quoth.graph.compiled import QuothGraph, compile_graph
-from quoth.graph.edges import wire
+from quoth.graph.compiled import compile_app
 from quoth.records import Result
 from quoth.retrieval.evidence import best_score
 from quoth.storage.memory import Memory
@@ -32,9 +31,8 @@ class Sandbox:
     So even a killed run leaves no thread, no episode of the user's is pushed out, and no preference sways a score.
     """
 
-    def __init__(self, graph: QuothGraph) -> None:
-        deps = replace(graph.deps, memory=Memory(InMemoryStore(), graph.deps.settings))
-        self._graph = compile_graph(wire(deps), deps, graph.storage, InMemorySaver())
+    def __init__(self, app: App) -> None:
+        self._graph = compile_app(app.with_deps(memory=Memory(InMemoryStore(), app.settings)), InMemorySaver())
 
     def ask(self, questions: Iterable[str], options: Mapping[str, Any]) -> Attempt:
         """Ask them in order, in a fresh thread."""

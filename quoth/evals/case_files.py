@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from quoth.documents.decoding import decode
-from quoth.documents.limits import MEGABYTE, TEXT_BYTES, Unreadable
+from quoth.decoding import NotTextError, decode
+from quoth.documents.limits import MEGABYTE, TEXT_BYTES
 from quoth.errors import QuothError
 from quoth.evals.cases import Case, checked_cases
 
@@ -41,7 +41,7 @@ def read_text(path: Path, what: str) -> str:
         return decode(data)
     except OSError as error:
         raise QuothError(f"Cannot read {what} in {path}: {error.strerror}. Give the path of a file.") from None
-    except Unreadable:
+    except NotTextError:
         raise QuothError(f"Cannot read {what} in {path} as text. Save the file as JSON or CSV in UTF-8.") from None
 
 

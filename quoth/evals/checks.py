@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from quoth.documents.decoding import decode
+from quoth.decoding import decode
 from quoth.errors import NotFoundError, QuothError
 from quoth.evals.cases import Case
 from quoth.evals.matching import content_words, holds, holds_gist, same_figure, without_marks, words

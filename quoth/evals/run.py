@@ -49,7 +49,7 @@ def evaluate(
     if not isinstance(graph, QuothGraph):
         raise QuothError("evaluate needs the graph that build_graph returns. Give that, then the cases.")
     chosen = first_of_each_kind(_loaded(cases), limit)
-    settings, index = graph.deps.settings, graph.deps.searcher.index
+    settings, index = graph.app.settings, graph.app.index
     if baseline is True and not settings.model:
         raise QuothError("The baseline needs a chat model. Give --model NAME, or in Python baseline=the_model.")
     warnings = [warning["message"] for warning in index.refresh().warnings()]
@@ -73,17 +73,17 @@ def evaluate(
     progress("Asking the cases", len(chosen), len(chosen))
     if chat_judge:  # afterwards, so that Ollama does not swap two models in and out for every case
         _add_opinions(chat_judge, chosen, outcomes, progress)
-    model = settings.model or ("given in Python" if graph.deps.writer else None)
+    model = settings.model or ("given in Python" if graph.app.deps.writer else None)
     about = {"corpus": settings.corpus_key, "model": model, "k": settings.passages}
     return Report.model_validate({**about, "warnings": warnings, "judge": trial, "cases": outcomes})
 
 
 class _Scorer:
     def __init__(self, graph: QuothGraph) -> None:
-        self._searcher = graph.deps.searcher
-        self._k = graph.deps.settings.passages
-        self._sandbox = Sandbox(graph)
-        self._originals = Originals(graph.deps.settings.corpus, self._searcher.index)
+        self._searcher = graph.app.searcher
+        self._k = graph.app.settings.passages
+        self._sandbox = Sandbox(graph.app)
+        self._originals = Originals(graph.app.settings.corpus, self._searcher.index)
 
     def outcome(self, case: Case) -> Outcome:
         asked = self._sandbox.ask([*case.history, case.question], case.options)
@@ -122,8 +122,8 @@ class _Scorer:
 
 def _chat(graph: QuothGraph, model: str | BaseChatModel) -> Chat:
     if isinstance(model, str):
-        return open_chat(graph.deps.settings.model_copy(update={"model": model}), graph.deps.tracer, None)
-    return open_chat(graph.deps.settings, graph.deps.tracer, model)
+        return open_chat(graph.app.settings.model_copy(update={"model": model}), graph.app.tracer, None)
+    return open_chat(graph.app.settings, graph.app.tracer, model)
 
 
 def _name(model: str | BaseChatModel) -> str:
@@ -151,8 +151,8 @@ def _label_warnings(cases: Sequence[Case], graph: QuothGraph) -> Iterator[str]:
     """Labels that are ignored, or that no reply could satisfy, would be taken for the product's doing."""
     if unknown := [key for case in cases for key in case.model_extra or ()]:
         yield f"These keys of the cases are not checked: {_some(unknown)}. An expected text goes under 'answer'."
-    tools = graph.deps.toolbox.tools
-    known = {*graph.deps.searcher.index.sources(), *tools}
+    tools = graph.app.deps.toolbox.tools
+    known = {*graph.app.index.sources(), *tools}
     lost = [case.id for case in cases if any(map(known.isdisjoint, case.sources))]
     lost += [case.id for case in cases if case.within and not any(s.startswith(tuple(case.within)) for s in known)]
     if lost:

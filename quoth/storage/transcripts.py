@@ -9,10 +9,10 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from quoth.records import Result
+from quoth.storable import storable
 from quoth.storage.database import Database, Migrations, Row
 from quoth.storage.ids import ThreadKey
 from quoth.storage.marks import Marks
-from quoth.tracing.redact import storable
 
 # The format covers the checkpoints and the memory too. The statements suit both SQLite and PostgreSQL.
 MIGRATIONS: Migrations = [
@@ -91,7 +91,8 @@ class Transcripts:
         self.database.execute(
             "INSERT INTO quoth_threads (owner, thread_id, corpus, created_at, updated_at, unfinished, open_question) "
             "VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (owner, thread_id) DO UPDATE SET "
-            "updated_at = excluded.updated_at, unfinished = excluded.unfinished, open_question = excluded.open_question",
+            "updated_at = excluded.updated_at, unfinished = excluded.unfinished, "
+            "open_question = excluded.open_question",
             [*key, storable(corpus), when, when, int(not finished), None if finished else _open_question(state)],
         )
         if finished:
@@ -142,7 +143,9 @@ class Transcripts:
             key,
         )
         return [
-            Turn(turn=turn, checkpoint_id=checkpoint, finished_at=_time(when), question=question, result=_result(record))
+            Turn(
+                turn=turn, checkpoint_id=checkpoint, finished_at=_time(when), question=question, result=_result(record)
+            )
             for turn, checkpoint, when, question, record in rows
         ]
 

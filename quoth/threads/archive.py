@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Literal
 
 from quoth.errors import NotFoundError, QuothError
+from quoth.storable import storable
 from quoth.storage.backend import Storage
 from quoth.storage.ids import ThreadKey, checked_id, new_thread_id
 from quoth.storage.marks import Mark
@@ -14,7 +15,6 @@ from quoth.storage.transcripts import Thread, ThreadSummary, Transcripts, Turn
 from quoth.threads.export import as_json, as_markdown
 from quoth.threads.marked_cases import case_of
 from quoth.threads.replay import ReplayStep, Run, lineage, runs_of
-from quoth.tracing.redact import storable
 
 if TYPE_CHECKING:
     from quoth.storage.checkpointer import Checkpointer
@@ -84,7 +84,9 @@ class Archive:
             raise QuothError(f"Turn {turn} has no question and reply to mark. Choose another turn.")
         if nearest is not None and not (verdict == "wrong" and 1 <= nearest <= len(result.nearest)):
             raise QuothError(f"Turn {turn} has {len(result.nearest)} nearest passages. Name one, with the mark wrong.")
-        return self._transcripts(key).marks.put(key, turn, Mark.model_validate({"verdict": verdict, "nearest": nearest}))
+        return self._transcripts(key).marks.put(
+            key, turn, Mark.model_validate({"verdict": verdict, "nearest": nearest})
+        )
 
     def marks(self, thread_id: str) -> dict[int, Mark]:
         """A thread's marks, by turn."""

@@ -44,8 +44,8 @@ class Threads(Archive):
         """The owner defaults to the graph's own, which is "local" unless it was set."""
         if not isinstance(graph.checkpointer, Checkpointer):
             raise QuothError("This graph keeps no threads of its own. Build it without checkpointer=None.")
-        default = (graph.config or {}).get("configurable", {}).get("owner", graph.deps.settings.owner)
-        super().__init__(graph.storage, default if owner is None else owner)
+        default = (graph.config or {}).get("configurable", {}).get("owner", graph.app.settings.owner)
+        super().__init__(graph.app.storage, default if owner is None else owner)
         self._graph = graph
         self._saver = graph.checkpointer
 
@@ -78,7 +78,7 @@ class Threads(Archive):
 
     @property
     def _memory(self) -> Memory:
-        return self._graph.deps.memory
+        return self._graph.app.deps.memory
 
     def _transcripts(self, key: ThreadKey | None = None) -> Transcripts:
         if isinstance(self._saver, BorrowedCheckpointer):

@@ -17,7 +17,7 @@ SHARE = {"computed": [{"expression": "-1 / 8", "value": -0.125}]}
 
 @pytest.fixture(scope="module")
 def originals(sample_graph, sample_corpus):
-    return Originals(sample_corpus, sample_graph.deps.searcher.index)
+    return Originals(sample_corpus, sample_graph.app.index)
 
 
 @pytest.mark.parametrize(

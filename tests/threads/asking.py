@@ -21,8 +21,8 @@ def questions(thread):
 
 def everything_stored(graph):
     """Every row of every table and, for SQLite, the files too, where deleted text could linger."""
-    database, home = graph.storage.database, graph.deps.settings.home
-    if graph.deps.settings.postgres_url:
+    database, home = graph.app.storage.database, graph.app.settings.home
+    if graph.app.settings.postgres_url:
         tables = database.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
         files = []
     else:

@@ -7,7 +7,7 @@ LARGEST_TURN = 150_000  # bytes, on average
 
 
 def stored_bytes(graph):
-    [(pages, size)] = graph.storage.database.execute("SELECT * FROM pragma_page_count, pragma_page_size")
+    [(pages, size)] = graph.app.storage.database.execute("SELECT * FROM pragma_page_count, pragma_page_size")
     return pages * size
 
 
@@ -24,7 +24,7 @@ def test_turn_200_costs_what_turn_20_does(sample_corpus, tmp_path):
 
     # Episodes are capped too, but by default they are still filling up at turn 20.
     with light_graph({"home": tmp_path, "max_episodes": 10}, documents) as graph:
-        with graph.storage.database.connection() as connection:
+        with graph.app.storage.database.connection() as connection:
             connection.set_progress_handler(lambda: instructions.append(1), 10)
         _, (early_bytes, early_work), *_, (late_bytes, late_work) = (cost_of_ten_turns() for _ in range(20))
     assert 0 < late_bytes < 1.1 * early_bytes

@@ -42,8 +42,8 @@ def test_they_can_be_resumed_forked_and_continued(graph, threads):
 
 
 def test_a_later_format_is_refused_and_left_alone(graph, threads, tmp_path):
-    graph.storage.database.execute(f"PRAGMA user_version = {len(MIGRATIONS) + 1}")
-    graph.storage.close()
+    graph.app.storage.database.execute(f"PRAGMA user_version = {len(MIGRATIONS) + 1}")
+    graph.app.storage.close()
     before = (tmp_path / DATABASE_FILE).read_bytes()
     with pytest.raises(QuothError, match="Upgrade quoth"):
         threads.list()

@@ -156,7 +156,7 @@ def test_delete_gives_the_disk_back(make_graph, tmp_path):
     graph = make_graph()
     for _ in range(20):
         ask(graph, SUM)
-    graph.storage.close()
+    graph.app.storage.close()
     full = used()
     Threads(graph).delete("t")
     assert used() < full / 4
@@ -166,7 +166,7 @@ def test_delete_gives_the_disk_back(make_graph, tmp_path):
 def test_prune_deletes_only_this_owners_old_threads(graph, threads):
     for thread_id, owner in (("old", "local"), ("new", "local"), ("old", "ann")):
         ask(graph, SUM, thread_id, owner=owner)
-    graph.storage.database.execute(
+    graph.app.storage.database.execute(
         "UPDATE quoth_threads SET updated_at = '2020-01-01T00:00:00+00:00' WHERE thread_id = 'old'"
     )
     assert [thread.thread_id for thread in threads.prune(timedelta(days=30), dry_run=True)] == ["old"]

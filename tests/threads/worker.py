@@ -6,9 +6,8 @@ import os
 import signal
 from dataclasses import replace
 
-from quoth.graph.compiled import compile_graph
-from quoth.graph.edges import wire
-from quoth.storage.backend import open_storage
+from quoth.app import App
+from quoth.graph.compiled import compile_app
 from quoth.storage.transcripts import Transcripts
 from quoth.testing import make_deps
 from tests.threads.asking import ask
@@ -21,9 +20,9 @@ PROCESSES.set_forkserver_preload(
 
 def light_graph(settings, documents=None):
     deps = make_deps(documents or {"a.md": "Kettles boil water."}, **settings)
-    storage = open_storage(deps.settings)
-    deps = replace(deps, memory=storage.memory)
-    return compile_graph(wire(deps), deps, storage, storage.checkpointer)
+    app = App(deps.settings, index=deps.searcher.index)
+    app.searcher, app.deps = deps.searcher, replace(deps, memory=app.storage.memory)
+    return compile_app(app)
 
 
 def start(job, *arguments):
