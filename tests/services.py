@@ -83,6 +83,30 @@ class Postgres(Server):
         return True
 
 
+class PgBouncer(Server):
+    """Has the database at `url` under two names: "session" and "transaction", each pooled in that mode."""
+
+    def __init__(self, program, folder, url):
+        user = "nobody" if os.geteuid() == 0 else None
+        target, self.port = httpx.URL(url), free_port()
+        address = f"host={target.host} port={target.port or 5432} dbname={target.path[1:]} user={target.username}"
+        address += f" password={target.password}" if target.password else ""
+        databases = "".join(f"{mode} = {address} pool_mode={mode}\n" for mode in ("session", "transaction"))
+        options = f"listen_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\nauth_type = any\n"
+        (folder / "pgbouncer.ini").write_text(f"[databases]\n{databases}[pgbouncer]\n{options}")
+        if user:
+            shutil.chown(folder, user)
+        super().__init__([program, folder / "pgbouncer.ini"], folder, user)
+        self.stop_signal = 9
+
+    def url(self, mode):
+        return f"postgresql://quoth@127.0.0.1:{self.port}/{mode}"
+
+    def answers(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
 class Chroma(Server):
     def __init__(self, program, folder):
         port = free_port()
@@ -123,6 +147,19 @@ def postgres_url(request):
     yield str(httpx.URL(server_url).copy_with(path=f"/{name}"))
     with psycopg.connect(server_url, autocommit=True) as connection:
         connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def pgbouncer(postgres_url):
+    """PgBouncer in front of a new, empty database."""
+    program = shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
+    if not program:
+        pytest.skip("PgBouncer is not installed")
+    with tempfile.TemporaryDirectory(prefix="quoth-pgbouncer-") as folder:
+        server = PgBouncer(program, Path(folder), postgres_url)
+        server.start()
+        yield server
+        server.stop()
 
 
 @pytest.fixture(scope="session")

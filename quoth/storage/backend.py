@@ -54,9 +54,9 @@ class Storage:
     @cached_property
     def store(self) -> "BaseStore":
         """The store that was given, or else LangGraph's own in this database."""
-        from quoth.storage.savers import LentStore
+        from quoth.storage.savers import LazyStore
 
-        return LentStore(self._savers.store) if self._given_store is None else self._given_store
+        return LazyStore(self._savers.batch) if self._given_store is None else self._given_store
 
     @cached_property
     def memory(self) -> Memory:
@@ -92,7 +92,8 @@ class Storage:
         if not self.database.reclaim(_TABLES_WITH_TEXT):
             raise NotWipedError(
                 f"It is gone from quoth, but its text is still on disk, because another program is reading "
-                f"{self.settings.home / DATABASE_FILE}. Close that program, then run: quoth threads list"
+                f"{self.settings.home / DATABASE_FILE}. Close that program, "
+                "then run: quoth threads prune --older-than 9999d"
             )
 
     def check(self) -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from typing import Any, Protocol
 
@@ -17,7 +17,7 @@ from langgraph.checkpoint.base import (
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 
-from quoth.errors import NotFoundError
+from quoth.errors import NotFoundError, QuothError
 from quoth.settings import Settings
 from quoth.storable import storable
 from quoth.storage.ids import ThreadKey
@@ -58,7 +58,7 @@ class Checkpointer(BaseCheckpointSaver[Any]):
         """The checkpoint that the config names, or else the thread's newest."""
         key, given = self.key(config), config["configurable"]
         wanted = given.get("checkpoint_id")
-        with self.open_saver() as saver:
+        with _naming_damage(key), self.open_saver() as saver:
             found = saver.get_tuple(_inward(config, key, checkpoint_id=wanted and storable(str(wanted))))
         if found is None and wanted and not given.get("checkpoint_ns"):
             # Given None, LangGraph would start from an empty state and make that the thread's head.
@@ -77,9 +77,10 @@ class Checkpointer(BaseCheckpointSaver[Any]):
     ) -> Iterator[CheckpointTuple]:
         """A thread's checkpoints, newest first; with no thread named, all of the owner's."""
         given = (config or {}).get("configurable", {})
-        with self.open_saver() as saver:  # read to the end here, or the saver stays locked
-            if config and "thread_id" in given:
-                found = [*saver.list(_inward(config, self.key(config)), filter=filter, before=before, limit=limit)]
+        key = self.key(config) if config and "thread_id" in given else None
+        with _naming_damage(key), self.open_saver() as saver:  # read to the end here, or the saver stays locked
+            if config and key:
+                found = [*saver.list(_inward(config, key), filter=filter, before=before, limit=limit)]
             else:
                 found = [*saver.list(None, filter=filter, before=before)]
         owner = str(given.get("owner", self._owner))
@@ -151,6 +152,19 @@ class Checkpointer(BaseCheckpointSaver[Any]):
 
     async def adelete_thread(self, thread_id: str, owner: str | None = None) -> None:
         await asyncio.to_thread(self.delete_thread, thread_id, owner)
+
+
+@contextmanager
+def _naming_damage(key: ThreadKey | None) -> Iterator[None]:
+    """Turn a stored value that cannot be decoded into an error that says what to do."""
+    try:
+        yield
+    except (ValueError, NotImplementedError) as error:  # the second is for a value whose type's name is damaged
+        thread, name = (f"Thread '{key.thread_id}'", key.thread_id) if key else ("A thread", "THREAD")
+        raise QuothError(
+            f"{thread} has a damaged checkpoint, so it cannot be continued or replayed. "
+            f"Use another thread, and remove this one with: quoth threads delete {name}"
+        ) from error
 
 
 def _inward(config: RunnableConfig, key: ThreadKey, **changes: Any) -> RunnableConfig:

@@ -1,9 +1,10 @@
 """LangGraph's own savers and stores, made to share a quoth database's connections and transactions."""
 
 import asyncio
+import logging
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -26,7 +27,7 @@ class _JoiningSaver(SqliteSaver):
 
 
 class SqliteSavers:
-    """The saver and the store in the home's database, each lent for the length of a block."""
+    """The saver and the store in the home's database. The saver is lent for the length of a block."""
 
     def __init__(self, database: SqliteDatabase) -> None:
         self._database = database
@@ -57,8 +58,8 @@ class SqliteSavers:
         with self._database.transaction(writing) if writing else self._database.connection() as connection:
             yield _JoiningSaver(connection, serde=self._serde)
 
-    @contextmanager
-    def store(self) -> Iterator[BaseStore]:
+    def batch(self, ops: Sequence[Op]) -> list[Result]:
+        """Run operations on the store. One damaged entry would fail every search, so such entries are erased."""
         from langgraph.store.sqlite import SqliteStore
 
         self._prepare()
@@ -66,11 +67,17 @@ class SqliteSavers:
             if self._store is None or self._store.conn is not connection:
                 self._store = SqliteStore(connection)
                 self._store.is_setup = True
-            yield self._store
+            try:
+                return list(self._store.batch(ops))
+            except ValueError:
+                if not connection.execute("DELETE FROM store WHERE NOT json_valid(CAST(value AS TEXT))").rowcount:
+                    raise
+            logging.getLogger(__name__).warning("A damaged preference or episode was erased from the memory.")
+            return list(self._store.batch(ops))
 
 
 class PostgresSavers:
-    """The saver and the store in a PostgreSQL database, each lent for the length of a block."""
+    """The saver and the store in a PostgreSQL database. The saver is lent for the length of a block."""
 
     def __init__(self, database: "PostgresDatabase") -> None:
         try:
@@ -99,22 +106,21 @@ class PostgresSavers:
         with self._database.transaction(writing) if writing else self._database.connection() as connection:
             yield self._saver(connection, serde=self._serde)
 
-    @contextmanager
-    def store(self) -> Iterator[BaseStore]:
+    def batch(self, ops: Sequence[Op]) -> list[Result]:
+        """Run operations on the store."""
         self._prepare()
         with self._database.connection() as connection:
-            yield self._store(connection)
+            return list(self._store(connection).batch(ops))
 
 
-class LentStore(BaseStore):
-    """A store that borrows the real one for each batch, and so opens nothing until it is used."""
+class LazyStore(BaseStore):
+    """A store that hands each batch on, and so opens nothing until it is used."""
 
-    def __init__(self, open_store: Callable[[], AbstractContextManager[BaseStore]]) -> None:
-        self._open_store = open_store
+    def __init__(self, run: Callable[[Sequence[Op]], list[Result]]) -> None:
+        self._run = run
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
-        with self._open_store() as store:
-            return store.batch(ops)
+        return self._run(list(ops))
 
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:
         return await asyncio.to_thread(self.batch, ops)

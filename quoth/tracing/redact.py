@@ -3,6 +3,7 @@
 import re
 
 from quoth.storable import storable as storable
+from quoth.tracing.named_secrets import named_secrets
 
 REDACTED = "[redacted]"
 
@@ -24,36 +25,38 @@ _KNOWN_SHAPES = re.compile(
     )""",
     re.VERBOSE | re.ASCII,
 )
-_IN_ADDRESS = re.compile(r"(://[^\s:/@]{0,200}:)[^\s/]{1,200}(?=@)")
-_AFTER_SCHEME = re.compile(r"\b((?i:bearer|authorization: ?basic) +)(?=[\w.~+/-]{0,200}[\d=]|\w{24})[\w.~+/=-]{8,}")
-_NAMED = re.compile(
-    r"""(?P<mine>\b(?:my|our)\ (?:[\w-]{1,20}\ ){0,2})?
-        (?P<name>pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|secret|private|licen[cs]e)[\ _-]?key)
-        (?P<link>["']?\s{0,9}[:=]\s{0,9}|\ (?:is|was):?\s{1,9}|\ )
-        (?=(?P<value>"[^"\n]{1,200}"|'[^'\n]{1,200}'|“[^”\n]{1,200}”|\S{1,500}))""",
-    re.VERBOSE | re.IGNORECASE,
-)
+# In each of these, what follows the first group is the secret.
+_IN_KNOWN_PLACES = [
+    re.compile(pattern)
+    for pattern in (
+        r"(://[^\s:/@]{0,200}:)[^\s/]{1,500}(?=@)",  # scheme://name:secret@host
+        r"(https?://)[\w-]{20,200}(?=@)",  # a token in place of the name
+        r"(hooks\.slack\.com/services/|discord\.com/api/webhooks/)[\w/-]{20,}",
+        r"\b((?i:bearer|authorization: ?(?:basic|token|apikey)) +)(?=[\w.~+/-]{0,200}[\d=]|\w{24})[\w.~+/=-]{8,}",
+        r"\b((?i:cookie): ?)[\w.-]{1,80}=[^\s;'\"]++(?:; ?[\w.-]{1,80}=[^\s;'\"]++)*+",
+        # curl -u name:secret, but not docker run -u 1000:1000
+        r"""((?<!\S)(?:-[a-zA-Z]{0,5}[uU] ?|--(?:proxy-)?user[ =]|--auth[ =])(?P<quote>["'])?[\w.@\\+-]{0,100}:)"""
+        r"""(?!\d{1,5}(?!\S)|//)(?(quote)[^"'\n]++|\S++)""",
+        r"""(\b(?:mysql\w{0,9}|mariadb)\b[^\n|;]{0,200}? -p)(?:"[^"\n]{1,200}"|'[^'\n]{1,200}'|\S++)""",
+        r"""(\b(?:sshpass|(?:docker|podman|az|oc) login)\b[^\n|;]{0,200}? -p ?|\bredis-cli\b[^\n|;]{0,200}? -a )"""
+        r"""(?:"[^"\n]{1,200}"|'[^'\n]{1,200}'|\S++)""",
+        r"(\b(?i:identified (?:with \w{1,40} )?by|with (?:encrypted )?password) )'[^'\n]{1,200}'",
+    )
+]
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+")
-_QUANTITY = re.compile(r"[\d.,]{1,5}(?:-?[a-z]{1,10})?", re.IGNORECASE)  # "8", "256-bit", "24h"
-_REST_OF_CLAUSE = re.compile(r" +(?!and\b|but\b|so\b)\w")
-_NOT_A_PASSWORD = re.compile(
-    r"\w+(?:ed|ing|ble)|wrong|(?:in)?correct|(?:in)?valid|(?:in)?secure|(?:un)?safe|weak|strong|short|long|lost|gone"
-    r"|stolen|forgotten|unknown|empty|blank|old|bad|good|fine|okay|reset|true|false|none|null|what|where|which"
-)
-_CLOSERS = ".,;?)"
 
 
 def redact(text: str) -> str:
     """The text with each secret replaced by `[redacted]`. A question about passwords is left as it is."""
     text = _PRIVATE_KEY.sub(REDACTED, text)
     text = _KNOWN_SHAPES.sub(REDACTED, text)
-    text = _IN_ADDRESS.sub(rf"\1{REDACTED}", text)
-    text = _AFTER_SCHEME.sub(rf"\1{REDACTED}", text)
+    for place in _IN_KNOWN_PLACES:
+        text = place.sub(rf"\1{REDACTED}", text)
     kept, position = [], 0
-    for match in _NAMED.finditer(text):
-        if match.end() >= position and (length := _secret_length(match)):
-            kept += [text[position : match.end()], REDACTED]
-            position = match.end() + length
+    for start, end in sorted(named_secrets(text)):
+        if start >= position:
+            kept += [text[position:start], REDACTED]
+        position = max(position, end)
     return "".join(kept) + text[position:]
 
 
@@ -72,24 +75,3 @@ def hide_credentials(url: str) -> str:
     if re.search(r"[?&]\w+=", before):  # that @ stands in a query
         return scheme + slashes + REDACTED
     return scheme + slashes + re.split(r"[?#]", host, maxsplit=1)[0]
-
-
-def _secret_length(match: re.Match[str]) -> int:
-    """How much of what follows a word like "password" is a secret; 0 if it reads as part of a sentence."""
-    value, link = match["value"].rstrip(_CLOSERS), match["link"]
-    if not value or value.startswith(REDACTED):
-        return 0
-    quoted = value[0] in "\"'“"
-    ends_clause = value != match["value"] or not _REST_OF_CLAUSE.match(match.string, match.end("value"))
-    mixed = len(value) >= 6 and bool(re.search(r"\d|\w[!@#$%^&*]+\w", value)) and not _QUANTITY.fullmatch(value)
-    lone_word = len(value) >= 4 and ends_clause and not _NOT_A_PASSWORD.fullmatch(value.lower())
-    is_password = match["name"].lower().startswith("p")
-    if "=" in link:
-        secret = quoted or mixed or (len(value) >= 4 and not _NOT_A_PASSWORD.fullmatch(value.lower()))
-    elif ":" in link:
-        secret = quoted or mixed or lone_word
-    elif link.strip():
-        secret = mixed or (quoted and is_password) or (bool(match["mine"]) and (quoted or lone_word))
-    else:
-        secret = mixed and (is_password or len(value) >= 16)
-    return len(value) if secret else 0

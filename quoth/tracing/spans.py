@@ -1,5 +1,6 @@
 """OpenTelemetry spans for a turn, its nodes and their calls, named by the GenAI conventions."""
 
+import atexit
 import json
 import os
 import threading
@@ -79,7 +80,10 @@ class Tracer:
         with self._guard:
             provider, self._provider = self._provider, None
         if provider:
-            provider.shutdown()
+            from quoth.tracing.export import shut_down
+
+            atexit.unregister(self.close)
+            shut_down(provider)
 
     @contextmanager
     def _open(self, name: str, attributes: Attributes) -> Iterator[Span]:
@@ -91,7 +95,10 @@ class Tracer:
         from quoth.tracing.export import make_provider
 
         with self._guard:
-            provider = self._provider = self._provider or make_provider(self._file, self._exporters)
+            if self._provider is None:
+                self._provider = make_provider(self._file, self._exporters)
+                atexit.register(self.close)
+            provider = self._provider
         kind = SpanKind.CLIENT if attributes.get("gen_ai.operation.name") == "chat" else SpanKind.INTERNAL
         started = provider.get_tracer("quoth").start_span(_exported(name), kind=kind)
         span = Span(started)

@@ -4,10 +4,12 @@ import os
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
 from quoth.errors import QuothError, UnavailableError
+from quoth.locks import LockTimeoutError
 from quoth.storage.sqlite import SqliteDatabase
 
 FIRST = [["CREATE TABLE notes (text TEXT)"]]
@@ -69,6 +71,29 @@ def test_a_lock_holds_between_threads_and_between_connections(connect):
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(count, range(24)))
     assert sorted(int(text) for (text,) in databases[0].execute("SELECT * FROM notes")) == list(range(24))
+
+
+@pytest.mark.parametrize("same_connection", [True, False])
+def test_a_wait_for_a_lock_is_announced_and_ends(connect, same_connection, monkeypatch, caplog):
+    monkeypatch.setattr("quoth.locks.ANNOUNCED_AFTER", 0.0)
+    holder = connect()
+    waiter = holder if same_connection else connect()
+    timed_out = pytest.raises(LockTimeoutError, match=r"still using this thread after 0\.5 s")
+    with holder.lock("a"), waiter.lock("b", timeout=0), timed_out, waiter.lock("a", timeout=0.5):
+        pass
+    assert caplog.text.count("Waiting up to 0.5 s for another run of quoth") == 1
+    with waiter.lock("a", timeout=0):
+        pass
+
+
+def test_pgbouncer_is_refused_in_transaction_mode_and_works_in_session_mode(pgbouncer):
+    with pytest.raises(QuothError, match=r"transaction mode.*pool_mode = session"):
+        postgres(pgbouncer.url("transaction")).execute("SELECT 1")
+    with closing(postgres(pgbouncer.url("session"))) as one, closing(postgres(pgbouncer.url("session"))) as other:
+        for database in (one, other) * 8:  # often enough for the statement to be prepared
+            database.execute("INSERT INTO notes VALUES (?)", ["kept"])
+        with one.lock("a"), pytest.raises(LockTimeoutError), other.lock("a", timeout=0):
+            pass
 
 
 def test_an_unwritable_home_names_the_fix(tmp_path):

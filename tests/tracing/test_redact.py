@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quoth.tracing.redact import REDACTED, redact, redact_for_export, storable
+from quoth.storable import storable
+from quoth.tracing.redact import REDACTED, hide_credentials, redact, redact_for_export
 
 FILLER = "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hJ3kL6"  # joined to its prefix here, so that no scanner sees a key
 KEYS = [
@@ -33,6 +34,40 @@ KEYS = [
         ("connect to postgresql://ann:s3cr@t@db.example/app", "s3cr@t"),
         ("Authorization: Bearer abc123.def456", "abc123.def456"),
         ("Authorization: Basic YW5uOnB3ZA==", "YW5uOnB3ZA=="),
+        ("the password for the router is swordfish", "swordfish"),
+        ("The password to our old NAS box was hunter22, is it weak?", "hunter22"),
+        ("the API key that I use is 9f8e7d6c5b4a", "9f8e7d6c5b4a"),
+        ("I changed my password to hunter22 yesterday", "hunter22"),
+        ("password for ann@example.org: swordfish", "swordfish"),
+        ("The PIN of the front door is 4821.", "4821"),
+        ("SECRET_KEY_BASE=swordfish", "swordfish"),
+        ("export PGPASSWORD=swordfish && psql", "swordfish"),
+        ("DB_PASS=swordfish", "swordfish"),
+        ("API_TOKEN_PROD: swordfish", "swordfish"),
+        (f"AccountName=shop;AccountKey={FILLER}==", f"{FILLER}=="),
+        (f"STRIPE_KEY={FILLER}", FILLER),
+        ("Server=db;Uid=ann;Pwd=swordfish;", "swordfish"),
+        (f"https://shop.example/a.txt?sv=2024&sig={FILLER}", FILLER),
+        ('password => "two words"', '"two words"'),
+        (":password => 'two words',", "'two words'"),
+        ('password := "swordfish"', '"swordfish"'),
+        ('config["password"] = "swordfish"', '"swordfish"'),
+        ("define('DB_PASSWORD', 'swordfish');", "'swordfish'"),
+        ('user.setPassword("swordfish")', '"swordfish"'),
+        ("**Password:** swordfish", "swordfish"),
+        ("<password>two words</password>", "two words"),
+        ('<wsse:Password Type="text">swordfish</wsse:Password>', "swordfish"),
+        ('<add key="ApiKey" value="swordfish" />', '"swordfish"'),
+        ("curl -u ann:swordfish https://shop.example", "swordfish"),
+        ("curl -su 'ann:two words' https://shop.example", "two words"),
+        ("curl --user=ann@example.org:swordfish x", "swordfish"),
+        ("login --password swordfish --verbose", "swordfish"),
+        ("mysql -u root -pswordfish shop", "swordfish"),
+        ("docker login -u ann -p swordfish", "swordfish"),
+        ("CREATE USER ann IDENTIFIED BY 'two words';", "'two words'"),
+        ("Cookie: theme=dark; sid=swordfish", "theme=dark; sid=swordfish"),
+        (f"git clone https://{FILLER}@git.example/shop", FILLER),
+        ("token=" + FILLER * 40, FILLER * 40),
         *((f"Why is {key} refused?", key) for key in KEYS),
     ],
 )
@@ -62,6 +97,19 @@ def test_a_private_key_goes_even_if_it_was_cut_short(end):
         "What changed in commit 9f8e7d6c5b4a39281706f5e4d3c2b1a098765432?",
         "What is at https://example.org:8080/docs?",
         "Is ann@example.org the contact?",
+        "What is the password for the guest wifi?",
+        "The password for the router is printed on its back. Where?",
+        "The password for guests is optional.",
+        "Do I need a password to log in?",
+        "What does PASSWORD_MIN_LENGTH=1024 or token_url=https://a.example/v2 do?",
+        "Why does sort_key=name or primary_key=True fail?",
+        "Is pin GPIO17 free, and is pin 12 ground?",
+        "The pin for the relay is GPIO17. Why?",
+        "What does the --password option do?",
+        "Does docker run -u 1000:1000 -p 80:80 work?",
+        "What is <title>Home</title> for?",
+        "Is my boarding pass LH1234 valid?",
+        "What happens to my password in 2025?",
     ],
 )
 def test_an_ordinary_question_is_left_alone(question):
@@ -85,10 +133,43 @@ def test_a_key_goes_whatever_stands_around_it(before, key, after):
     assert key not in redact(f"{before} {key} {after}")
 
 
+HOSTILE = [
+    "a",
+    "A",
+    " ",
+    "password ",
+    "password=",
+    "sk-",
+    "eyJ",
+    "://a:",
+    "my ",
+    "bearer ",
+    "bearer",
+    "a@",
+    "<a>",
+    "<a ",
+]
+HOSTILE += ["pin for ", "-u ", "mysql ", "cookie:a=", "a.", "'", 'token:"', "-----BEGIN PRIVATE KEY-----"]
+
+
 @pytest.mark.timeout(30)
-@pytest.mark.parametrize("piece", ["a", "password ", "password=", "sk-", "eyJ", "://a:", "my ", "bearer ", "a@", " "])
+@pytest.mark.parametrize("piece", HOSTILE)
 def test_long_repeats_do_not_stall_the_patterns(piece):
-    assert redact_for_export(piece * 20_000 + " end").endswith(("end", REDACTED))
+    assert redact_for_export(piece * (60_000 // len(piece)) + " end").endswith(("end", REDACTED))
+
+
+@pytest.mark.parametrize(
+    ("url", "shown"),
+    [
+        ("https://ann:p@ss/w#rd@db.example:8000/api?key=secret", "https://db.example:8000/api"),
+        ("postgresql://db/shop?password=se@cret", "postgresql://[redacted]"),
+        ("host=db password='a host=b' port=5432", "host=db"),
+        ("ann:secret@db.example", "db.example"),
+        ("http://127.0.0.1:8000", "http://127.0.0.1:8000"),
+    ],
+)
+def test_an_address_is_shown_without_its_credentials(url, shown):
+    assert hide_credentials(url) == shown
 
 
 def test_what_cannot_be_stored_is_replaced():

@@ -1,8 +1,10 @@
 """The tracer alone."""
 
 import json
+import socket
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -47,6 +49,25 @@ def test_calls_follow_the_conventions_and_an_error_leaves_only_its_type(tmp_path
     }
     assert (tool["status"]["status_code"], tool["attributes"]["error.type"]) == ("ERROR", "ValueError")
     assert "hunter2" not in text and "ann@" not in text
+
+
+@pytest.mark.parametrize("existing", [False, True])
+def test_a_trace_file_is_not_for_everyone_to_read(tmp_path, existing):
+    path = tmp_path / "spans.jsonl"
+    if existing:
+        path.touch(0o644)
+    with closing(Tracer(Settings(trace_file=path))) as tracer, tracer.node("plan"):
+        pass
+    assert path.stat().st_mode & 0o777 == (0o640 if existing else 0o600)
+
+
+def test_a_collector_that_never_answers_is_left_behind(monkeypatch, caplog):
+    monkeypatch.setattr("quoth.tracing.export._LAST_SPANS_WAIT", 0.2)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", f"http://127.0.0.1:{silent.getsockname()[1]}")
+        with closing(Tracer(Settings())) as tracer, tracer.node("plan"):
+            pass
+        assert "The last spans were dropped" in caplog.text
 
 
 def test_an_unwritable_trace_file_names_the_setting(tmp_path):
