@@ -27,7 +27,10 @@ class Citation(BaseModel):
     quote: str
     lines: tuple[int, int] | None = None
     page: int | None = None
+    page_label: str | None = None  # the number printed on the page, where that differs
     heading: str | None = None
+    header: bool = False  # a table's header, cited for the row that follows
+    unique: bool | None = None  # whether the quote stood only once in its document; None if that is not known
     url: str | None = None
     preview: str | None = None  # of a nearest passage: how it reads, without markup
 
@@ -40,7 +43,7 @@ class Citation(BaseModel):
             first, last = self.lines
             return f"{self.source}:{first}" if first == last else f"{self.source}:{first}-{last}"
         if self.page:
-            return f"{self.source}, page {self.page}"
+            return f"{self.source}, page {self.page}" + (f" (printed {self.page_label})" if self.page_label else "")
         return f"{self.source}, {self.heading}" if self.heading else self.source
 
 

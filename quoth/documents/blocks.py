@@ -1,16 +1,26 @@
 """What every reader makes of a file: its text, and the blocks that stand in it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from quoth.documents import limits
 from quoth.documents.headers import column_names, header_runs
+from quoth.documents.passage import About
 
 Kind = Literal["heading", "prose", "list", "row", "code"]
 
-_ENTRY_LEVEL = 100
+ENTRY_LEVEL = 100
 _ENTRY_CHARACTERS = 80
+
+
+class Emphasis(NamedTuple):
+    """A span of a block's view that is bold ("b"), italic ("i") or code ("c")."""
+
+    start: int
+    end: int
+    style: str
 
 
 @dataclass(slots=True)
@@ -20,12 +30,18 @@ class Block:
     kind: Kind
     start: int  # where it stands in the document's text
     view: str  # that text with its markup hidden: see sentences.py
-    level: int = 0  # of a heading, from 1; an empty heading of level 0 closes all sections
+    level: int = 0  # of a heading, from 1; an empty heading of level 0 closes all sections. Of a list item, its depth
     group: int | None = None  # the same for the items of one list, or the rows of one table
     cells: list[str] = field(default_factory=list)
     header: "Block | None" = None
     page: int | None = None
     place: str | None = None  # "Slide 3", where a format has neither lines nor pages
+    about: About = field(default_factory=About)  # goes on each passage cut from it
+    marker_length: int = 0  # of the automatic number that the view begins with
+    hidden_marker: str = ""  # a list item's number, where the view hides it
+    emphasis: Sequence[Emphasis] = ()  # where the text has no markup to tell it
+    bold_cells: frozenset[int] = frozenset()
+    labelled: bool = False  # the cells are labels, each followed by its value
 
 
 @dataclass
@@ -37,7 +53,8 @@ class Draft:
     has_lines: bool = True  # the text is the decoded file, so a person can look up a line
     title: str | None = None
     notes: list[str] = field(default_factory=list)
-    left_out: list[str] = field(default_factory=list)
+    left_out: dict[str, list[str]] = field(default_factory=dict)  # such as "hidden sheets", with their names
+    about: About = field(default_factory=About)  # goes on every passage
 
 
 def table(rows: list[Block]) -> list[Block]:
@@ -69,7 +86,7 @@ def entry(start: int, signature: str, depth: int) -> Block:
     It ranks below every real heading. With no signature, it ends the entry.
     """
     name = signature.partition("(")[0].strip()[:_ENTRY_CHARACTERS]
-    return Block("heading", start, name, level=_ENTRY_LEVEL + depth)
+    return Block("heading", start, name, level=ENTRY_LEVEL + depth)
 
 
 def check_count(blocks: int) -> None:

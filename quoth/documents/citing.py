@@ -20,7 +20,9 @@ def excerpts(passage: Passage, sentences: Iterable[int]) -> list[Excerpt]:
     """One excerpt for each unbroken run of the sentences, after the table's header if the passage is a row."""
     found = []
     if header := passage.get("header"):
-        found.append(Excerpt(_citation(passage, header["text"], header["line"]), ""))
+        citation = _citation(passage, header["text"], header["line"])
+        citation.header, citation.heading = True, header.get("place", citation.heading)
+        found.append(Excerpt(citation, ""))
     for _, run in groupby(enumerate(sorted(set(sentences))), key=lambda pair: pair[1] - pair[0]):
         chosen = [passage["sentences"][position] for _, position in run]
         start, end = chosen[0]["start"], chosen[-1]["end"]
@@ -31,7 +33,10 @@ def excerpts(passage: Passage, sentences: Iterable[int]) -> list[Excerpt]:
             plain += ("\n" if on_new_line else " ") + sentence["plain"]
         if passage["kind"] == "code":
             plain = textwrap.dedent(plain)
-        found.append(Excerpt(_citation(passage, passage["text"][start:end], line), plain))
+        citation = _citation(passage, passage["text"][start:end], line)
+        if passage["kind"] != "code" and not passage.get("tool"):
+            citation.unique = not all(sentence.get("repeated") for sentence in chosen)
+        found.append(Excerpt(citation, plain))
     return found
 
 
@@ -49,6 +54,7 @@ def _citation(passage: Passage, text: str, line: int | None) -> Citation:
         quote=quote,
         lines=(first, first + quote.count("\n")) if first else None,
         page=passage["page"],
+        page_label=passage.get("page_label"),
         heading=passage["heading"],
         url=passage.get("url"),
     )

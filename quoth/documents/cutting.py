@@ -2,14 +2,25 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, zip_longest
+from itertools import groupby, pairwise, zip_longest
 from typing import Literal
 
+from quoth.documents.anchors import is_anchor
 from quoth.documents.blocks import Block, Draft, check_count
-from quoth.documents.passage import Passage, Sentence
-from quoth.documents.sentences import HIDDEN, bounded, count_words, hide_terminal_codes, split_sentences, visible
+from quoth.documents.inline import UNREAD
+from quoth.documents.passage import Header, Passage, Sentence
+from quoth.documents.sentences import (
+    HIDDEN,
+    bounded,
+    count_words,
+    hide_terminal_codes,
+    shortened,
+    split_sentences,
+    visible,
+)
 
 MOST_WORDS = 200  # a longer paragraph or list is split evenly
 FEWEST_WORDS = 30  # shorter neighbours are merged
@@ -19,7 +30,9 @@ CODE_LINES = 8  # in one quotable piece of code
 LEAD_CHARACTERS = 300
 HEADING_CHARACTERS = 200  # a longer heading is also read as prose
 WIDEST_GAP = 1_000  # characters of markup between two paragraphs that are still merged
+MANY = 300  # more sentences, items or paragraphs in a row are cut at anchors first
 
+_UNREAD = re.compile(UNREAD.pattern + "|[\ue000-\uf8ff\ufffd]")
 _CODE_PIECE = re.compile(rf"^(?:[^\S\n]*+\S.*+\n?){{1,{CODE_LINES}}}", re.MULTILINE)
 
 
@@ -40,6 +53,7 @@ def cut(draft: Draft, source: str, title: str) -> list[Passage]:
     lines = _LineCounter(draft)
     header_lines = _LineCounter(draft)
     numbers: dict[int, int] = {}
+    headers: dict[int, Header] = {}  # one for all the rows of a table, however wide it is
     for block in draft.blocks:
         block.view = hide_terminal_codes(block.view)
     for path, blocks in _sections(draft.blocks):
@@ -60,17 +74,42 @@ def cut(draft: Draft, source: str, title: str) -> list[Passage]:
                     {"start": each["start"] - start, "end": each["end"] - start, "plain": each["plain"]}
                     for each in piece.sentences
                 ],
+                **draft.about,
+                **origin.about,
             }
+            if any(_UNREAD.search(sentence["plain"]) for sentence in piece.sentences):
+                passage["unread"] = True
             if piece.lead:
                 passage["lead"] = piece.lead
             if piece.kind == "row":
                 passage["cells"] = origin.cells
                 if header := origin.header:
-                    text = draft.text[header.start : header.start + len(header.view)]
-                    passage["header"] = {"text": text, "line": header_lines.at(header.start), "cells": header.cells}
+                    if header.start not in headers:
+                        headers[header.start] = _header(header, origin, draft, header_lines)
+                    passage["header"] = headers[header.start]
             passages.append(passage)
             check_count(len(passages))
+    _mark_repeats([passage for passage in passages if passage["kind"] != "code"])
     return passages
+
+
+def _header(block: Block, row: Block, draft: Draft, lines: "_LineCounter") -> Header:
+    text = draft.text[block.start : block.start + len(block.view)]
+    header: Header = {"text": text, "line": lines.at(block.start), "cells": block.cells}
+    if block.place and block.place != row.place:
+        header["place"] = block.place
+    return header
+
+
+def _mark_repeats(passages: list[Passage]) -> None:
+    """After an edit, only a quote that stood once can be looked for elsewhere."""
+    quotes = [
+        (each, passage["text"][each["start"] : each["end"]]) for passage in passages for each in passage["sentences"]
+    ]
+    times = Counter(text for _, text in quotes)
+    for sentence, text in quotes:
+        if times[text] > 1:
+            sentence["repeated"] = True
 
 
 class _LineCounter:
@@ -97,27 +136,27 @@ def _sections(blocks: list[Block]) -> Iterator[tuple[list[str], list[Block]]]:
         if run:
             yield [name for _, name in path], run
         name = visible(block.view)
-        path = [entry for entry in path if entry[0] < block.level] + ([(block.level, _shortened(name))] if name else [])
+        path = [entry for entry in path if entry[0] < block.level] + (
+            [(block.level, shortened(name, HEADING_CHARACTERS))] if name else []
+        )
         empty = following is None or (following.kind == "heading" and following.level <= block.level)
         run = [block] if empty or len(name) > HEADING_CHARACTERS else []
     if run:
         yield [name for _, name in path], run
 
 
-def _shortened(text: str, most: int = HEADING_CHARACTERS) -> str:
-    return text if len(text) <= most else text[:most].rsplit(" ", 1)[0] + "…"
-
-
 def _pieces(blocks: list[Block]) -> list[_Piece]:
     """One section, cut."""
     pieces: list[_Piece] = []
+    many = pairwise(blocks if len(blocks) > MANY else [])
+    anchored = {block.start for above, block in many if block.kind == "prose" and is_anchor(block.view, above.view)}
     leads: dict[int, str] = {}  # a list keeps its lead when code or a page break interrupts it
     for (number, kind, _), members in groupby(blocks, lambda block: (_number(block), block.kind, block.page)):
         group = list(members)
         before = pieces[-1] if pieces else None
         introduced = before and (before.kind == "prose" or (before.kind == "list" and kind != "list"))
         last_said = before.sentences[-1]["plain"] if before and introduced else ""
-        lead = leads.setdefault(number, _shortened(last_said, LEAD_CHARACTERS))
+        lead = leads.setdefault(number, shortened(last_said, LEAD_CHARACTERS))
         if kind == "row":
             pieces += [piece for row in group for piece in _row(row, number, lead)]
         elif kind == "code":
@@ -127,7 +166,7 @@ def _pieces(blocks: list[Block]) -> list[_Piece]:
             _add_list(pieces, group, number, lead)
         else:
             for block in group:
-                _add_paragraph(pieces, block, number)
+                _add_paragraph(pieces, block, number, may_join=block.start not in anchored)
     return pieces
 
 
@@ -141,6 +180,12 @@ def _words(sentences: list[Sentence]) -> int:
 
 def _evenly(units: list[list[Sentence]], most: int) -> list[list[Sentence]]:
     """Runs of whole units, about equally long and at most `most` words unless one unit is longer."""
+    many = range(1, len(units) if len(units) > MANY else 0)
+    anchors = [at for at in many if is_anchor(units[at][0]["plain"], units[at - 1][0]["plain"])]
+    return [part for start, end in pairwise([0, *anchors, len(units)]) for part in _even_parts(units[start:end], most)]
+
+
+def _even_parts(units: list[list[Sentence]], most: int) -> list[list[Sentence]]:
     sizes = [_words(unit) for unit in units]
     total = sum(sizes)
     share = total / max(1, math.ceil(total / most))
@@ -158,7 +203,9 @@ def _evenly(units: list[list[Sentence]], most: int) -> list[list[Sentence]]:
 
 
 def _paragraph_parts(block: Block) -> list[list[Sentence]]:
-    return _evenly([[sentence] for sentence in split_sentences(block.view, block.start)], MOST_WORDS)
+    return _evenly(
+        [[sentence] for sentence in split_sentences(block.view, block.start, block.marker_length)], MOST_WORDS
+    )
 
 
 def _prose_before(pieces: list[_Piece], block: Block) -> _Piece | None:
@@ -167,14 +214,14 @@ def _prose_before(pieces: list[_Piece], block: Block) -> _Piece | None:
         return None
     last = pieces[-1]
     near = block.start - last.sentences[-1]["end"] <= WIDEST_GAP
-    same_place = (last.origin.page, last.origin.place) == (block.page, block.place)
+    same_place = (last.origin.page, last.origin.place, last.origin.about) == (block.page, block.place, block.about)
     return last if near and same_place and last.origin.kind != "row" else None
 
 
-def _add_paragraph(pieces: list[_Piece], block: Block, number: int) -> None:
+def _add_paragraph(pieces: list[_Piece], block: Block, number: int, may_join: bool) -> None:
     parts = _paragraph_parts(block)
     before = _prose_before(pieces, block)
-    if before and len(parts) == 1:
+    if before and may_join and len(parts) == 1:
         held = _words(before.sentences)
         if held < FEWEST_WORDS and held + _words(parts[0]) <= MOST_WORDS:
             before.sentences += parts[0]
@@ -204,11 +251,14 @@ def _add_list(pieces: list[_Piece], items: list[Block], number: int, lead: str) 
 def _row(row: Block, number: int, lead: str) -> list[_Piece]:
     names = row.header.cells if row.header else []
     pairs = zip_longest(names, row.cells, fillvalue="")
+    if row.labelled:
+        filled = [cell for cell in row.cells if cell]
+        pairs = zip_longest(filled[::2], filled[1::2]) if len(filled) % 2 == 0 else pairs
     plain = "; ".join(f"{name.rstrip(':')}: {cell}" if name else cell for name, cell in pairs if cell)
     if not plain:
         return []
     if count_words(plain) > ROW_WORDS:
-        label = _shortened(plain.partition("; ")[0])
+        label = shortened(plain.partition("; ")[0], HEADING_CHARACTERS)
         return [_Piece("prose", row, number, part, label) for part in _paragraph_parts(row)]
     return [_Piece("row", row, number, [{"start": row.start, "end": row.start + len(row.view), "plain": plain}], lead)]
 

@@ -36,6 +36,7 @@ class Listing:
     files: dict[str, FileStat] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)  # all that is not read, with the reason
     problems: dict[str, str] = field(default_factory=dict)  # those of `skipped` that a user should be warned of
+    looked_at: list[str] = field(default_factory=list)  # the paths, besides the files', that this depends on
 
     def warn(self, source: str, reason: str) -> None:
         self.skipped[source] = self.problems[source] = reason
@@ -85,6 +86,7 @@ class Folder:
         return listing
 
     def _single_file(self, listing: Listing) -> None:
+        listing.looked_at.append(str(self._corpus))
         source, status = _valid_unicode(self._corpus.name), self._corpus.stat()
         if reason := not_a_document(source) or unsupported(source):
             listing.warn(source, reason)
@@ -94,11 +96,13 @@ class Folder:
             )
 
     def _walk(self, path: str, prefix: str, rules: tuple[_Rule, ...], listing: Listing) -> None:
+        listing.looked_at.append(path)
         with os.scandir(path) as found:
             entries = {entry.name: entry for entry in found}
         if prefix and "pyvenv.cfg" in entries:
             listing.skipped[prefix] = "It is a Python environment."
             return
+        listing.looked_at += [entries[name].path for name in _IGNORE_FILES if name in entries]
         rules += tuple(_rule(entries[name], prefix) for name in _IGNORE_FILES if name in entries)
         known_rules, known = self._verdicts.get(prefix, (rules, {}))
         if known_rules != rules or len(known) > 2 * len(entries):

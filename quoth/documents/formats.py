@@ -14,7 +14,7 @@ class Format(NamedTuple):
     function: str
     binary: bool = False  # the reader takes bytes, not decoded text
     large: bool = False  # mostly pictures, so it may be larger than a text file
-    may_be_scan: bool = False
+    may_be_scan: bool = False  # the reader also takes a `Recogniser`, or None
 
 
 def _each(extensions: str) -> list[str]:
@@ -37,7 +37,7 @@ _FORMATS = {
     **dict.fromkeys(_each("yaml yml"), Format("YAML", "structured", "read_yaml")),
     **dict.fromkeys(_CODE, Format("source code", "structured", "read_code")),
     "ipynb": Format("a notebook", "notebook", "read_notebook", binary=True, large=True),
-    "pdf": Format("a PDF", "pdf", "read_pdf", may_be_scan=True, binary=True, large=True),
+    "pdf": Format("a PDF", "pdf.reader", "read_pdf", may_be_scan=True, binary=True, large=True),
     "docx": Format("a Word document", "word", "read_word", binary=True, large=True),
     **dict.fromkeys(_each("pptx pptm"), Format("a presentation", "slides", "read_slides", binary=True, large=True)),
     **dict.fromkeys(_each("xlsx xlsm"), Format("a workbook", "sheets", "read_sheets", binary=True, large=True)),

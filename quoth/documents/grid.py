@@ -7,24 +7,30 @@ from dataclasses import replace
 
 from quoth.documents import limits
 from quoth.documents.blocks import Block, table
-from quoth.documents.sentences import BREAK, HIDDEN
+from quoth.documents.labels import is_labelled
+from quoth.documents.sentences import BREAK, HIDDEN, hidden
 
 _MOST_TITLE_ROWS = 20
 _SAMPLE_ROWS = 200
 _FIGURE = re.compile(r"[-+−(]?[$€£¥]?\s?\d[\d.,'\s/:-]*[%€)]?")
+_EMPTY_CELLS = re.compile(r"(?<=\|)(?: {1,2}\|)++")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
-def find_tables(rows: list[Block]) -> list[Block]:
+def find_tables(rows: list[Block], *, has_header: bool = False) -> list[Block]:
     """Rows with their headers. What stands above a header is prose, and empty rows are dropped."""
     if any(len(row.cells) > limits.COLUMNS for row in rows):
         raise limits.too_large(f"a table of more than {limits.COLUMNS:,} columns")
     blocks: list[Block] = []
+    if has_header:
+        return table([row for row in rows if any(row.cells)])
     for run in _runs(rows):
         first = _first_full_row(run)
         blocks += map(_as_prose, run[:first])
         body = run[first:]
-        if _is_header(body):
+        if is_labelled(body):
+            blocks += labelled(body)
+        elif _is_header(body):
             repeats_dropped = [row for row in body[1:] if row.cells != body[0].cells]
             blocks += table([body[0], *repeats_dropped])
         else:
@@ -32,12 +38,17 @@ def find_tables(rows: list[Block]) -> list[Block]:
     return blocks
 
 
+def labelled(rows: list[Block]) -> list[Block]:
+    """The rows as one table of labels and values."""
+    return [replace(row, group=rows[0].start, labelled=True) for row in rows]
+
+
 def _filled(row: Block) -> list[int]:
     return [column for column, cell in enumerate(row.cells) if cell]
 
 
 def _figures(row: Block) -> set[int]:
-    return {column for column, cell in enumerate(row.cells) if _FIGURE.fullmatch(cell)}
+    return {column for column, cell in enumerate(row.cells) if cell and _FIGURE.fullmatch(cell)}
 
 
 def _runs(rows: list[Block]) -> Iterator[list[Block]]:
@@ -62,9 +73,11 @@ def _starts_table(rows: list[Block], before: list[Block]) -> bool:
         return False
     header, first = wide[:2]
     named = all(len(cell) > 3 or cell.isalpha() for cell in (header.cells[column] for column in _filled(header)))
+    if not named or re.search(r"\d", "".join(header.cells)):
+        return False
     labels = {row.cells[column] for row in before[-_SAMPLE_ROWS:] for column in _filled(row)}
-    fresh = any(column < len(header.cells) and header.cells[column] not in {"", *labels} for column in _figures(first))
-    return named and fresh and not re.search(r"\d", "".join(header.cells))
+    labels.add("")
+    return any(column < len(header.cells) and header.cells[column] not in labels for column in _figures(first))
 
 
 def _first_full_row(rows: list[Block]) -> int:
@@ -83,12 +96,12 @@ def _first_full_row(rows: list[Block]) -> int:
 
 
 def _is_header(rows: list[Block]) -> bool:
-    """A first row is data if it has figures just where the next has, or if the rows are `Label: value` pairs."""
+    """A first row is data if it has figures just where the next has, unless it is set in bold."""
     if len(rows) < 2:
         return False
     first, second = rows[:2]
-    if all(len(row.cells) == 2 and row.cells[0].endswith(":") for row in (first, second)):
-        return False
+    if len(first.bold_cells) > max(1, len(second.bold_cells)) and len(first.bold_cells) == len(_filled(first)):
+        return True
     figures = _figures(first)
     if not figures or figures != _figures(second) or not first.cells[0]:
         return True
@@ -102,4 +115,5 @@ def _is_header(rows: list[Block]) -> bool:
 def _as_prose(row: Block) -> Block:
     """A title row, without the separators and quote marks around its words."""
     words = row.view.strip(f'",;|\t {BREAK}')
-    return replace(row, kind="prose", start=row.start + row.view.find(words), view=words.replace('"', HIDDEN), cells=[])
+    view = _EMPTY_CELLS.sub(hidden, words).replace('"', HIDDEN)
+    return replace(row, kind="prose", start=row.start + row.view.find(words), view=view, cells=[])

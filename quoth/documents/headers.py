@@ -1,6 +1,7 @@
 """Headers that take several rows, as in a financial statement, and headers that come again further down."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
@@ -12,6 +13,11 @@ _YEAR = re.compile(r"(?<![\d.,$])(?:19|20)\d\d(?!\d|[.,]\d)")
 _YEAR_ALONE = re.compile(r"(?:19|20)\d\d(?:\s*[-–/]\s*\d{2,4})?(?:\s*\(\w\))*\**")
 _FIGURE = re.compile(r"[-+−–(\s]*(?:[A-Z]{0,3}[$€£¥₹])?[-(\s]*(?!0{3})\d[\d.,'\s]*(?:[%€)\s]|\(\w\)|[a-z]{1,3}\b)*")
 _UNITS = re.compile(r"\(.*\)|.*\b(?:thousands|millions|billions|000s?)\b.*|[$€£]\s?[a-z]{0,2}", re.IGNORECASE)
+_UNIT = re.compile(  # of one column, where `_UNITS` may speak for them all
+    r"[(\[]?(?:in )?(?:[$€£¥₹%#]|USD|EUR|GBP|JPY|CHF|°[CF]?|[kcmµμn]?(?:m[²³23]?|g|[lL]|s|W|Wh|V|A|Pa|Hz|J|N)|[kKMGT]B"
+    r"|h|hrs?|hours|mins?|minutes|days|years|lbs?|oz|ft|mi|mph"
+    r"|ppm|rpm|psi|bar|kcal|mol|pcs|units|t|tonnes)(?:/\w{1,5})?[)\]]?"
+)
 
 
 def header_runs(rows: Sequence[Cells]) -> list[range]:
@@ -44,7 +50,8 @@ def column_names(header: Sequence[Cells]) -> list[str]:
     for at, (corner, *labels) in enumerate(rows):
         names[0].append(corner)
         distinct = set(labels) - {""}
-        if len(distinct) == 1 and not _is_first_line(labels, rows[at + 1 :]):
+        own_unit = any(names[1:]) and all(map(_UNIT.fullmatch, distinct))
+        if len(distinct) == 1 and not own_unit and not _is_first_line(labels, rows[at + 1 :]):
             names[0] += distinct
         elif distinct:
             spans = len(distinct) > 1 and (any(_varies(row[1:]) for row in rows[at + 1 :]) or not any(names[1:]))
@@ -54,7 +61,7 @@ def column_names(header: Sequence[Cells]) -> list[str]:
 
 
 def _has_figures(row: Cells) -> bool:
-    return any(_FIGURE.fullmatch(cell) and not _YEAR_ALONE.fullmatch(cell) for cell in row[1:])
+    return any(cell and _FIGURE.fullmatch(cell) and not _YEAR_ALONE.fullmatch(cell) for cell in row[1:])
 
 
 def _varies(labels: Cells) -> bool:
@@ -66,11 +73,13 @@ def _continues(above: Sequence[Cells], row: Cells) -> bool:
     if not any(row[1:]):
         return False
     names = list(zip_longest(*above, fillvalue=""))[1:]
-    unfinished = any(cell and names.count(name) > 1 for name, cell in zip(names, row[1:], strict=False))
+    times = Counter(names)
+    unfinished = any(cell and times[name] > 1 for name, cell in zip(names, row[1:], strict=False))
     unfinished |= all(row[1:]) and not all(map(any, names))
     years = [int(cell) for cell in row[1:] if cell.isdecimal()]
     adds_years = len(years) > 1 and all(abs(one - other) == 1 for one, other in pairwise(years))
-    return not row[0] or unfinished or adds_years or bool(_UNITS.fullmatch(row[0]))
+    units = all(_UNIT.fullmatch(cell) for cell in row if cell)
+    return not row[0] or units or unfinished or adds_years or bool(_UNITS.fullmatch(row[0]))
 
 
 def _starts_again(rows: Sequence[Cells]) -> bool:

@@ -8,9 +8,14 @@ BINARY_BYTES = 200 * MEGABYTE  # PDF, Office files and notebooks, which are most
 UNPACKED_BYTES = 100 * MEGABYTE  # the text parts of an Office file
 PDF_MEMORY_BYTES = 1_000 * MEGABYTE
 PDF_SECONDS = 300
+PAGE_IMAGE_SECONDS = 20
 PAGES = 5_000
 PASSAGES = 200_000
 COLUMNS = 1_000
+CELLS = 10_000_000  # in one table or sheet, empty ones included
+MESSAGES = 20_000
+PICTURE_PIXELS = 50_000_000
+RECOGNISED_PAGES = 500  # pages or pictures of one file
 NESTING = 100  # of folders, lists and elements
 
 
@@ -25,3 +30,9 @@ class UnreadableForNow(Unreadable):
 def too_large(what: str) -> Unreadable:
     """The error for a file past a limit, such as "more than 5,000 pages"."""
     return Unreadable(f"It has {what}. Split it into smaller files, or exclude it.")
+
+
+def check_cells(cells: int) -> None:
+    """Stop a reader before a few repeated or merged cells fill the memory."""
+    if cells > CELLS:
+        raise too_large(f"more than {CELLS:,} cells in one table")

@@ -11,6 +11,7 @@ class Sentence(TypedDict):
     start: int  # offsets into the passage's `text`
     end: int
     plain: str  # on one line and without markup; code keeps its lines
+    repeated: NotRequired[bool]  # the same text stands elsewhere in the document; never set on code
 
 
 class Header(TypedDict):
@@ -19,9 +20,21 @@ class Header(TypedDict):
     text: str  # an exact slice of the document
     line: int | None
     cells: list[str]
+    place: NotRequired[str]  # "Sheet1, row 1", where that differs from the row's
 
 
-class Passage(TypedDict):
+class About(TypedDict, total=False):
+    """What is known of a passage besides its text. Passages stored by earlier releases have none of these."""
+
+    date: str  # ISO; the document's own, from front matter or a mail's header
+    version: str
+    superseded: bool  # the front matter says so
+    ocr: bool  # recognised in a picture
+    unread: bool  # it holds a mark for something that could not be read
+    page_label: str  # the page's printed number, where that is not its position
+
+
+class Passage(About):
     """A paragraph, a list, a table row or a piece of code."""
 
     source: str  # relative to the corpus, with "/"; for a tool's text, the tool's name

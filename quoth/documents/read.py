@@ -4,6 +4,7 @@ import re
 import stat
 import unicodedata
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
 from quoth.decoding import NotTextError, decode
@@ -13,6 +14,7 @@ from quoth.documents.cutting import HEADING_CHARACTERS, cut
 from quoth.documents.formats import format_of, ocr_installed
 from quoth.documents.limits import Unreadable, UnreadableForNow
 from quoth.documents.passage import Document, Passage
+from quoth.documents.scans import Recogniser
 from quoth.documents.sentences import visible
 from quoth.documents.text import read_text
 from quoth.progress import Progress, silent
@@ -22,6 +24,7 @@ __all__ = [
     "Unreadable",
     "UnreadableForNow",
     "load_bytes",
+    "parse_appended",
     "parse_document",
     "passages_from_text",
     "read_document",
@@ -30,6 +33,7 @@ __all__ = [
 
 READER_VERSION = 3  # raise it whenever the same file would give other passages
 
+_MOST_NAMED = 10
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\n)+(?:[\w+/]{40}|Proc-Type|Version)")
 
 
@@ -61,8 +65,33 @@ def load_bytes(path: Path) -> bytes:
 
 def parse_document(data: bytes, source: str, progress: Progress = silent) -> Document:
     """The document in `data`, whose format `source` names. Raises `Unreadable`, whatever is wrong with it."""
-    draft = read_draft(data, source, progress)
-    return Document(source, draft.text, cut(draft, source, _title(draft, source)), draft.notes, draft.left_out)
+    draft = read_draft(data, source, Recogniser(source, progress) if ocr_installed() else None)
+    return Document(source, draft.text, cut(draft, source, _title(draft, source)), draft.notes, _left_out(draft))
+
+
+def parse_appended(data: bytes, source: str, old_text: str, last: list[Passage]) -> Document | None:
+    """For a log that only grew: its whole text, and its passages from one of `last` on. None if all must be parsed."""
+    if format_of(source).function != "read_code":
+        return None
+    from quoth.documents.structured import SHORT_CODE_CHARACTERS, code_blocks
+
+    # A block starts at an anchor. The last one may rest on a line that was not yet complete.
+    starts = [passage for before, passage in pairwise(last) if passage["block"] != before["block"]]
+    starts = [passage for passage in starts if old_text.find("\n", passage["offset"]) >= 0]
+    try:
+        text = decode(data)
+    except NotTextError:
+        return None
+    if not starts or len(old_text) <= SHORT_CODE_CHARACTERS or not text.startswith(old_text):
+        return None
+    first = starts[-1]
+    if _PRIVATE_KEY.search(text, max(0, first["offset"] - 200)):
+        return None
+    passages = cut(Draft(text, code_blocks(text, first["offset"])), source, first["title"])
+    for passage in passages:
+        passage["position"] += first["position"]
+        passage["block"] += first["block"]
+    return Document(source, text, passages) if passages and passages[-1]["position"] < limits.PASSAGES else None
 
 
 def passages_from_text(text: str, source: str) -> list[Passage]:
@@ -72,12 +101,12 @@ def passages_from_text(text: str, source: str) -> list[Passage]:
     return cut(draft, source, "")
 
 
-def read_draft(data: bytes, name: str, progress: Progress = silent) -> Draft:
+def read_draft(data: bytes, name: str, recogniser: Recogniser | None = None) -> Draft:
     """What the reader for a file of this name makes of the bytes. Raises `Unreadable`."""
     form = format_of(name)
     reader = getattr(import_module(f"quoth.documents.{form.module}"), form.function)
     try:
-        draft: Draft = reader(data if form.binary else decode(data))
+        draft: Draft = reader(data if form.binary else decode(data), *[recogniser] * form.may_be_scan)
     except Unreadable:
         raise
     except NotTextError as error:
@@ -91,6 +120,15 @@ def read_draft(data: bytes, name: str, progress: Progress = silent) -> Draft:
     if _PRIVATE_KEY.search(draft.text):
         raise Unreadable("It holds a private key. Take the key out, or exclude the file.")
     return draft
+
+
+def _left_out(draft: Draft) -> list[str]:
+    lines = []
+    for what, names in draft.left_out.items():
+        named = [name for name in names if name]
+        more = f" and {len(named) - _MOST_NAMED:,} more" if len(named) > _MOST_NAMED else ""
+        lines.append(f"Left out: {what}" + (f" ({', '.join(named[:_MOST_NAMED])}{more})." if named else "."))
+    return lines
 
 
 def _title(draft: Draft, source: str) -> str:

@@ -5,6 +5,7 @@ view is therefore an offset in the document, and what is left visible is the pla
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from quoth.documents.passage import Sentence
@@ -16,12 +17,13 @@ LONGEST_SENTENCE = 1_000  # characters; a longer one is cut at a clause or a spa
 _CJK = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef"
 _CJK_CHARACTER = re.compile(f"[{_CJK}]")
 _CJK_WRAP = re.compile(f"(?<=[{_CJK}])\n(?=[{_CJK}])")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
 _UNSEEN = re.compile("[\x01-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]")
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)")
 _CLOSERS = r"""[\0"'”’»)\]」』）]"""
 _STOP = re.compile(
     rf"[.!?…。！？।॥؟۔{BREAK}]"
-    rf"(?:(?<=[。！？।॥؟۔])[。！？]*+{_CLOSERS}*+|(?<={BREAK})|[.!?]{{0,3}}+{_CLOSERS}*+(?:\[\d{{1,3}}\])*+(?=\s))"
+    rf"(?:(?<=[。！？।॥؟۔])[。！？]*+{_CLOSERS}*+|(?<={BREAK})|[.!?]{{0,3}}+{_CLOSERS}*+(?:\[\d{{1,3}}\]|[\0⁰¹²³⁴-⁹])*+(?=\s))"
 )
 _NEXT_WORD = re.compile(r"""[\s\0"'“‘«(\[¿¡]{0,200}+(\w[\w\0]{0,20}\.?|.)""")
 _BULKY_MARKUP = HIDDEN * 2_000  # such as an embedded picture, which no quote should carry
@@ -45,14 +47,24 @@ def visible(view: str) -> str:
     """What a view says, on one line."""
     text = hide_terminal_codes(view).replace(HIDDEN, "")
     if not text.isascii():
-        text = _CJK_WRAP.sub("", text)
+        text = _LIGATURE.sub(lambda joined: unicodedata.normalize("NFKC", joined[0]), _CJK_WRAP.sub("", text))
     text = " ".join(text.split())
     return text if text.isprintable() else _UNSEEN.sub("", text)
 
 
+def shortened(text: str, most: int) -> str:
+    """The text, cut at a space if it is longer than `most` characters."""
+    return text if len(text) <= most else text[:most].rsplit(" ", 1)[0] + "…"
+
+
+def hidden(match: re.Match[str]) -> str:
+    """The view of a match that is not shown."""
+    return HIDDEN * len(match[0])
+
+
 def hide_terminal_codes(view: str) -> str:
     """The view without the colour codes that a log or a terminal's output carries."""
-    return _TERMINAL_CODE.sub(lambda code: HIDDEN * len(code[0]), view) if "\x1b" in view else view
+    return _TERMINAL_CODE.sub(hidden, view) if "\x1b" in view else view
 
 
 def count_words(plain: str) -> int:
@@ -63,11 +75,11 @@ def count_words(plain: str) -> int:
     return max(words, len(plain) // 8)
 
 
-def split_sentences(view: str, offset: int = 0) -> list[Sentence]:
-    """The sentences of a view that starts at `offset`."""
+def split_sentences(view: str, offset: int = 0, marker_length: int = 0) -> list[Sentence]:
+    """The sentences of a view that starts at `offset`. No stop in its marker, such as "iv.", ends one."""
     sentences: list[Sentence] = []
     start = 0
-    for end in [*(stop.end() for stop in _STOP.finditer(view) if _ends_sentence(view, stop)), len(view)]:
+    for end in [*(stop.end() for stop in _STOP.finditer(view, marker_length) if _ends_sentence(view, stop)), len(view)]:
         for first, last in bounded(view, start, end):
             piece = view[first:last].lstrip()
             if plain := visible(piece):

@@ -10,9 +10,11 @@ from typing import Literal, NamedTuple
 import yaml
 
 from quoth.documents import limits
+from quoth.documents.anchors import anchor_lines
 from quoth.documents.blocks import Block, Draft, check_count
 from quoth.documents.sentences import HIDDEN, visible
 
+SHORT_CODE_CHARACTERS = 4_000
 _WHOLE_CHARACTERS = 400  # a value up to this long is not cut
 _KEY_CHARACTERS = 60
 _JSON_TOKEN = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)(\s*+:)?|([\[{])|([\]}])')
@@ -37,7 +39,16 @@ class _Value:
 
 
 def read_code(text: str) -> Draft:
-    return Draft(text, [Block("code", 0, text)])
+    """Source code or a log. A long one is cut at anchors, so that a new line changes only the passages near it."""
+    if len(text) <= SHORT_CODE_CHARACTERS:
+        return Draft(text, [Block("code", 0, text)])
+    return Draft(text, code_blocks(text, 0))
+
+
+def code_blocks(text: str, start: int) -> list[Block]:
+    """The text from `start` on, in stretches from one anchor to the next."""
+    cuts = pairwise([start, *anchor_lines(text, start), len(text)])
+    return [Block("code", first, text[first:end]) for first, end in cuts]
 
 
 def read_json(text: str) -> Draft:

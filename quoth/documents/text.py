@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from quoth.documents.anchors import is_anchor
 from quoth.documents.blocks import Block, Draft, check_count
-from quoth.documents.sentences import BREAK, HIDDEN, count_words, visible
-
-BULLET = re.compile(r"[ \t]*+((?:[-*+•◦▪‣●■–\uf0b7]|\(?\d{1,3}[.)]|\(?[a-z]\))[ \t]+)(?=\S)")
+from quoth.documents.numbering import list_markers
+from quoth.documents.sentences import BREAK, HIDDEN, count_words, hidden, visible
 
 _PARAGRAPH = re.compile(r"^(?:[^\S\n]*+\S.*+\n?)++", re.MULTILINE)
 _HEADING = re.compile(
@@ -17,6 +17,8 @@ _RULE = re.compile(r"^[ \t]*+[-=*_~#]{3,}+[ \t]*$", re.MULTILINE)
 _UNFINISHED = re.compile(r"(?:[,(&]|\b(?:the|an?|of|to|in|on|at|by|for|with|from|and|or|is|are|was|were))$")
 _WRAP_WIDTHS = range(36, 133)
 _TITLE_WORDS = 16
+_LOG_LINES = 100  # a longer paragraph may be a log, which is cut at anchors
+_LOG_ENTRY = re.compile(r"[\[\d{]|[A-Z]{4}|\w++ +\d")
 
 
 def read_text(text: str) -> Draft:
@@ -29,7 +31,7 @@ def read_text(text: str) -> Draft:
             level = len(heading["marks"]) if heading["marks"] else 1 + heading["rule"].startswith("-")
             blocks.append(Block("heading", start + heading.start(name), heading[name], level=level))
             start, paragraph = start + heading.end(), paragraph[heading.end() :]
-        for block in _paragraph(start, _RULE.sub(lambda rule: HIDDEN * len(rule[0]), paragraph.rstrip())):
+        for block in _paragraph(start, _RULE.sub(hidden, paragraph.rstrip())):
             if block.kind == "list":
                 block.group = blocks[-1].group if blocks and blocks[-1].kind == "list" else block.start
             blocks.append(block)
@@ -52,15 +54,16 @@ def _paragraph(start: int, text: str) -> Iterator[Block]:
     width = max(map(_width, lines))
     ends = ["\n" if _wraps(line, following, width) else BREAK for line, following in pairwise(lines)] + [""]
     block, views = Block("prose", start, ""), list[str]()
-    for line, end in zip(lines, ends, strict=True):
-        bullet = BULLET.match(line)
+    for at, (line, end, bullet) in enumerate(zip(lines, ends, list_markers(lines), strict=True)):
+        anchored = len(lines) > _LOG_LINES and _LOG_ENTRY.match(line) and is_anchor(line, lines[at - 1])
         after_long_line = bool(views) and len(views[-1]) > _WRAP_WIDTHS.stop and views[-1].endswith(BREAK)
         after_list = block.kind == "list" and views[-1].endswith(BREAK) and not line[:1].isspace()
-        if bullet or after_long_line or after_list:
+        if bullet or after_long_line or after_list or anchored:
             if views:
                 block.view = "".join(views)
                 yield block
             block, views = Block("list" if bullet else "prose", start, ""), []
+            block.hidden_marker = bullet[1].strip() if bullet and (bullet[2] or bullet[3]) else ""
         views.append((line.replace(bullet[1], HIDDEN * len(bullet[1]), 1) if bullet else line) + end)
         start += len(line) + 1
     block.view = "".join(views)

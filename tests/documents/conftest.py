@@ -3,6 +3,11 @@ import pytest
 from quoth.documents.read import read_document
 
 
+@pytest.fixture(autouse=True)
+def without_ocr(monkeypatch):
+    monkeypatch.setattr("quoth.documents.read.ocr_installed", lambda: False)
+
+
 @pytest.fixture
 def read(tmp_path):
     """Reads a file by name, first writing it if content is given."""

@@ -62,6 +62,7 @@ def test_running_headers_go_and_a_sentence_is_cited_where_it_starts(draw, read):
         (1, "The pier opens at six and closes at ten.", None),
         (2, "Dogs are welcome.", None),
         (3, "Gate 3 is shut.", None),
+        (1, "Ferry Guide", None),
     ]
 
 
@@ -97,9 +98,9 @@ def test_wrapped_cells_stay_in_their_row(tmp_path, said, alignment):
 def test_scanned_pages_are_named(draw, read):
     draw(column("Some text."), SCAN, column("More text."))
     [note] = read("a.pdf").notes
-    assert "page 2" in note and "ocrmypdf" in note
+    assert "page 2" in note and ".[ocr]" in note
     draw(SCAN, SCAN, SCAN)
-    with pytest.raises(Unreadable, match=r"no text layer.*pages 1-3.*ocrmypdf"):
+    with pytest.raises(Unreadable, match=r"no text layer.*pages 1-3.*\[ocr\]"):
         read("a.pdf")
 
 
