@@ -1,28 +1,36 @@
 """`App` owns what a graph runs on: the settings, the models, the index, the storage and the tracer."""
 
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+from quoth.errors import QuothError
 from quoth.progress import Progress, silent
 from quoth.settings import Settings
 
 if TYPE_CHECKING:
+    from langchain_core.documents import BaseDocumentCompressor, Document
     from langchain_core.embeddings import Embeddings
     from langchain_core.language_models import BaseChatModel
+    from langchain_core.runnables import Runnable
     from langchain_core.tools import BaseTool
     from langgraph.store.base import BaseStore
 
+    from quoth.documents.passage import Passage
     from quoth.index.embedding import Waiting
+    from quoth.index.index import Index
     from quoth.index.protocol import SearchIndex
     from quoth.models.encoders import Encoders
+    from quoth.models.outside_reranker import ScoringFunction
     from quoth.nodes.deps import Deps, Node
-    from quoth.retrieval.ranking import Searcher
+    from quoth.retrieval.ranking import Preference, Searcher
     from quoth.storage.backend import Storage
     from quoth.tracing.spans import Tracer
+
+T = TypeVar("T")
 
 
 class App:
@@ -35,6 +43,9 @@ class App:
         self,
         settings: Settings,
         *,
+        documents: "Iterable[Document] | None" = None,
+        retriever: "Runnable[str, Any] | None" = None,
+        reranker: "BaseDocumentCompressor | ScoringFunction | None" = None,
         model: "BaseChatModel | None" = None,
         embeddings: "Embeddings | None" = None,
         tools: "Sequence[BaseTool]" = (),
@@ -45,7 +56,13 @@ class App:
         encoders: "Encoders | None" = None,
         index: "SearchIndex | None" = None,
     ) -> None:
+        if documents is not None and retriever is not None:
+            raise QuothError("Both documents and a retriever were given. Give one of them.")
+        if retriever is not None and not hasattr(retriever, "invoke"):
+            raise QuothError("retriever must be a LangChain retriever. Of a vector store, give its as_retriever().")
         self.settings = settings
+        self.reads_files = documents is None and retriever is None
+        self._documents, self._retriever, self._reranker = documents, retriever, reranker
         self.nodes = dict(nodes or {})  # the user's, in place of the built-in ones
         self._model, self._embeddings, self._tools, self._store = model, embeddings, tools, store
         self._progress, self._vectors = progress, vectors
@@ -60,39 +77,48 @@ class App:
         """The models that run on this machine."""
         from quoth.models.encoders import Encoders
 
-        self._owned.append(encoders := Encoders(self.settings, self._progress, self._embeddings))
-        return encoders
+        return self._own(Encoders(self.settings, self._progress, self._embeddings))
 
     @cached_property
     def index(self) -> "SearchIndex":
-        """Where passages are found."""
+        """Where passages are found: the corpus's index, unless documents or a retriever were given."""
+        if self.reads_files:
+            return self.folder_index
+        from quoth.index.from_retriever import RetrieverIndex
+        from quoth.index.given_documents import pieces_of
+        from quoth.index.in_memory import DocumentsIndex
+
+        if self._retriever is not None:
+            return self._own(RetrieverIndex(self._retriever, self.encoders.embedder))
+        return self._own(DocumentsIndex(pieces_of(self._documents, "documents"), self.encoders.embedder))
+
+    @cached_property
+    def folder_index(self) -> "Index":
+        """The index of the corpus on disk, which can also be verified and rebuilt."""
         from quoth.index.index import Index
 
-        self._owned.append(index := Index(self.settings, self.encoders.embedder, self._progress, self._vectors))
-        return index
+        return self._own(Index(self.settings, self.encoders.embedder, self._progress, self._vectors))
 
     @cached_property
     def searcher(self) -> "Searcher":
         """The index with its reranker."""
         from quoth.retrieval.ranking import Searcher
 
-        return Searcher(self.index, self.encoders.reranker, self.settings.passages)
+        return Searcher(self.index, self.encoders.reranker, self.settings.passages, preferred=self._preference())
 
     @cached_property
     def storage(self) -> "Storage":
         """Threads, memory and locks."""
         from quoth.storage.backend import open_storage
 
-        self._owned.append(storage := open_storage(self.settings, self._store))
-        return storage
+        return self._own(open_storage(self.settings, self._store))
 
     @cached_property
     def tracer(self) -> "Tracer":
         """Where spans go."""
         from quoth.tracing.spans import Tracer
 
-        self._owned.append(tracer := Tracer(self.settings))
-        return tracer
+        return self._own(Tracer(self.settings))
 
     @cached_property
     def deps(self) -> "Deps":
@@ -124,6 +150,24 @@ class App:
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+    def _own(self, part: T) -> T:
+        self._owned.append(part)
+        return part
+
+    def _preference(self) -> "Preference | None":
+        if self._reranker is None:
+            return None
+        from quoth.documents.passage import searchable_text
+        from quoth.models.outside_reranker import OutsideReranker
+
+        reranker = OutsideReranker(self._reranker)
+
+        def preferred(query: str, passages: "Sequence[Passage]") -> "list[Passage]":
+            texts, sources = [searchable_text(each) for each in passages], [each["source"] for each in passages]
+            return [passages[at] for at in reranker.kept(query, texts, sources)]
+
+        return preferred
 
     def _outside_tools(self) -> "list[BaseTool]":
         if not self.settings.wikipedia:

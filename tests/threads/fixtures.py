@@ -14,6 +14,8 @@ from quoth.models.encoders import Encoders
 from quoth.progress import silent
 from quoth.settings import Settings
 
+PARTS = ("store", "model", "tools", "nodes", "documents", "retriever", "reranker")
+
 
 @pytest.fixture(scope="session")
 def search_parts(sample_corpus, tmp_path_factory):
@@ -28,9 +30,10 @@ def make_graph(search_parts, sample_corpus, tmp_path, request):
 
     def make_graph(**given):
         checkpointer = given.pop("checkpointer", "home")
-        parts = {name: given.pop(name) for name in ("store", "model", "tools", "nodes") if name in given}
+        parts = {name: given.pop(name) for name in PARTS if name in given}
         settings = Settings(**{"corpus": sample_corpus, "home": tmp_path / "home", **given})
-        app = App(settings, encoders=search_parts[0], index=search_parts[1], **parts)
+        encoders, index = search_parts
+        app = App(settings, encoders=encoders, index=None if "corpus" in given else index, **parts)
         request.addfinalizer(app.close)
         return compile_app(app, checkpointer)
 
@@ -55,7 +58,7 @@ def quoth(graph, capsys, monkeypatch):
 
     def quoth(*arguments, typed=(), code=0):
         monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in typed)))
-        settings = graph.deps.settings
+        settings = graph.app.settings
         assert main([*arguments, "--home", str(settings.home), "--corpus", str(settings.corpus)]) == code
         return "".join(capsys.readouterr())
 
