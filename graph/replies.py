@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
+from quoth.citations import references
 from quoth.records import Result
 
-PROBABLE = "This may be it, but I am not sure. Check it against its source."
+PROBABLE = "This may be it. Check the source before you rely on it."
 
 
 def as_tool_text(result: Result) -> str:
@@ -19,7 +20,7 @@ def as_chat_text(result: Result) -> str:
 
 
 def _text(result: Result, nearest: Iterable[str]) -> str:
-    sources = [f"[{number}] {cited.place}" for number, cited in enumerate(result.citations, 1)]
+    sources = [entry.label for entry in references(result) if entry.number]
     blocks = [
         PROBABLE if result.status == "answered" and result.needs_human_review else "",
         result.answer,

@@ -2,7 +2,6 @@
 
 import argparse
 import secrets
-import sys
 from typing import TYPE_CHECKING, Any
 
 from quoth.cli.flags import add_per_turn, options_given
@@ -23,8 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: "Settings") -> int:
-    from quoth.cli.render import show_json, show_result
+    from quoth.cli.render import show_result
     from quoth.cli.session import open_graph
+    from quoth.cli.terminal import show_json
 
     if bool(args.question) == bool(args.batch):
         raise QuothError('Give either a question, as in: quoth ask "How do refunds work?", or --batch FILE.')
@@ -32,23 +32,19 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
         return _run_batch(args, settings)
     with open_graph(settings, vectors="skip", preload=True) as graph:
         result = _ask(graph, " ".join(args.question), args.thread, options_given(args))
-    if args.json:
-        show_json(result.model_dump(mode="json"))
-    else:
-        show_result(result)
+        (show_json if args.json else show_result)(result)  # closing may have to wait for a model to finish loading
     return 0 if result.status == "answered" else 1
 
 
 def _run_batch(args: argparse.Namespace, settings: "Settings") -> int:
     from quoth.cli.batch import parse_line, read_lines
-    from quoth.cli.render import safe, show_json
     from quoth.cli.session import open_graph
+    from quoth.cli.terminal import show_json, show_warnings
     from quoth.records import Result
 
     with open_graph(settings, preload=True) as graph:
         # A fault of set-up ends the run here, rather than standing in the place of every line.
-        for warning in graph.deps.searcher.index.refresh().warnings():
-            print("warning:", safe(warning["message"]), file=sys.stderr)
+        show_warnings(warning["message"] for warning in graph.app.index.refresh().warnings())
         for number, line in read_lines(args.batch):
             thread_id = args.thread
             try:
@@ -57,7 +53,7 @@ def _run_batch(args: argparse.Namespace, settings: "Settings") -> int:
                 result = _ask(graph, asked.question, thread_id, options_given(args) | (asked.options or {}))
             except QuothError as error:
                 result = Result(status="error", answer=f"Line {number}: {error}", thread_id=thread_id)
-            show_json(result.model_dump(mode="json"))
+            show_json(result)
     return 0
 
 

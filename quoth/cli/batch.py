@@ -1,19 +1,21 @@
 """Reading a batch: lines of JSON, however the file was saved."""
 
-import codecs
 import io
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, cast
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from quoth.decoding import NotTextError, decode
 from quoth.errors import QuothError
 from quoth.settings.model import explain
 
 LONGEST_LINE = 1_000_000
+_LONGEST_BYTES = 4 * LONGEST_LINE
 SHAPE = 'Write each line as {"question": "..."}.'
 
 
@@ -27,25 +29,23 @@ class BatchLine(BaseModel):
     options: dict[str, Any] | None = None
 
 
-def read_lines(name: str) -> Iterator[tuple[int, str]]:
-    """Each line that is not blank, with its number. None is read before it is needed, so a pipe can converse."""
+def read_lines(name: str) -> Iterator[tuple[int, str | None]]:
+    """Each line that is not blank, with its number; None for one that is not text."""
     try:
         raw = cast(io.BufferedReader, sys.stdin.buffer) if name == "-" else Path(name).expanduser().open("rb")
     except OSError as error:
         raise QuothError(f"Cannot read the batch {name}: {error.strerror}. Check its path.") from None
-    with io.TextIOWrapper(raw, _encoding(raw.peek(2)[:2]), errors="replace") as lines:
-        for number, line in enumerate(iter(lambda: lines.readline(LONGEST_LINE), ""), 1):
-            rest = line
-            while len(rest) == LONGEST_LINE and not rest.endswith("\n"):  # drop what is past the limit
-                rest = lines.readline(LONGEST_LINE)
-            text = _from_bytes(line) if lines.encoding == "latin-1" and len(line) < LONGEST_LINE else line
-            if text.strip("\ufeff\x1a \t\n"):
-                yield number, text.lstrip("\ufeff")
+    with raw:
+        for number, line in enumerate(chain.from_iterable(map(_lines_in, _pieces(raw))), 1):
+            if line is None or line.strip("\ufeff\x1a \t"):
+                yield number, line and line.lstrip("\ufeff")
 
 
-def parse_line(line: str) -> BatchLine:
+def parse_line(line: str | None) -> BatchLine:
     """Raises `QuothError` for a line that cannot be asked."""
-    if len(line) >= LONGEST_LINE - 1:
+    if line is None:
+        raise QuothError(f"It is not text. {SHAPE}")
+    if len(line) >= LONGEST_LINE:
         raise QuothError(f"It is over {LONGEST_LINE:,} characters long. Shorten the question.")
     if line.lstrip().startswith("["):
         raise QuothError("It starts a JSON array. Write one object a line, as `jq -c '.[]' FILE` does.")
@@ -61,17 +61,20 @@ def parse_line(line: str) -> BatchLine:
         raise QuothError(f"{explain(error, BatchLine, 'key')} {SHAPE}") from None
 
 
-def _encoding(start: bytes) -> str:
-    if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
-    if b"\0" in start:
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return "latin-1"  # one character for each byte, so that each line can be decoded by itself
+def _pieces(raw: io.BufferedReader) -> Iterator[bytes]:
+    """Bytes that end at a line's end. None is read before it is needed, so a pipe can converse."""
+    if b"\0" in raw.peek(4)[:4]:  # where a character takes several bytes, a newline byte may be part of any
+        yield raw.read()
+        return
+    while line := raw.readline(_LONGEST_BYTES):
+        rest = line
+        while len(rest) == _LONGEST_BYTES and not rest.endswith(b"\n"):  # drop what is past the limit
+            rest = raw.readline(_LONGEST_BYTES)
+        yield line
 
 
-def _from_bytes(line: str) -> str:
-    data = line.encode("latin-1")
+def _lines_in(piece: bytes) -> Sequence[str | None]:
     try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+        return decode(piece).removesuffix("\n").split("\n")
+    except NotTextError:
+        return [None]

@@ -25,6 +25,7 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
     """Talk until /quit or the end of the input."""
     from quoth.cli.conversation import Conversation
     from quoth.cli.session import open_graph
+    from quoth.cli.terminal import show
 
     with open_graph(settings, vectors="background", preload=True) as graph:
         conversation = Conversation(graph, args.thread, options_given(args))
@@ -34,10 +35,9 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
             try:
                 conversation.hear(read())
             except KeyboardInterrupt:
-                print("Cancelled. /quit or Ctrl-D leaves.")
+                show("Cancelled. /quit or Ctrl-D leaves.")
             except EOFError:
                 break
-            sys.stdout.flush()
     return 0
 
 
@@ -50,7 +50,7 @@ def _editor(graph: "QuothGraph") -> Callable[[], str]:
     from quoth.nodes.turn import BLOCKED_PLACEHOLDER
 
     # The history is the transcripts: it is redacted as they are, and deleting a thread deletes its lines.
-    asked = graph.storage.transcripts.recent_questions(graph.deps.settings.owner, HISTORY_LINES)
+    asked = graph.app.storage.transcripts.recent_questions(graph.app.settings.owner, HISTORY_LINES)
     history = InMemoryHistory(
         [line for line in reversed(dict.fromkeys(asked)) if line not in ("", BLOCKED_PLACEHOLDER)]
     )

@@ -1,19 +1,24 @@
 """What `quoth chat` does with each line: a question, a greeting or a command."""
 
 import re
-import sys
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, cast
 
 from pydantic import ValidationError
 
-from quoth.cli.render import paint, place, safe, show_result, wrapped
-from quoth.cli.steps import replay_lines, shortened
-from quoth.cli.threads import print_lines, save_export
+from quoth.citations import reference
+from quoth.cli.context import show_in_context
+from quoth.cli.progress import terminal_progress
+from quoth.cli.render import show_passages, show_reference, show_result
+from quoth.cli.search import find
+from quoth.cli.steps import replay_lines
+from quoth.cli.terminal import show, show_error, show_lines, show_warnings
+from quoth.cli.text import shortened
+from quoth.cli.threads import save_export
 from quoth.errors import NotFoundError, QuothError
 from quoth.graph.compiled import QuothGraph
-from quoth.records import Result
+from quoth.records import Citation, Result
 from quoth.settings.model import Options, explain
 from quoth.storage.ids import ThreadKey, new_thread_id
 from quoth.storage.transcripts import Turn
@@ -24,6 +29,8 @@ COMMANDS = {
     "/new": ("", "start a new thread"),
     "/why": ("", "show what each node saw and decided in the last turn"),
     "/sources": ("", "show the last turn's quotes in full"),
+    "/search": ("WORDS", "show the passages that match best, without judging them"),
+    "/strictness": ("[0..1]", "higher answers less often, and is right more often"),
     "/retrieval": ("[prefix|tool|off]", "search before planning, when the planner asks, or never"),
     "/remember": ("[NAME] VALUE", "keep a preference for every thread, such as: /remember brief"),
     "/forget": ("[WHAT]", "erase a preference, or: preferences (the default), episodes, all"),
@@ -31,11 +38,15 @@ COMMANDS = {
     "/quit": ("", "leave; so does Ctrl-D. Ctrl-C cancels a turn"),
 }
 _COMMAND = re.compile(r"/[a-z?]*", re.IGNORECASE)  # a question may start with a path, such as /etc/hosts
-_GREETING = re.compile(
-    r"(hi|hiya|hello|hey|howdy|greetings|good (morning|afternoon|evening)|thanks|thank you|how are you|help)"
-    r"(,? (there|quoth|a lot|how are you))?\W*",
-    re.IGNORECASE,
-)
+_NUMBER = re.compile(r"\[?([0-9]{1,2})\]?")
+_COURTESIES = {
+    r"hi|hiya|hello|hey|howdy|greetings|good (morning|afternoon|evening)|how are you|help": (
+        "Hello! Ask me something that your documents cover, and I will quote the answer. /help has more."
+    ),
+    r"((ok|okay|great|perfect|many)\W{1,3})?(thanks|thank you|thx|cheers)": "You're welcome.",
+    r"bye|goodbye": "Goodbye. /quit or Ctrl-D leaves.",
+}
+_AFTER_A_COURTESY = r"(,? (there|quoth|a lot|again|(so|very) much|how are you))?\W*"
 _PREFERENCE_OF = {"brief": "length", "full": "length", "quote": "style", "write": "style"}
 
 
@@ -48,28 +59,35 @@ class Conversation:
         self._threads = Threads(graph)
         self._key = ThreadKey.of(self._threads.owner, new_thread_id() if thread_id is None else thread_id)
         self._options = options
+        self._listed: list[Citation] = []  # what a typed number opens
 
     def greet(self) -> None:
         """Say which thread this is, and where it had got to."""
-        corpus = self._graph.deps.settings.corpus_key
-        print(paint(f"Ask about {corpus}. Thread {self._key.thread_id}; /help lists the commands.", "dim"))
+        corpus = self._graph.app.settings.corpus_key
+        show((f"Ask about {corpus}. Thread {self._key.thread_id}; /help lists the commands.", "dim"))
         with suppress(NotFoundError):
             last = self._last_turn()
-            print(paint(f"Going on after turn {last.turn}: {shortened(last.question, 200)}", "dim"))
+            self._listed = _sources_of(last.result)
+            show((f"Going on after turn {last.turn}: {shortened(last.question, 200)}", "dim"))
 
     def hear(self, line: str) -> None:
         """Act on one line. A fault is reported, and the conversation goes on."""
         line = line.strip()
         first, _, rest = line.partition(" ")
+        number = int(found[1]) if (found := _NUMBER.fullmatch(line)) else 0
         try:
             if _COMMAND.fullmatch(first):
                 self._command(first.lower(), rest.strip())
-            elif _GREETING.fullmatch(line):
-                print("Hello! Ask me something that your documents cover, and I will quote the answer. /help has more.")
+            elif 0 < number <= max(len(self._listed), 9):  # a larger one, such as an error code, is a question
+                self._open(number)
+            elif reply := _courteous_reply(line):
+                show(reply)
             elif line:
-                show_result(self._ask(line))
+                result = self._ask(line)
+                self._listed = _sources_of(result)
+                show_result(result, numbered=True)
         except QuothError as error:
-            print(paint(str(error), "red", sys.stderr), file=sys.stderr)
+            show_error(str(error))
 
     def _ask(self, question: str) -> Result:
         # Without the "custom" mode, LangGraph runs each node on this thread, where Ctrl-C reaches it at once.
@@ -82,28 +100,32 @@ class Conversation:
                     if mode == "values":
                         state = chunk
                     elif "input" in chunk:
-                        _show_status(f"{chunk['name']}…")
+                        terminal_progress().status(f"{chunk['name']}…")
         finally:
-            _show_status("")
+            terminal_progress().clear()
         return Result.model_validate(state)
 
     def _command(self, name: str, argument: str) -> None:
         match name:
             case "/help" | "/?":
-                print_lines(f"{f'{command} {takes}':<30}{does}" for command, (takes, does) in COMMANDS.items())
+                rows = [(f"{command} {takes}", does) for command, (takes, does) in COMMANDS.items()]
+                rows.insert(0, ("1, 2, 3…", "open that source, or nearest passage, in its context"))
+                show_lines((f"{typed:<30}{does}" for typed, does in rows), wrap=False)
             case "/new":
-                self._key = self._key._replace(thread_id=new_thread_id())
-                print(f"New thread {self._key.thread_id}.")
+                self._key, self._listed = self._key._replace(thread_id=new_thread_id()), []
+                show(f"New thread {self._key.thread_id}.")
             case "/why":
-                print_lines(replay_lines(self._threads.replay(self._key.thread_id, self._last_turn().turn)))
+                show_lines(replay_lines(self._threads.replay(self._key.thread_id, self._last_turn().turn)))
             case "/sources":
                 self._sources()
-            case "/retrieval":
-                self._retrieval(argument)
+            case "/search":
+                self._search(argument)
+            case "/retrieval" | "/strictness":
+                self._option(name[1:], argument)
             case "/remember":
                 self._remember(argument)
             case "/forget":
-                print(f"Entries erased: {self._threads.forget(argument.lower() or 'preferences')}.")
+                show(f"Entries erased: {self._threads.forget(argument.lower() or 'preferences')}.")
             case "/save":
                 self._save(argument)
             case "/quit" | "/exit":
@@ -111,24 +133,37 @@ class Conversation:
             case _:
                 raise QuothError(f"There is no command {name}. /help lists them.")
 
-    def _sources(self) -> None:
-        result = self._last_turn().result
-        labelled = [(f"[{number}]", citation) for number, citation in enumerate(result.citations, 1)]
-        labelled += [("Nearest:", citation) for citation in result.nearest]
-        for label, citation in labelled:
-            print(f"{label} {place(citation)}\n{wrapped(citation.quote, '    ')}")
-        if not labelled:
-            print("The last turn had no sources.")
+    def _open(self, number: int) -> None:
+        if number > len(self._listed):
+            raise QuothError(f"No source [{number}] is listed. Type the number of one that is, or ask a question.")
+        show_in_context(self._listed[number - 1], self._graph.app.index)
 
-    def _retrieval(self, mode: str) -> None:
-        wanted = {**self._options, "retrieval": mode} if mode else self._options
-        deps = self._graph.deps
+    def _sources(self) -> None:
+        self._listed = _sources_of(self._last_turn().result)
+        for number, citation in enumerate(self._listed, 1):
+            show_reference(reference(citation), f"[{number}] ")
+            show(citation.quote, indent=4)
+        if not self._listed:
+            show("The last turn had no sources.")
+
+    def _search(self, query: str) -> None:
+        hits = find(self._graph.app, query, self._chosen(self._options).files)
+        self._listed = [*hits.passages]
+        show_passages((f"[{number}] ", hit) for number, hit in enumerate(self._listed, 1))
+        show_warnings(warning.message for warning in hits.warnings)
+
+    def _option(self, name: str, value: str) -> None:
+        """Show an option, after setting it for this sitting if a value is given."""
+        wanted = {**self._options, name: value} if value else self._options
+        show(f"{name.capitalize()} is {getattr(self._chosen(wanted), name)}.")
+        self._options = wanted
+
+    def _chosen(self, options: dict[str, Any]) -> Options:
+        app = self._graph.app
         try:
-            options = deps.settings.for_turn(deps.memory.preferences(self._key.owner) | wanted)
+            return app.settings.for_turn(app.deps.memory.preferences(self._key.owner) | options)
         except ValidationError as error:
             raise QuothError(explain(error, Options, "option")) from None
-        self._options = wanted
-        print(f"Retrieval is {options.retrieval}.")
 
     def _remember(self, argument: str) -> None:
         words = re.findall(r"[^\s=:]+", argument.lower())
@@ -141,14 +176,14 @@ class Conversation:
             self._threads.remember(name, value)
             self._options.pop(name, None)  # a flag given at the start would hide it
         kept = [f"{preference.name} = {preference.value}" for preference in self._threads.memory().preferences]
-        print(f"Remembered: {', '.join(kept) or 'nothing yet'}.")
+        show(f"Remembered: {', '.join(kept) or 'nothing yet'}.")
 
     def _save(self, name: str) -> None:
         stem = re.sub(r"[^\w-]", "-", self._key.thread_id)
         turn = self._last_turn().turn
         path = Path(name.strip("\"'") or f"quoth-{stem}-{turn}.md")
         save_export(self._threads, self._key.thread_id, path, "json" if path.suffix.lower() == ".json" else "markdown")
-        print(safe(f"Saved {path}."))
+        show(f"Saved {path}.", wrap=False)
 
     def _last_turn(self) -> Turn:
         with suppress(NotFoundError, IndexError):
@@ -156,7 +191,13 @@ class Conversation:
         raise NotFoundError("This thread has no answer yet. Ask a question first.")
 
 
-def _show_status(text: str) -> None:
-    """Overwrite the current line of a terminal."""
-    if sys.stderr.isatty():
-        print(f"\r\x1b[K{paint(text, 'dim', sys.stderr)}", end="", file=sys.stderr, flush=True)
+def _sources_of(result: Result) -> list[Citation]:
+    return result.citations or result.nearest
+
+
+def _courteous_reply(line: str) -> str | None:
+    """The reply to a line that only greets or thanks."""
+    replies = (
+        reply for words, reply in _COURTESIES.items() if re.fullmatch(f"({words}){_AFTER_A_COURTESY}", line, re.I)
+    )
+    return next(replies, None)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from quoth.errors import QuothError
 
 if TYPE_CHECKING:
+    from quoth.app import App
     from quoth.models.encoders import OnnxEncoder
     from quoth.settings import Settings
 
@@ -22,35 +23,45 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: "Settings") -> int:
-    from quoth.cli.render import paint, safe
+    from quoth.cli.errors import describe
+    from quoth.cli.session import open_app
+    from quoth.cli.terminal import show
 
     faults = 0
-    for name, check in _checks(settings, args.fetch):
-        try:
-            verdict, finding = paint("ok  ", "green"), check()
-        except QuothError as error:
-            verdict, finding = paint("FAIL", "red"), str(error)
-            faults += 1
-        print(f"{verdict} {name:<9} {safe(finding)}", flush=True)
+    with open_app(settings) as app:
+        for name, check in _checks(app, args.fetch):
+            try:
+                verdict, finding = ("ok  ", "green"), check()
+            except Exception as error:  # one broken part must not hide the state of the rest
+                verdict, finding = ("FAIL", "bold red"), describe(error)
+                faults += 1
+            show(verdict, f" {name:<9} {_without_credentials(finding, settings)}", wrap=False)
     return 2 if faults else 0
 
 
-def _checks(settings: "Settings", fetch: bool) -> Iterator[Check]:
-    from quoth.cli.progress import terminal_progress
-    from quoth.models.encoders import Encoders
-
+def _checks(app: "App", fetch: bool) -> Iterator[Check]:
+    settings = app.settings
     yield "sqlite", _sqlite
     yield "corpus", partial(_corpus, settings)
     yield "home", partial(_home, settings)
-    yield "threads", partial(_threads, settings)
-    if settings.chroma_url:
-        yield "chroma", partial(_chroma, settings.chroma_url, settings.store_timeout)
-    with closing(Encoders(settings, terminal_progress())) as encoders:
-        for encoder in encoders.all():
-            yield "encoder", partial(_encoder, encoder, settings, fetch)
-        if settings.embedder:
-            yield "embedder", lambda: f"{settings.embedder}, {len(encoders.embedder.embed_query('test'))} dimensions"
+    yield "threads", partial(_threads, app)
+    if settings.chroma_url or settings.postgres_url:
+        yield "chroma" if settings.chroma_url else "index", partial(_index_servers, app)
+    for encoder in app.encoders.all():
+        yield "encoder", partial(_encoder, encoder, settings, fetch)
+    if settings.embedder:
+        yield "embedder", lambda: f"{settings.embedder}, {len(app.encoders.embedder.embed_query('test'))} dimensions"
     yield "model", partial(_chat_model, settings)
+
+
+def _without_credentials(finding: str, settings: "Settings") -> str:
+    """People paste this report into bug reports, so no check is trusted to have left them out."""
+    from quoth.settings.files import ADDRESSES
+    from quoth.tracing.redact import hide_credentials
+
+    for url in filter(None, (getattr(settings, name) for name in ADDRESSES)):
+        finding = finding.replace(url, hide_credentials(url))
+    return finding
 
 
 def _sqlite() -> str:
@@ -61,14 +72,15 @@ def _sqlite() -> str:
 
 
 def _corpus(settings: "Settings") -> str:
-    from quoth.documents.discovery import Folder
+    from quoth.index.several import corpus_folder
 
     if settings.postgres_url and not settings.corpus.exists():
         return "no files here; the shared index is used"
-    listing = Folder(settings.corpus, settings.home, settings.include, settings.exclude).scan()
+    listing = corpus_folder(settings).scan()
+    where = ", ".join(map(str, settings.folders))
     if not listing.files:
-        raise QuothError(f"There is nothing to read in {settings.corpus}. Point --corpus at a folder of documents.")
-    return f"{settings.corpus}: {len(listing.files)} files to read, {len(listing.skipped)} skipped"
+        raise QuothError(f"There is nothing to read in {where}. Point --corpus at a folder of documents.")
+    return f"{where}: {len(listing.files)} files to read, {len(listing.skipped)} skipped"
 
 
 def _home(settings: "Settings") -> str:
@@ -80,30 +92,24 @@ def _home(settings: "Settings") -> str:
     return str(settings.home)
 
 
-def _threads(settings: "Settings") -> str:
-    from quoth.storage.backend import open_storage
-
-    with closing(open_storage(settings)) as storage:
-        storage.memory.preferences(settings.owner)
-    return "in PostgreSQL" if settings.postgres_url else "in SQLite, in the home"
+def _threads(app: "App") -> str:
+    app.storage.check()  # this is what finds a PgBouncer in transaction mode
+    return f"in PostgreSQL at {url}" if (url := app.settings.postgres_url) else "in SQLite, in the home"
 
 
-def _chroma(url: str, timeout: float) -> str:
-    import httpx
-
-    try:
-        httpx.get(f"{url}/api/v2/heartbeat", timeout=timeout, trust_env=False).raise_for_status()
-    except httpx.HTTPError:
-        raise QuothError(f"No Chroma server answers at {url}. Start one with `chroma run`.") from None
-    return url
+def _index_servers(app: "App") -> str:
+    app.folder_index.check_stores()
+    return app.settings.chroma_url or "in PostgreSQL"
 
 
 def _encoder(encoder: "OnnxEncoder", settings: "Settings", fetch: bool) -> str:
+    """Without --fetch nothing is downloaded or loaded."""
     from quoth.models.cache import built_folder
 
-    if not (fetch or (built_folder(encoder.model, settings) / "model.onnx").is_file()):
+    if fetch:
+        encoder.load()
+    elif not (built_folder(encoder.model, settings) / "model.onnx").is_file():
         return f"{encoder.model.name} will be fetched on first use, or now by `quoth doctor --fetch`"
-    encoder.load()
     return f"{encoder.model.name} is ready"
 
 

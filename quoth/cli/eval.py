@@ -2,11 +2,11 @@
 
 import argparse
 import os
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from quoth.cli.files import write_over
 from quoth.cli.flags import add_per_turn
 from quoth.errors import QuothError
 
@@ -24,13 +24,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--html", type=_path, metavar="FILE", help="write a page, with precision against coverage")
     parser.add_argument("--baseline", action="store_true", help="also ask the chat model alone; needs --model")
     parser.add_argument("--judge", metavar="MODEL", help="add this Ollama model's opinion of each answer")
+    parser.add_argument("--advise", action="store_true", help="also try each strictness, and say which suits")
     add_per_turn(parser)
 
 
 def run(args: argparse.Namespace, settings: "Settings") -> int:
     from quoth.cli.progress import terminal_progress
-    from quoth.cli.render import safe, show_json
     from quoth.cli.session import open_graph
+    from quoth.cli.terminal import show, show_error, show_json, show_warnings
     from quoth.evals.case_files import read_cases
     from quoth.evals.cases import first_of_each_kind
     from quoth.evals.comparing import compare
@@ -48,8 +49,10 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
     from quoth.evals.run import evaluate
 
     with open_graph(settings) as graph:
-        report = evaluate(graph, cases, judge=args.judge, baseline=args.baseline, progress=terminal_progress())
-        indexed = {settings.corpus / source for source in graph.deps.searcher.index.sources()}
+        report = evaluate(
+            graph, cases, judge=args.judge, baseline=args.baseline, advise=args.advise, progress=terminal_progress()
+        )
+        indexed = {settings.corpus / source for source in graph.app.index.sources()}
     for path in filter(None, (args.cases, args.against, args.save, args.html)):
         if path.resolve() in indexed:
             report.warnings.append(f"{path} is in the corpus, so answers may quote it. Move it out, or exclude it.")
@@ -57,19 +60,18 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
     comparison = compare(before, report) if before else None
     try:  # a closed pipe must not cost the files, nor a full disk the figures
         if args.save:
-            _write(args.save, report.to_json())
+            write_over(args.save, report.to_json())
         if args.html:
-            _write(args.html, as_page(report, comparison))
+            write_over(args.html, as_page(report, comparison))
     finally:
         if args.json:
             changes = [{"id": new.id, "change": how} for how, _, new in comparison.changes()] if comparison else None
             show_json(report.model_dump(mode="json") | {"changes": changes})
         else:
-            print(safe(as_text(report, comparison)), flush=True)
-    for warning in report.warnings:
-        print("warning:", safe(warning), file=sys.stderr)
+            show(as_text(report, comparison), wrap=False)
+    show_warnings(report.warnings)
     if report.pass_rate < least - 1e-9:
-        print(f"quoth: {report.pass_rate:.1%} passed, and --min-pass asks for {least:.1%}.", file=sys.stderr)
+        show_error(f"quoth: {report.pass_rate:.1%} passed, and --min-pass asks for {least:.1%}.")
         return 1
     return 0
 
@@ -96,17 +98,3 @@ def _check_target(path: Path | None, others: list[Path | None]) -> None:
     writable = os.access(path, os.W_OK) if path.exists() else folder.is_dir() and os.access(folder, os.W_OK)
     if path.is_dir() or not writable:
         raise QuothError(f"Cannot write {path}. Name a file in a folder that exists and may be written to.")
-
-
-def _write(path: Path, text: str) -> None:
-    """An earlier run stays whole until the new one is."""
-    data = text.encode("utf-8", "replace")
-    try:
-        if path.exists() and not path.is_file():  # a pipe or a device
-            path.write_bytes(data)
-            return
-        partial = path.resolve().with_name(f".{path.name}.partial")
-        partial.write_bytes(data)
-        partial.replace(path.resolve())
-    except OSError as error:
-        raise QuothError(f"Cannot write {path}: {error.strerror}. Choose another file.") from None

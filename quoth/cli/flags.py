@@ -6,10 +6,11 @@ from typing import Any
 from quoth.errors import QuothError
 
 COMMON = {
-    "corpus": ("DIR", "the documents (default: the working directory)"),
+    "corpus": ("DIR", "the documents; repeatable (default: the working directory)"),
     "home": ("DIR", "where threads and indexes are kept"),
-    "model": ("NAME", "an Ollama chat model"),
+    "model": ("NAME", "a chat model, of Ollama's or of the server at --openai-url"),
     "ollama_url": ("URL", "where Ollama listens"),
+    "openai_url": ("URL", "an OpenAI-compatible server to ask in place of Ollama"),
     "owner": ("NAME", "whose threads and memory to use"),
 }
 PER_TURN = {
@@ -17,7 +18,9 @@ PER_TURN = {
     "length": ("auto|brief|full", "how much to quote"),
     "strictness": ("0..1", "higher answers less often, and is right more often"),
     "retrieval": ("prefix|tool|off", "when to search"),
+    "files": ("PATH", "answer only from this file or folder of the corpus; repeatable"),
 }
+REPEATABLE = ("corpus", "files")
 
 
 def add_common(parser: argparse.ArgumentParser) -> None:
@@ -27,6 +30,7 @@ def add_common(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--set", action="append", default=argparse.SUPPRESS, metavar="NAME=VALUE", help="any other setting; repeatable"
     )
+    parser.add_argument("--traceback", action="store_true", default=argparse.SUPPRESS, help="show where an error arose")
 
 
 def add_per_turn(parser: argparse.ArgumentParser) -> None:
@@ -53,4 +57,8 @@ def options_given(args: argparse.Namespace) -> dict[str, Any]:
 def _add(group: argparse._ArgumentGroup, flags: dict[str, tuple[str, str]]) -> None:
     # With no default, a nested subcommand does not undo a flag that was given before it.
     for name, (metavar, purpose) in flags.items():
-        group.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=purpose, default=argparse.SUPPRESS)
+        spellings = ["--file", "--files"] if name == "files" else [f"--{name.replace('_', '-')}"]
+        action = "append" if name in REPEATABLE else "store"
+        group.add_argument(
+            *spellings, dest=name, action=action, metavar=metavar, help=purpose, default=argparse.SUPPRESS
+        )

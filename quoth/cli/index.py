@@ -1,9 +1,7 @@
 """`quoth index`: bring the index up to date, and say what was read and what was not."""
 
 import argparse
-import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -19,31 +17,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: "Settings") -> int:
-    import json
+    from quoth.cli.session import open_app
+    from quoth.cli.terminal import show_json, show_lines, show_warnings
 
-    from quoth.cli.progress import terminal_progress
-    from quoth.cli.render import safe
-    from quoth.index.index import Index
-    from quoth.models.encoders import Encoders
-
-    progress = terminal_progress()
-    with (
-        closing(Encoders(settings, progress)) as encoders,
-        closing(Index(settings, encoders.embedder, progress)) as index,
-    ):
+    with open_app(settings) as app:
         if args.rebuild:
-            report = index.rebuild()
+            report = app.folder_index.rebuild()
         else:
-            index.verify()
-            report = index.refresh()
+            app.folder_index.verify()
+            report = app.folder_index.refresh()
     if args.json:
-        print(json.dumps(report.model_dump() | {"warnings": report.warnings()}))
+        show_json(report.model_dump() | {"warnings": report.warnings()})
         return 0
-    for line in _lines(report):
-        print(safe(line.replace("\n", " ")))
-    for warning in report.warnings():
-        if warning["code"] != "skipped_files":  # the report has just given each one
-            print(safe(warning["message"]), file=sys.stderr)
+    show_lines(line.replace("\n", " ") for line in _lines(report))
+    # The report has just named each skipped file.
+    show_warnings(warning["message"] for warning in report.warnings() if warning["code"] != "skipped_files")
     return 0
 
 
@@ -59,6 +47,8 @@ def _lines(report: "Report") -> Iterator[str]:
         yield from _section(f"Skipped: {reason}", sources)
     for source, notes in report.notes.items():
         yield from _section(f"Read in part: {source}", notes)
+    for source, hidden in report.left_out.items():
+        yield from _section(f"Left out of {source}, which hides it", hidden)
     yield (
         f"Files: {len(report.added):,} added, {len(report.changed):,} changed, {len(report.removed):,} removed, "
         f"{report.unchanged:,} unchanged, {len(report.skipped):,} skipped. "

@@ -9,7 +9,7 @@ from importlib import import_module
 
 from quoth import __version__
 from quoth.cli.flags import add_common, settings_given
-from quoth.errors import QuothError
+from quoth.cli.startup import defer_models, no_garbage_collection, trim_imports
 
 # Each is a module of this package, with `add_arguments(parser)` and `run(args, settings) -> exit code`.
 COMMANDS = {
@@ -26,6 +26,7 @@ COMMANDS = {
     "serve": "serve the HTTP API and the web page",
     "mcp": "serve the MCP tools on standard input and output",
 }
+_ONE_QUESTION = ("ask", "search")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -40,21 +41,21 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.print_help()
         return 2
     try:
-        from quoth.settings import load_settings
-
-        code: int = import_module(f"quoth.cli.{args.command}").run(args, load_settings(**settings_given(args)))
-        sys.stdout.flush()
-    except QuothError as error:
-        from quoth.cli.render import safe
-
-        print("quoth:", " ".join(safe(str(error)).split("\n")), file=sys.stderr)
-        return 2
+        if argv is None:  # the process is ours
+            trim_imports()
+            if args.command in _ONE_QUESTION:
+                defer_models()
+        return _run(args)
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # `quoth ... | head`; Python would complain again on flushing at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # `quoth ... | head`
+        _drop_output()
         return 141
-    return code
+    except SystemExit:
+        raise
+    except BaseException as error:  # a panic in a Rust library is no Exception. Left to Python, it would exit with 1.
+        _report(error, traceback=hasattr(args, "traceback"))
+        return 2
 
 
 def build_parser(command: str | None) -> argparse.ArgumentParser:
@@ -71,3 +72,35 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
             import_module(f"quoth.cli.{name}").add_arguments(subparser)
             add_common(subparser)
     return parser
+
+
+def _run(args: argparse.Namespace) -> int:
+    with no_garbage_collection():
+        from quoth.cli.progress import terminal_progress
+        from quoth.settings import load_settings
+
+        settings = load_settings(**settings_given(args))
+    try:
+        code: int = import_module(f"quoth.cli.{args.command}").run(args, settings)
+    finally:
+        terminal_progress().clear()
+    sys.stdout.flush()
+    return code
+
+
+def _report(error: BaseException, traceback: bool) -> None:
+    from quoth.cli.errors import describe
+    from quoth.cli.terminal import show_error
+
+    try:
+        sys.stdout.flush()
+    except OSError:  # a full disk
+        _drop_output()
+    if traceback:
+        sys.excepthook(type(error), error, error.__traceback__)
+    show_error(f"quoth: {describe(error)}")
+
+
+def _drop_output() -> None:
+    """What is still buffered cannot be written, and Python would complain again on flushing at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

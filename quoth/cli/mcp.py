@@ -4,7 +4,7 @@ import argparse
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from quoth.errors import QuothError, missing_extra
+from quoth.errors import missing_extra
 
 if TYPE_CHECKING:
     from quoth.settings import Settings
@@ -17,8 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, settings: "Settings") -> int:
     if not find_spec("mcp"):
         raise missing_extra("mcp")
-    if not (settings.corpus.exists() or settings.postgres_url):
-        raise QuothError(f"The corpus {settings.corpus} does not exist. Give --corpus the full path of a folder.")
+    settings.check_corpus()
     from quoth.cli.session import open_graph
     from quoth.server.mcp_tools import create_mcp_server
 

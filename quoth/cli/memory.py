@@ -2,12 +2,11 @@
 
 import argparse
 from collections.abc import Iterator
-from contextlib import closing
 from typing import TYPE_CHECKING
 
 from quoth.cli.flags import add_common
-from quoth.cli.steps import local_time, shortened
-from quoth.cli.threads import print_json, print_lines
+from quoth.cli.terminal import show, show_json, show_lines
+from quoth.cli.text import local_time, shortened
 
 if TYPE_CHECKING:
     from quoth.settings import Settings
@@ -18,31 +17,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the actions. With none, the memory is shown."""
     parser.add_argument("--json", action="store_true", help="print JSON")
     actions = parser.add_subparsers(dest="action", metavar="ACTION")
-    show = actions.add_parser("show", help="show the preferences and episodes (the default)")
-    show.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="print JSON")
+    showing = actions.add_parser("show", help="show the preferences and episodes (the default)")
+    showing.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="print JSON")
     remember = actions.add_parser("remember", help="keep a preference, such as: length brief")
     remember.add_argument("name", metavar="NAME")
     remember.add_argument("value", metavar="VALUE")
     forget = actions.add_parser("forget", help="erase some or all of it")
     forget.add_argument("what", metavar="WHAT", help="a preference's name, preferences, episodes or all")
-    for action in (show, remember, forget):
+    for action in (showing, remember, forget):
         add_common(action)
 
 
 def run(args: argparse.Namespace, settings: "Settings") -> int:
     """Do the action."""
-    from quoth.storage.backend import open_storage
+    from quoth.app import App
 
-    with closing(open_storage(settings)) as storage:
+    with App(settings) as app:
         if args.action == "remember":
-            kept = storage.memory.remember(settings.owner, args.name, args.value)
-            print(f"Remembered {kept.name} = {kept.value}, until {local_time(kept.expires_at)}.")
+            kept = app.storage.memory.remember(settings.owner, args.name, args.value)
+            show(f"Remembered {kept.name} = {kept.value}, until {local_time(kept.expires_at)}.")
         elif args.action == "forget":
-            print(f"Entries erased: {storage.memory.forget(settings.owner, args.what)}.")
+            show(f"Entries erased: {app.storage.memory.forget(settings.owner, args.what)}.")
         elif args.json:
-            print_json(storage.memory.show(settings.owner))
+            show_json(app.storage.memory.show(settings.owner))
         else:
-            print_lines(_lines(storage.memory.show(settings.owner)))
+            show_lines(_lines(app.storage.memory.show(settings.owner)), wrap=False)
     return 0
 
 

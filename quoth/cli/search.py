@@ -1,12 +1,14 @@
 """`quoth search`: the ranked passages, with no planner and no thread."""
 
 import argparse
-from contextlib import closing
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from quoth.errors import QuothError
 
 if TYPE_CHECKING:
+    from quoth.app import App
+    from quoth.search import Hits
     from quoth.settings import Settings
 
 
@@ -17,27 +19,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: "Settings") -> int:
-    from quoth.cli.render import paint, place, preview, show_json, show_warnings, wrapped
-    from quoth.cli.session import open_index
-    from quoth.documents.citing import cite_whole
-    from quoth.documents.passage import plain_text
-    from quoth.records import Notice
-    from quoth.retrieval.evidence import best_score
-    from quoth.retrieval.ranking import Searcher
+    from quoth.cli.render import show_passages
+    from quoth.cli.session import open_app
+    from quoth.cli.terminal import show_json, show_warnings
 
-    query = " ".join(args.query).encode("utf-8", "replace").decode().strip()
-    if not 0 < len(query) <= settings.question_chars:
-        raise QuothError(f"A query must have from 1 to {settings.question_chars} characters. Give a few words.")
-    encoders, index = open_index(settings, vectors="skip")
-    with closing(encoders), closing(index):
-        warnings = index.refresh().warnings()
-        limit = args.limit or settings.passages
-        found = Searcher(index, encoders.reranker, limit).search(query, at_least=limit)
+    with open_app(settings, vectors="skip") as app:
+        hits = find(app, " ".join(args.query), settings.files, args.limit)
     if args.json:
-        show_json([{**cite_whole(item["passage"]).model_dump(), "score": best_score(item)} for item in found])
+        show_json(hits.passages)
     else:
-        for item in found:
-            print(paint(f"{best_score(item):5.1f}", "bold"), place(cite_whole(item["passage"])))
-            print(wrapped(preview(plain_text(item["passage"])), " " * 6))
-    show_warnings(map(Notice.model_validate, warnings))
+        show_passages((f"{hit.score:5.1f} ", hit) for hit in hits.passages)
+    show_warnings(warning.message for warning in hits.warnings)
     return 0
+
+
+def find(app: "App", query: str, files: Sequence[str], limit: int | None = None) -> "Hits":
+    """The best passages for what was typed."""
+    from quoth.search import search_passages
+
+    if not 0 < len(query.strip()) <= app.settings.question_chars:
+        raise QuothError(f"A query must have from 1 to {app.settings.question_chars} characters. Give a few words.")
+    return search_passages(app.searcher, query.strip(), limit or app.settings.passages)

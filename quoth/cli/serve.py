@@ -20,24 +20,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, settings: "Settings") -> int:
     if not (find_spec("fastapi") and find_spec("uvicorn")):
         raise missing_extra("serve")
-    from quoth.cli.render import safe
-    from quoth.cli.session import open_index
-    from quoth.graph.build import assemble
+    from quoth.cli.session import open_graph
+    from quoth.cli.terminal import show, show_warnings
     from quoth.server.app import create_app
     from quoth.server.listening import listen, server_for, url_of
 
     # uvicorn finishes its requests and then raises the signal again. By default that would skip closing the graph.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with listen(args.host, args.port, settings) as listener:
-        encoders, index = open_index(settings, vectors="background")
-        with assemble(settings, encoders, index) as graph:
-            server = server_for(create_app(graph))
-            # A fault of set-up ends the command here, and the first question waits for no model.
-            for warning in index.refresh().warnings():
-                print("warning:", safe(warning["message"]), file=sys.stderr)
-            for encoder in encoders.all():
-                encoder.load()
-            index.warm()
-            print(f"Serving {safe(settings.corpus_key)} at {url_of(listener)}", flush=True)
-            server.run([listener])
+    with listen(args.host, args.port, settings) as listener, open_graph(settings, vectors="background") as graph:
+        server, index = server_for(create_app(graph)), graph.app.folder_index
+        # A fault of set-up ends the command here, and the first question waits for no model.
+        show_warnings(warning["message"] for warning in index.refresh().warnings())
+        for encoder in graph.app.encoders.all():
+            encoder.load()
+        index.warm()
+        show(f"Serving {settings.corpus_key} at {url_of(listener)}", wrap=False)
+        server.run([listener])
     return 0

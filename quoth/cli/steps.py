@@ -3,16 +3,17 @@
 import json
 import textwrap
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
+
+from quoth.cli.text import shortened
 
 if TYPE_CHECKING:
     from quoth.records import Result
     from quoth.threads.replay import ReplayStep, SeenPassage
     from quoth.threads.threads import Rerun
 
-_INDENT = " " * 12
+_INDENT = " " * 4
 _WIDTH = 100
 
 
@@ -24,7 +25,8 @@ def replay_lines(steps: Sequence["ReplayStep"]) -> Iterator[str]:
             if number == 0:
                 yield from [""] if position else []
                 yield f"Turn {turn}: {shortened(step.question, 400)}"
-            yield f"  {step.node:<9} {shortened(step.decision, 200)}  ({step.seconds * 1000:.0f} ms)"
+            yield f"  {step.node} ({step.seconds * 1000:.0f} ms)"
+            yield _INDENT + shortened(step.decision, 400)
             yield from (textwrap.indent(line, _INDENT) for line in _facts(step, step.passages[shown:]))
             shown = len(step.passages)
 
@@ -39,17 +41,6 @@ def rerun_lines(rerun: "Rerun") -> Iterator[str]:
             yield f"  now:    {_outcome(turn.after)}"
     changed = sum(bool(turn.changed) for turn in rerun.turns)
     yield f"{changed} of {len(rerun.turns)} changed. The new thread is {rerun.thread_id}."
-
-
-def shortened(text: str, width: int) -> str:
-    """On one line, and no longer than `width`."""
-    line = " ".join(text.split())
-    return line if len(line) <= width else line[: width - 1] + "…"
-
-
-def local_time(moment: datetime) -> str:
-    """To the minute, in the user's time zone."""
-    return f"{moment.astimezone():%Y-%m-%d %H:%M}"
 
 
 def _facts(step: "ReplayStep", new: Sequence["SeenPassage"]) -> Iterator[str]:

@@ -3,13 +3,14 @@
 import argparse
 import re
 from collections.abc import Callable, Iterable
-from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from quoth.cli.flags import add_common
-from quoth.cli.steps import local_time, replay_lines, rerun_lines, shortened
+from quoth.cli.steps import replay_lines, rerun_lines
+from quoth.cli.terminal import show_json, show_lines, show_warnings
+from quoth.cli.text import local_time, shortened
 from quoth.errors import QuothError
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     listing = action("list", "list the threads, last used first", one_thread=False)
     listing.add_argument("--limit", type=int, metavar="N", help="show at most this many")
+    listing.add_argument("--search", default="", metavar="WORDS", help="only those whose questions have these words")
     action("show", "show a thread's questions and answers")
     replay = action("replay", "show what each node saw and decided").add_mutually_exclusive_group()
     replay.add_argument("--turn", type=int, metavar="N", help="only this turn")
@@ -48,6 +50,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     export = action("export", "print a thread as JSON or Markdown", as_json=False)
     export.add_argument("--format", choices=["json", "markdown"], help="default: json, or markdown for a .md file")
     export.add_argument("--output", type=Path, metavar="FILE", help="write to this new file")
+    mark = action("mark", "mark a reply right or wrong", as_json=False)
+    mark.add_argument("verdict", choices=["right", "wrong", "none"])
+    mark.add_argument("--turn", type=int, metavar="N", help="which turn (default: the last)")
+    mark.add_argument("--nearest", type=int, metavar="N", help="which nearest passage a refusal should have quoted")
+    marks = action("marks", "print the marked replies as cases for quoth eval", one_thread=False, as_json=False)
+    marks.add_argument("--output", type=Path, metavar="FILE", help="write to this new file")
     action("delete", "delete a thread and its episodes", as_json=False)
     prune = action("prune", "delete the threads not used for a while", one_thread=False)
     prune.add_argument("--older-than", required=True, metavar="AGE", help="such as 12h, 30d or 8w")
@@ -56,11 +64,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, settings: "Settings") -> int:
     """Do the action."""
-    from quoth.storage.backend import open_storage
+    from quoth.app import App
     from quoth.threads.archive import Archive
 
-    with closing(open_storage(settings)) as storage:
-        archive = Archive(storage, settings.owner)
+    with App(settings) as app:
+        archive = Archive(app.storage, settings.owner)
         if args.action != "resume" and not getattr(args, "rerun", False):
             _ACTIONS[args.action](archive, args)
             return 0
@@ -77,30 +85,10 @@ def parse_age(text: str) -> timedelta:
 
 def save_export(archive: "Archive", thread_id: str, path: Path, format: str | None = None) -> None:
     """Write a thread to a file that does not exist yet."""
+    from quoth.threads.export import write_private
+
     markdown = format == "markdown" if format else path.suffix.lower() in (".md", ".markdown")
-    text = archive.export(thread_id, "markdown" if markdown else "json")
-    try:
-        with path.expanduser().open("x", encoding="utf-8") as file:
-            file.write(text)
-    except OSError as error:
-        raise QuothError(f"Cannot write {path} ({error.strerror}). Choose another file.") from None
-
-
-def print_lines(lines: Iterable[str]) -> None:
-    """Print text that came from users and documents."""
-    from quoth.cli.render import safe
-
-    for line in lines:
-        print(safe(line))
-
-
-def print_json(value: "BaseModel | Iterable[BaseModel]") -> None:
-    """Print a model, or a list of them."""
-    from pydantic_core import to_jsonable_python
-
-    from quoth.cli.render import show_json
-
-    show_json(to_jsonable_python(value))
+    write_private(path, archive.export(thread_id, "markdown" if markdown else "json"))
 
 
 def _run_again(args: argparse.Namespace, settings: "Settings") -> int:
@@ -114,19 +102,19 @@ def _run_again(args: argparse.Namespace, settings: "Settings") -> int:
             _print(args, rerun, rerun_lines(rerun))
             return 0
         result = Threads(graph).resume(args.thread_id)
-    (print_json if args.json else show_result)(result)
+    (show_json if args.json else show_result)(result)
     return 0 if result.status == "answered" else 1
 
 
 def _print(args: argparse.Namespace, value: "BaseModel | Iterable[BaseModel]", lines: Iterable[str]) -> None:
     if args.json:
-        print_json(value)
+        show_json(value)
     else:
-        print_lines(lines)
+        show_lines(lines, wrap=args.action != "list")
 
 
 def _list(archive: "Archive", args: argparse.Namespace) -> None:
-    threads = archive.list(args.limit)
+    threads = archive.list(args.limit, query=args.search)
     width = max([2, *(len(thread.thread_id) for thread in threads)])
     rows = [
         f"{thread.thread_id:<{width}}  {local_time(thread.updated_at)}  {thread.turns:>5}  "
@@ -134,10 +122,13 @@ def _list(archive: "Archive", args: argparse.Namespace) -> None:
         for thread in threads
     ]
     header = f"{'ID':<{width}}  {'LAST USED':<16}  TURNS  FIRST QUESTION"
-    _print(args, threads, [header, *rows] if rows else ["No threads yet. `quoth ask` and `quoth chat` start them."])
+    none = "No thread has those words." if args.search else "No threads yet. `quoth ask` and `quoth chat` start them."
+    _print(args, threads, [header, *rows] if rows else [none])
 
 
 def _show(archive: "Archive", args: argparse.Namespace) -> None:
+    from quoth.citations import references
+
     thread = archive.show(args.thread_id)
     lines = [f"Thread {thread.thread_id}, on {thread.corpus}"]
     if thread.forked_from:
@@ -145,8 +136,9 @@ def _show(archive: "Archive", args: argparse.Namespace) -> None:
     for turn in thread.transcript:
         result = turn.result
         lines += ["", f"Turn {turn.turn}, {local_time(turn.finished_at)}: {turn.question}"]
+        lines += ["  (this may be it)"] * (result.status == "answered" and result.needs_human_review)
         lines += [f"  {line}" for line in result.answer.splitlines()]
-        lines += [f"  [{number}] {citation.place}" for number, citation in enumerate(result.citations, 1)]
+        lines += [f"  {entry.label}" for entry in references(result) if entry.number]
         lines += [f"  (refused: {result.reason})"] if result.reason else []
     if thread.unfinished:
         lines += ["", f"The last turn is unfinished. To finish it: quoth threads resume {thread.thread_id}"]
@@ -170,9 +162,26 @@ def _export(archive: "Archive", args: argparse.Namespace) -> None:
         print(archive.export(args.thread_id, args.format or "json"), end="")
 
 
+def _mark(archive: "Archive", args: argparse.Namespace) -> None:
+    turn = archive.show(args.thread_id).turns if args.turn is None else args.turn
+    archive.mark(args.thread_id, turn, None if args.verdict == "none" else args.verdict, args.nearest)
+    show_lines([f"Turn {turn} has no mark now." if args.verdict == "none" else f"Marked turn {turn} {args.verdict}."])
+
+
+def _marks(archive: "Archive", args: argparse.Namespace) -> None:
+    from quoth.threads.export import write_private
+
+    if not (cases := archive.export_marks()):
+        show_warnings(["No marks yet on this corpus. Mark replies in `quoth serve`, or with `quoth threads mark`."])
+    elif args.output:
+        write_private(args.output, cases)
+    else:
+        print(cases, end="")
+
+
 def _delete(archive: "Archive", args: argparse.Namespace) -> None:
     archive.delete(args.thread_id)
-    print_lines([f"Deleted {args.thread_id}."])
+    show_lines([f"Deleted {args.thread_id}."])
 
 
 def _prune(archive: "Archive", args: argparse.Namespace) -> None:
@@ -187,6 +196,8 @@ _ACTIONS: dict[str, Callable[["Archive", argparse.Namespace], None]] = {
     "replay": _replay,
     "fork": _fork,
     "export": _export,
+    "mark": _mark,
+    "marks": _marks,
     "delete": _delete,
     "prune": _prune,
 }

@@ -12,12 +12,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: "Settings") -> int:
-    from quoth.cli.render import paint, show_json, wrapped
-    from quoth.cli.session import open_graph
+    from quoth.cli.session import open_app
+    from quoth.cli.terminal import show, show_json
     from quoth.tools.registry import classify
 
-    with open_graph(settings) as graph:
-        toolbox = graph.deps.toolbox
+    with open_app(settings) as app:
+        toolbox = app.deps.toolbox
     tools = toolbox.tools.values()
     if args.json:
         show_json(
@@ -29,6 +29,6 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
         return 0
     for tool in tools:
         limit = "" if toolbox.is_trusted(tool.name) else ", given only the user's own words"
-        print(paint(f"{tool.name}({', '.join(tool.args)})", "bold"), paint(f" {classify(tool)}{limit}", "green"))
-        print(wrapped(tool.description, "    "))
+        show((f"{tool.name}({', '.join(tool.args)})", "bold"), (f"  {classify(tool)}{limit}", "green"))
+        show(tool.description, indent=4)
     return 0

@@ -16,7 +16,7 @@ PREFIX = "QUOTH_"
 PATHS = ("corpus", "home", "models_dir", "cache_dir", "trace_file", "chroma_ca_file")
 # A file in the working directory may be a stranger's: it cannot send text out, write to a file of its choosing,
 # supply the models, let anyone in, or choose whom we trust and whose account we use.
-LOOPBACK_ONLY = ("ollama_url", "openai_url", "chroma_url", "postgres_url", "wikipedia_url")
+ADDRESSES = ("ollama_url", "openai_url", "chroma_url", "postgres_url", "wikipedia_url")
 USER_ONLY = (
     *("wikipedia", "trusted_tools", "api_tokens", "allowed_hosts", "trace_file", "models_dir", "cache_dir"),
     *("openai_key", "chroma_token", "chroma_ca_file"),
@@ -37,7 +37,7 @@ def read_settings(path: Path) -> dict[str, Any]:
     """A file's settings, with its paths made absolute. Raises `QuothError` for one that the file may not set."""
     values = {name.lower().replace("-", "_"): _value(name, value, path) for name, value in _table(path).items()}
     for name, value in values.items():
-        forbidden = (name in USER_ONLY and value) or (name in LOOPBACK_ONLY and not _stays_here(str(value)))
+        forbidden = (name in USER_ONLY and value) or (name in ADDRESSES and not _stays_here(str(value)))
         if forbidden and path != user_settings_path():
             raise QuothError(
                 f"{path} sets '{name}', which a file in the working directory may not do. "

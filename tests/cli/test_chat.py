@@ -43,13 +43,40 @@ def test_chat_answers_and_obeys_its_commands(graph, quoth):
     assert "Going on after turn 2" in quoth("chat", "--thread", "t")
 
 
+def test_a_number_opens_a_source_or_a_search_hit_in_its_context(graph, quoth):
+    assert "No source [1]" in quoth("chat", typed=["1"])
+    quoth("chat", "--thread", "t", typed=[REFUNDS])
+    opened = quoth("chat", "--thread", "t", typed=["1"])
+    [marked] = [line for line in opened.splitlines() if line.startswith("> ")]
+    following = graph.app.index.passages("policies/refunds.md")[1]["sentences"][0]["plain"]
+    assert "30 days" in marked and "**" not in opened and following in opened.partition(marked)[2]
+    searched = quoth("chat", typed=["/search pair the mast with the hub", "[2]", "9", "/search"])
+    second = searched.partition("[2] ")[2].splitlines()[0]
+    assert f"\n{second}\n" in searched and "\n> " in searched
+    assert "No source [9]" in searched and "Give a few words" in searched
+    assert [thread.turns for thread in Threads(graph).list()] == [1]
+
+
+def test_a_refusals_nearest_passages_are_numbered_too(quoth):
+    output = quoth("chat", typed=["Which bank handles the refunds?", "1"])
+    assert "Nearest passages:\n[1] policies/refunds.md" in output and "\n> " in output
+
+
+def test_strictness_holds_for_the_sitting_and_thanks_is_no_greeting(graph, quoth):
+    typed = ["/strictness", "/strictness 0,8", "/strictness 7", SUM, "Thanks!", "ok, thank you so much"]
+    output = quoth("chat", "--thread", "t", typed=typed)
+    assert "Strictness is 0.5.\nStrictness is 0.8." in output and "'strictness' is not valid" in output
+    assert output.count("You're welcome.") == 2 and "Hello" not in output
+    assert {step.choices["strictness"] for step in Threads(graph).replay("t")} == {0.8}
+
+
 def test_ctrl_c_cancels_the_turn_and_the_chat_goes_on(graph, quoth, monkeypatch):
     def interrupted(*_):
-        monkeypatch.setattr(graph.deps.memory, "preferences", preferences)
+        monkeypatch.setattr(graph.app.deps.memory, "preferences", preferences)
         signal.raise_signal(signal.SIGINT)
 
-    preferences = graph.deps.memory.preferences  # `retrieve` reads them
-    monkeypatch.setattr(graph.deps.memory, "preferences", interrupted)
+    preferences = graph.app.deps.memory.preferences  # `retrieve` reads them
+    monkeypatch.setattr(graph.app.deps.memory, "preferences", interrupted)
     output = quoth("chat", "--thread", "t", typed=["What is 1 + 1?", SUM])
     assert "Cancelled." in output and "1081" in output
     assert questions(Threads(graph).show("t")) == [SUM]

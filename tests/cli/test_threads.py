@@ -34,7 +34,7 @@ def test_a_threads_life_on_the_command_line(graph, quoth):
     assert json.loads(quoth("threads", "show", fork, "--json"))["turns"] == 1
     assert json.loads(quoth("threads", "export", "t"))["turns"] == 2
     quoth("threads", "export", "t", "--output", "t.md")
-    assert Path("t.md").read_text().startswith("# Thread t")
+    assert Path("t.md").read_text().startswith("# Thread t") and Path("t.md").stat().st_mode & 0o077 == 0
     assert "Choose another file" in quoth("threads", "export", "t", "--output", "t.md", code=2)
 
     assert "no thread 't'" in quoth("threads", "delete", "t", "--owner", "ann", code=2)
@@ -42,6 +42,18 @@ def test_a_threads_life_on_the_command_line(graph, quoth):
     assert len(json.loads(quoth("threads", "list", "--json"))) == 2
     assert "No thread is that old" in quoth("threads", "prune", "--older-than", "30d")
     assert quoth("threads", "prune", "--older-than", "0s").count("Deleted") == 2
+
+
+def test_marks_become_cases_and_a_saved_report_is_private(graph, quoth):
+    assert "No marks yet" in quoth("threads", "marks")
+    ask(graph, REFUNDS)
+    assert "Marked turn 1 right" in quoth("threads", "mark", "t", "right")
+    assert json.loads(quoth("threads", "marks"))["id"]
+    quoth("threads", "marks", "--output", "cases.jsonl")
+    quoth("eval", "cases.jsonl", "--min-pass", "1", "--save", "run.json", "--html", "run.html")
+    assert [Path(name).stat().st_mode & 0o077 for name in ("cases.jsonl", "run.json", "run.html")] == [0, 0, 0]
+    assert REFUNDS in quoth("threads", "list", "--search", "refund")
+    assert "No thread has" in quoth("threads", "list", "--search", "ferry")
 
 
 def test_memory_is_shown_and_erased(graph, quoth):
@@ -59,7 +71,7 @@ def test_listing_threads_imports_no_graph_index_or_model_code(graph):
         "import sys; from quoth.cli.main import main; main(sys.argv[1:]);"
         "print({'langgraph', 'langchain_core', 'chromadb', 'opentelemetry', 'numpy', 'onnxruntime'} & set(sys.modules))"
     )
-    command = [sys.executable, "-c", script, "threads", "list", "--home", graph.deps.settings.home]
+    command = [sys.executable, "-c", script, "threads", "list", "--home", graph.app.settings.home]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert SUM in output and output.endswith("set()\n")
 

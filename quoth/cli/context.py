@@ -1,0 +1,62 @@
+"""Showing a quote among the passages around it."""
+
+from quoth.citations import reference
+from quoth.cli.render import show_reference
+from quoth.cli.terminal import show
+from quoth.documents.passage import Passage
+from quoth.errors import NotFoundError
+from quoth.index.protocol import SearchIndex
+from quoth.records import Citation
+
+AROUND = 2  # passages on each side
+
+
+def show_in_context(citation: Citation, index: SearchIndex) -> None:
+    """The quote's passage, marked, between its neighbours. If it has none today, the quote as it was."""
+    show_reference(reference(citation))
+    found = _passage_of(citation, index) if citation.kind == "corpus" else None
+    if found is None:
+        show(citation.quote, indent=4)
+        if citation.kind == "corpus":
+            show(("The document no longer has this text.", "yellow"))
+        return
+    heading = None
+    for passage in index.stretch(citation.source, found["position"] - AROUND, found["position"] + AROUND):
+        if passage["heading"] and passage["heading"] != heading:
+            show("\n", (heading := passage["heading"], "underline"), indent=2)
+        if passage["position"] == found["position"]:
+            show("\n", ("> ", "bold cyan"), *_reading(passage, citation.quote))
+        else:
+            show("\n", *((text, "dim") for text, _ in _reading(passage, "")), indent=2)
+
+
+def _passage_of(citation: Citation, index: SearchIndex) -> Passage | None:
+    """Of the passages that hold the start of the quote, the one nearest to where it was cited."""
+    index.refresh()
+    try:
+        passages = index.passages(citation.source)
+    except NotFoundError:
+        return None
+    start = citation.quote.split("\n")[0]
+    holding = [
+        each for each in passages if start in each["text"] or ("header" in each and start in each["header"]["text"])
+    ]
+
+    def distance(passage: Passage) -> tuple[bool, bool, int]:
+        lines = abs(citation.lines[0] - passage["line"]) if citation.lines and passage["line"] else 0
+        return passage["page"] != citation.page, passage["heading"] != citation.heading, lines
+
+    return min(holding, key=distance, default=None)
+
+
+def _reading(passage: Passage, quote: str) -> list[tuple[str, str]]:
+    """The passage without markup, with the quoted sentences in bold."""
+    pieces, end = [], None
+    for sentence in passage["sentences"]:
+        written = passage["text"][sentence["start"] : sentence["end"]].strip()
+        if end is not None:
+            own_line = passage["kind"] != "prose" and "\n" in passage["text"][end : sentence["start"]]
+            pieces.append(("\n" if own_line else " ", ""))
+        pieces.append((sentence["plain"], "bold" if written in quote else ""))
+        end = sentence["end"]
+    return pieces
