@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from quoth.documents.discovery import FileStat, Folder, Listing
+from quoth.documents.discovery import FileStat, Listing
 from quoth.errors import QuothError
 from quoth.index.activity import Activity
 from quoth.index.back_ends import database_for, vector_store_for
@@ -15,10 +15,11 @@ from quoth.index.catalog_writes import retry_now
 from quoth.index.embedding import Embedding, Waiting
 from quoth.index.freshness import FILES_WAIT, Freshness
 from quoth.index.report import Report
-from quoth.index.several import SeveralFolders, corpus_folder
+from quoth.index.several import corpus_folder
 from quoth.index.snapshot import Snapshot
 from quoth.index.stores import DamagedError
 from quoth.index.vectors import VectorTable
+from quoth.index.watching import WatchedFolder
 from quoth.models.protocols import Embedder
 from quoth.progress import Progress
 from quoth.settings import Settings
@@ -39,6 +40,8 @@ class Upkeep:
         self._freshness = Freshness(self._catalog, self.snapshot, self.activity)
         self.table = VectorTable(self._database, self._store, embedder)
         self.embedding = Embedding(self._catalog, self.table, embedder, self.activity)
+        folder = cache(lambda: corpus_folder(settings))  # made on first use, since a bad pattern raises
+        self._folder = WatchedFolder(lambda: folder().scan())
         self._snapshot: Snapshot | None = None
         self._resets = 0
         self._embedded_told = self._repairs_told = 0
@@ -118,12 +121,9 @@ class Upkeep:
     def close(self) -> None:
         """Stop the background work and let go of the stores."""
         self.embedding.stop()
+        self._folder.close()
         self._store.close()
         self._database.close()
-
-    @cached_property
-    def _folder(self) -> Folder | SeveralFolders:
-        return corpus_folder(self._settings)
 
     def _snapshot_of(self, generation: str) -> Snapshot:
         snapshot = self._snapshot
@@ -151,7 +151,7 @@ class Upkeep:
             report, snapshot = self._freshness.update(self._files), self.snapshot()
         if not snapshot.passages:
             raise self._empty(listing.problems | snapshot.problems)
-        report.skipped, report.problems = listing.skipped, list(listing.problems)
+        report.skipped, report.problems = dict(listing.skipped), list(listing.problems)
         return report, snapshot
 
     def _files(self) -> dict[str, FileStat]:
