@@ -11,8 +11,8 @@ from contextlib import closing
 from pathlib import Path
 
 _SEAL = ".seal"
-# These grow with the vectors or change at each opening. Chroma reports damage in their rows as an error.
-_BULKY_TABLES = {"acquire_write", "embeddings", "embeddings_queue"}
+# One changes at each opening. The other grows with the vectors, and no search reads it.
+_UNSEALED_TABLES = {"acquire_write", "embeddings"}
 
 
 def read_seal(folder: Path) -> str:
@@ -48,9 +48,10 @@ def _graph_files(folder: Path) -> dict[str, list[int]]:
 
 
 def _checksum(folder: Path) -> int:
-    """Of the schema of Chroma's database, and of the tables that describe the collection."""
+    """Of the schema of Chroma's database, and of the tables that it loads."""
     with closing(sqlite3.connect(f"{(folder / 'chroma.sqlite3').as_uri()}?mode=ro", uri=True)) as connection:
         schema = connection.execute("SELECT type, name, sql FROM sqlite_master").fetchall()
-        tables = [name for kind, name, _ in schema if kind == "table" and name not in _BULKY_TABLES]
+        connection.execute("SELECT * FROM acquire_write").fetchall()  # it must at least be readable
+        tables = [name for kind, name, _ in schema if kind == "table" and name not in _UNSEALED_TABLES]
         rows = [connection.execute(f'SELECT * FROM "{name}"').fetchall() for name in tables if "fulltext" not in name]
     return zlib.crc32(repr((schema, rows)).encode())

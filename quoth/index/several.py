@@ -24,6 +24,7 @@ class SeveralFolders:
             whole.files |= {prefix + source: stat for source, stat in listing.files.items()}
             whole.skipped |= {prefix + source: reason for source, reason in listing.skipped.items()}
             whole.problems |= {prefix + source: reason for source, reason in listing.problems.items()}
+            whole.looked_at += listing.looked_at
         return whole
 
 

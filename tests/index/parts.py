@@ -1,5 +1,6 @@
 """Helpers for the tests of the index. Run as a module, it is another process that uses one."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -9,7 +10,9 @@ import zlib
 from pathlib import Path
 
 import numpy as np
+import pytest
 
+from quoth.errors import QuothError
 from quoth.index.index import Index
 from quoth.index.terms import terms
 from quoth.settings import Settings
@@ -95,6 +98,34 @@ def ask_without_vectors(settings, _):
     assert index.by_keywords("crate", 1)
     assert not index.by_meaning("crate", 1)
     assert "chromadb" not in sys.modules
+
+
+def ask_from(settings, folder):
+    os.chdir(folder)
+    edit_and_ask(settings, "ann")
+
+
+def ask_after_damage(settings, _):
+    index = Index(settings, WordEmbedder())
+    assert len(index.by_meaning("crate", 5)) == 3
+    report = index.refresh()
+    assert (report.rebuilt, report.embedded) == (True, 0)
+
+
+def ask_in_a_fork(settings, _):
+    def child():
+        for each in (index, Index(settings, WordEmbedder())):
+            with pytest.raises(QuothError, match=r"was forked .*spawn"):
+                each.by_meaning("crate", 5)
+            each.close()
+
+    index = Index(settings, WordEmbedder())
+    index.refresh()
+    process = multiprocessing.get_context("fork").Process(target=child, daemon=True)
+    process.start()
+    process.join(30)
+    assert process.exitcode == 0
+    assert len(index.by_meaning("crate", 5)) == 3
 
 
 if __name__ == "__main__":

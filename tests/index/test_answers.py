@@ -42,7 +42,7 @@ def test_a_passage_in_two_files_is_quoted_once(cited):
 
 
 def test_the_next_answer_follows_the_files(graph, cited):
-    path, question = graph.deps.settings.corpus / "museum.txt", "When does the museum close?"
+    path, question = graph.app.settings.corpus / "museum.txt", "When does the museum close?"
     path.write_text("The museum closes at 5 pm.")
     assert cited(question) == [("museum.txt", "The museum closes at 5 pm.")]
     before = path.stat()
@@ -57,8 +57,8 @@ def test_the_next_answer_follows_the_files(graph, cited):
 
 def test_a_damaged_index_is_rebuilt_and_the_thread_goes_on(graph, cited, request):
     first = cited("When does the first ferry leave?")
-    graph.deps.searcher.index.close()
-    for path in index_folder(graph.deps.settings).rglob("*.sqlite*"):
+    graph.app.index.close()
+    for path in index_folder(graph.app.settings).rglob("*.sqlite*"):
         path.write_bytes(b"not a database" * 500)
     assert cited("When does the first ferry leave?") == first
     turns = Threads(graph).show(request.node.name).transcript

@@ -6,6 +6,7 @@ import random
 import pytest
 
 from quoth.documents.passage import searchable_text
+from quoth.documents.read import read_document
 from quoth.errors import NotFoundError
 from quoth.index.terms import terms
 from tests.index.parts import WordEmbedder, texts
@@ -151,3 +152,74 @@ def test_a_corpus_in_another_language_names_the_setting(corpus, local, open_inde
     assert [warning["code"] for warning in warnings] == ["language"] * foreign
     assert all("QUOTH_LANGUAGE=multilingual" in warning["message"] for warning in warnings)
     assert open_index(local, changes={"language": "multilingual"}).refresh().warnings() == []
+
+
+def test_containing_finds_what_grep_finds(corpus, index):
+    corpus.write("b.md", "Use the\nSTRASSE   entrance.", 'Type "C:\\temp" && wait.', "Not to be missed.")
+    corpus.write("a.md", "# To be\n\nCafe\u0301s open at nine.")
+    assert [found["source"] for found in index.containing("TO  be", 9)] == ["a.md", "b.md"]
+    assert texts(index.containing("to be", 1)) == texts(index.containing("afé", 9)) == ["Cafe\u0301s open at nine."]
+    assert texts(index.containing("to be", 9, ["b.md", "gone.md"])) == ["Not to be missed."]
+    assert texts(index.containing("the straße ent", 9)) == ["Use the\nSTRASSE   entrance."]
+    assert texts(index.containing(':\\temp" &&', 9)) == ['Type "C:\\temp" && wait.']
+    for absent in ("position", "entrance the", " ", "\0", "\ud800", "%"):
+        assert index.containing(absent, 9) == []
+
+
+def test_a_stretch_is_cut_to_its_file(corpus, index):
+    corpus.fill(3, 5)
+    whole = index.passages("shelf1.md")
+    for first, last in [(1, 3), (2, 2), (-4, 1), (3, 10**30), (3, 2), (-3, -1), (7, 9), (1 << 24, 1 << 25)]:
+        assert index.stretch("shelf1.md", first, last) == [each for each in whole if first <= each["position"] <= last]
+    assert index.stretch("gone.md", 0, 3) == []
+
+
+def test_similarities_use_stored_vectors_and_embed_only_what_has_none(corpus, settings, open_index):
+    corpus.fill(1, 3)
+    embedder = WordEmbedder()
+    index = open_index(settings, embedder)
+    index.refresh()
+    stored = index.passages("shelf0.md")
+    passages = [stored[2], {**stored[0], "title": "Elsewhere"}, stored[2], stored[1]]
+    embedder.seen.clear()
+    expected = [embedder.embed_query("part p0x1") @ embedder.embed_query(searchable_text(each)) for each in passages]
+    assert index.similarities("part p0x1", passages) == pytest.approx(expected, abs=0.002)
+    assert embedder.seen == [searchable_text(passages[1])]
+    assert index.similarities("part", []) == []
+
+
+def test_a_search_in_a_large_file_keeps_to_it(corpus, local, open_index, monkeypatch):
+    corpus.fill(4, 40)
+    index = open_index(local)
+    index.refresh()
+    queries = ["shelf1 crate c1x7", "shelf0 crate holds part"]
+    exact = [index.by_meaning(query, 3, ["shelf1.md"]) for query in queries]
+    monkeypatch.setattr("quoth.index.vectors._COMPARED_ALL", 10)
+    assert [index.by_meaning(query, 3, ["shelf1.md"]) for query in queries] == exact
+    monkeypatch.delattr("quoth.index.vectors.VectorTable._compare_all")
+    assert index.by_meaning(queries[0], 3, ["shelf1.md"]) == exact[0]
+
+
+def test_a_wide_table_is_stored_whole_and_small(corpus, index):
+    rows = [[f"r{row}", *(str(row) if column == row else "" for column in range(1, 900))] for row in range(1, 41)]
+    lines = [["id", *(f"column_{column}" for column in range(1, 900))], *rows]
+    path = corpus.write("wide.csv", "\n".join(map(",".join, lines)))
+    assert index.passages("wide.csv") == read_document(path, "wide.csv").passages
+    assert index.by_keywords("r7", 1)[0]["header"]["cells"] == lines[0]
+    sizes = [
+        index._upkeep._database.execute(f"SELECT SUM(length(body)) FROM {table}") for table in ("passages", "headers")
+    ]
+    assert sum(size for [(size,)] in sizes) < path.stat().st_size
+
+
+def test_a_version_and_a_path_follow_the_file(corpus, index):
+    path = corpus.write("a.md", "Kettles boil.")
+    before = index.version("a.md")
+    corpus.write("b.md", "Toasters toast.")
+    index.refresh()
+    assert (index.version("a.md"), index.version("gone.md"), index.path("a.md")) == (before, "", path)
+    corpus.write("a.md", "Kettles sing.")
+    index.refresh()
+    assert index.version("a.md") not in (before, "")
+    with pytest.raises(NotFoundError):
+        index.path("../a.md")

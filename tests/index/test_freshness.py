@@ -8,7 +8,7 @@ import pytest
 
 from quoth.documents.passage import searchable_text
 from quoth.errors import QuothError
-from quoth.index import embedding, freshness
+from quoth.index import embedding, freshness, vectors
 from quoth.index.index import Index
 from tests.index.parts import BREAK, WordEmbedder, start, texts
 
@@ -164,6 +164,26 @@ def test_embedders_never_mix(corpus, settings, index, open_index):
     for each in (other, index):
         assert each.refresh().embedded == 1
         assert texts(each.by_meaning("kettles boil", 1)) == ["Kettles boil."]
+
+
+def test_the_vectors_of_an_embedder_that_nobody_uses_go(corpus, local, open_index, monkeypatch):
+    corpus.fill(1, 2)
+    for name in ("old", "used", "new"):
+        open_index(local, WordEmbedder(name)).refresh()
+    today = vectors._today()
+    for days, name in ((vectors.KEPT_DAYS, "used"), (vectors.KEPT_DAYS + 1, "new")):
+        monkeypatch.setattr(vectors, "_today", lambda days=days: today + days)
+        assert open_index(local, WordEmbedder(name)).refresh().embedded == 0
+    assert [open_index(local, WordEmbedder(name)).refresh().embedded for name in ("used", "old")] == [0, 2]
+
+
+def test_progress_can_be_asked_for_while_the_work_lasts(corpus, local, open_index):
+    corpus.fill(2, 1)
+    seen = []
+    index = open_index(local, progress=lambda *told: seen.append((told, index.progress)))
+    index.refresh()
+    assert {told[0] for told, now in seen if told == now} == {"Reading files", "Embedding passages"}
+    assert index.progress is None
 
 
 @pytest.mark.parametrize("version", ["quoth.documents.read.READER_VERSION", "quoth.index.freshness.TERMS_VERSION"])

@@ -150,10 +150,24 @@ def test_an_index_from_a_later_release_is_left_alone(corpus, local, open_index):
         index.refresh()
 
 
-def test_a_dotenv_file_cannot_configure_chroma(corpus, local, open_index, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / ".env").write_text("CHROMA_API_IMPL=no.such.Module\nCHROMA_PRODUCT_TELEMETRY_IMPL=no.such.Module\n")
-    corpus.fill(1, 2)
-    index = open_index(local)
-    index.refresh()
-    assert len(index.by_meaning("crate", 5)) == 2
+@pytest.mark.parametrize("content", [b"CHROMA_API_IMPL=no.such.Module\nALLOW_RESET=\n", "A=1".encode("utf-16")])
+def test_neither_a_dotenv_file_nor_the_environment_can_configure_chroma(corpus, local, tmp_path, monkeypatch, content):
+    (tmp_path / ".env").write_bytes(content)
+    monkeypatch.setenv("MIGRATIONS", "true")
+    assert start(local, f"ask_from {tmp_path}").wait() == 0
+
+
+def test_a_changed_byte_in_chromas_schema_is_mended(corpus, local, open_index):
+    corpus.fill(1, 3)
+    with closing(open_index(local)) as index:
+        index.refresh()
+    path = next(index_folder(local).rglob("chroma.sqlite3"))
+    path.write_bytes(
+        path.read_bytes().replace(b"CREATE TABLE collection_metadata", b"CREATE TABLE collection_metad\xffta")
+    )
+    assert start(local, "ask_after_damage").wait() == 0
+
+
+def test_a_forked_child_gets_an_error_and_holds_no_lock(corpus, local):
+    corpus.fill(1, 3)
+    assert start(local, "ask_in_a_fork").wait(60) == 0

@@ -69,7 +69,7 @@ def test_a_collector_gets_spans_without_secrets_or_addresses(make_graph, monkeyp
             monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
             graph = make_graph()
             ask(graph, "I am ann@example.org and my password is hunter2. Can I get a refund?")
-            graph.deps.tracer.close()
+            graph.app.tracer.close()
         finally:
             server.shutdown()
     sent = str(received)
