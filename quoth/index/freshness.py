@@ -12,13 +12,20 @@ from typing import NamedTuple
 from quoth.documents import limits
 from quoth.documents.discovery import FileStat
 from quoth.documents.passage import Document
-from quoth.documents.read import Unreadable, UnreadableForNow, load_bytes, parse_document, reader_version
+from quoth.documents.read import (
+    Unreadable,
+    UnreadableForNow,
+    load_bytes,
+    parse_appended,
+    parse_document,
+    reader_version,
+)
 from quoth.index.activity import Activity
 from quoth.index.catalog import Catalog, FileRecord
 from quoth.index.catalog_writes import Earlier, Reading, end_pass, replace_files
 from quoth.index.report import Report
 from quoth.index.snapshot import Snapshot
-from quoth.index.stores import DamagedError
+from quoth.index.stores import DamagedError, keys_in
 from quoth.index.terms import TERMS_VERSION
 from quoth.progress import Progress
 
@@ -26,6 +33,8 @@ from quoth.progress import Progress
 SETTLING_NS = 2_500_000_000
 FILES_WAIT = 900.0  # seconds to wait for another run that is reading the files
 _PASSAGES_A_COMMIT = 4_000
+_WORTH_TAKING_UP = 50_000  # bytes; a shorter file is read again from its start
+_LAST_PASSAGES = 64  # that a reader is given to find its place in
 _RETRY_AFTER = 20  # times as long as the failure took, so that a PDF that times out does not hold up each question
 
 
@@ -134,6 +143,14 @@ class Freshness:
 
     def _read_appended(self, data: bytes, stored: FileRecord) -> tuple[Document, Earlier] | None:
         """The end of a file that has only grown, if its reader can take up from the stored passages."""
+        grown = _WORTH_TAKING_UP <= stored.size < len(data) and stored.passages
+        if not grown or _hash_of_bytes(stored.source, memoryview(data)[: stored.size]) != stored.content:
+            return None
+        text = self._catalog.text(stored.id) or ""
+        last = self._catalog.passages_in(keys_in(stored.id, stored.passages - _LAST_PASSAGES))
+        if document := parse_appended(data, stored.source, text, last):
+            outdated = [passage for passage in last if passage["position"] >= document.passages[0]["position"]]
+            return document, Earlier(stored, len(text), outdated)
         return None
 
 

@@ -103,6 +103,30 @@ def test_after_random_edits_the_index_equals_a_fresh_one(corpus, index, local, o
             assert everything(index, queries) == everything(fresh, queries)
 
 
+def test_a_log_that_grows_is_read_only_at_its_end_and_equals_a_fresh_one(corpus, index, local, open_index, monkeypatch):
+    rng = random.Random(3)
+
+    def lines(count):
+        return "".join(f"INFO café pump w{rng.randrange(25)} {'ran ' * rng.randrange(30)}\n" for _ in range(count))
+
+    path = corpus.write("plant.log", lines(900))
+    corpus.write("kept.md", "Always here.")
+    index.refresh()
+    with monkeypatch.context() as patch:
+        patch.delattr(freshness, "parse_document")
+        for added in (lines(1), "WARN half a li", "ne\n", lines(300), "\n", lines(2)):
+            with path.open("a", encoding="utf-8") as log:
+                log.write(added)
+            assert index.refresh().changed == ["plant.log"]
+    fresh = open_index(local, changes={"home": local.home / "fresh"})
+    fresh.refresh()
+    queries = ["w3 pump", "half a line", "li w7 warn"]
+    assert everything(index, queries) == everything(fresh, queries)
+    path.write_text("An edit at the top.\n" + path.read_text(encoding="utf-8") + lines(1), encoding="utf-8")
+    assert index.refresh().embedded <= 12
+    assert index.text("plant.log") == path.read_text(encoding="utf-8")
+
+
 def everything(index, queries):
     table = index._upkeep.table
     return {
