@@ -1,17 +1,20 @@
 """What the compiled graph does around a run, and that LangGraph's own features still work on it."""
 
 import asyncio
+import gc
 import uuid
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypedDict
 
 import pytest
+from langchain_core.documents import Document
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.store.memory import InMemoryStore
 
-from quoth import Threads
+from quoth import Threads, build_graph
 from quoth.errors import NotFoundError, QuothError, UnavailableError
 from tests.threads.asking import ATTACK, LOOP, SUM, ask, everything_stored, on, questions
 
@@ -44,15 +47,32 @@ def test_a_call_with_no_thread_is_a_one_off_turn(make_graph):
             attempt()
 
 
-def test_a_paused_call_can_be_edited_and_run(graph):
+def test_a_call_that_is_edited_at_a_pause_stands(graph):
     config = on("t", owner="ann")
     graph.invoke({"question": SUM}, config, interrupt_before=["act"])
     paused = graph.get_state(config)
     assert paused.next == ("act",)
-    edited = {**paused.values["decision"], "arguments": {"expression": "2 + 2"}}
-    graph.update_state(config, {"decision": edited})
-    assert graph.invoke(None, config, interrupt_after=["act"])["status"] is None
-    assert graph.get_state(config).values["steps"][0]["value"] == 4
+    graph.update_state(config, {"decision": {**paused.values["decision"], "arguments": {"expression": "2 + 2"}}})
+    assert graph.invoke(None, config)["computed"] == [{"expression": "2 + 2", "value": 4}]
+    calls = [step.tool_call.arguments for step in Threads(graph, "ann").replay("t") if step.tool_call]
+    assert calls == [{"expression": "2 + 2"}]
+
+
+def test_an_edited_call_that_fails_is_not_made_again_as_it_was_planned(make_graph):
+    graph = make_graph()
+    graph.invoke({"question": SUM}, on("t"), interrupt_before=["act"])
+    decision = graph.get_state(on("t")).values["decision"]
+    graph.update_state(on("t"), {"decision": {**decision, "arguments": {"expression": "1 / 0"}}})
+    assert graph.invoke(None, on("t"))["reason"] == "tool_failed"
+
+
+def test_closing_frees_the_models():
+    graph = build_graph(documents=[Document("The ferry leaves at seven.")])
+    graph.invoke({"question": "When does the ferry leave?"})
+    networks = [weakref.ref(encoder.load()) for encoder in graph.app.encoders.all()[:2]]
+    graph.close()
+    gc.collect()
+    assert [network() for network in networks] == [None, None]
 
 
 def test_a_run_from_an_old_checkpoint_takes_the_place_of_later_turns(graph):
