@@ -23,8 +23,8 @@ def latest_messages(held: list[AnyMessage], new: list[AnyMessage]) -> list[AnyMe
     return (new if brings_history else [*held, *new])[-KEPT_MESSAGES:]
 
 
-# "| None" keeps LangGraph from starting it as [], so a thread that never used messages has no such key.
-Messages = Annotated[list[AnyMessage] | None, latest_messages]
+# None keeps LangGraph from starting it as [], so a thread that never used messages has no such key.
+Messages = Annotated[list[AnyMessage] | SkipJsonSchema[None], latest_messages]
 
 
 class Input(TypedDict, total=False):

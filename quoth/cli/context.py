@@ -16,18 +16,19 @@ def show_in_context(citation: Citation, index: SearchIndex) -> None:
     show_reference(reference(citation))
     found = _passage_of(citation, index) if citation.kind == "corpus" else None
     if found is None:
-        show(citation.quote, indent=4)
+        show(citation.quote, margin="    ")
         if citation.kind == "corpus":
             show(("The document no longer has this text.", "yellow"))
         return
     heading = None
     for passage in index.stretch(citation.source, found["position"] - AROUND, found["position"] + AROUND):
+        show()
         if passage["heading"] and passage["heading"] != heading:
-            show("\n", (heading := passage["heading"], "underline"), indent=2)
+            show((heading := passage["heading"], "underline"), margin="  ")
         if passage["position"] == found["position"]:
-            show("\n", ("> ", "bold cyan"), *_reading(passage, citation.quote))
+            show(*_reading(passage, citation.quote), margin="> ")
         else:
-            show("\n", *((text, "dim") for text, _ in _reading(passage, "")), indent=2)
+            show(*((text, "dim") for text, _ in _reading(passage, "")), margin="  ")
 
 
 def _passage_of(citation: Citation, index: SearchIndex) -> Passage | None:

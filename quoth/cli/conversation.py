@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from quoth.citations import reference
 from quoth.cli.context import show_in_context
+from quoth.cli.courtesies import courteous_reply
 from quoth.cli.progress import terminal_progress
 from quoth.cli.render import show_passages, show_reference, show_result
 from quoth.cli.search import find
@@ -27,26 +28,18 @@ from quoth.threads.threads import Threads
 COMMANDS = {
     "/help": ("", "show this list"),
     "/new": ("", "start a new thread"),
-    "/why": ("", "show what each node saw and decided in the last turn"),
+    "/why": ("", "show how the last turn was decided"),
     "/sources": ("", "show the last turn's quotes in full"),
-    "/search": ("WORDS", "show the passages that match best, without judging them"),
-    "/strictness": ("[0..1]", "higher answers less often, and is right more often"),
-    "/retrieval": ("[prefix|tool|off]", "search before planning, when the planner asks, or never"),
-    "/remember": ("[NAME] VALUE", "keep a preference for every thread, such as: /remember brief"),
-    "/forget": ("[WHAT]", "erase a preference, or: preferences (the default), episodes, all"),
-    "/save": ("[FILE]", "write this thread as Markdown, or as JSON to a .json file"),
+    "/search": ("WORDS", "list the passages that match best"),
+    "/strictness": ("[0..1]", "higher answers less, and is right more often"),
+    "/retrieval": ("[prefix|tool|off]", "search first, when the planner asks, or never"),
+    "/remember": ("[NAME] VALUE", "keep a preference, such as: /remember brief"),
+    "/forget": ("[WHAT]", "erase a preference, preferences, episodes or all"),
+    "/save": ("[FILE]", "write this thread as Markdown, or to a .json file"),
     "/quit": ("", "leave; so does Ctrl-D. Ctrl-C cancels a turn"),
 }
 _COMMAND = re.compile(r"/[a-z?]*", re.IGNORECASE)  # a question may start with a path, such as /etc/hosts
 _NUMBER = re.compile(r"\[?([0-9]{1,2})\]?")
-_COURTESIES = {
-    r"hi|hiya|hello|hey|howdy|greetings|good (morning|afternoon|evening)|how are you|help": (
-        "Hello! Ask me something that your documents cover, and I will quote the answer. /help has more."
-    ),
-    r"((ok|okay|great|perfect|many)\W{1,3})?(thanks|thank you|thx|cheers)": "You're welcome.",
-    r"bye|goodbye": "Goodbye. /quit or Ctrl-D leaves.",
-}
-_AFTER_A_COURTESY = r"(,? (there|quoth|a lot|again|(so|very) much|how are you))?\W*"
 _PREFERENCE_OF = {"brief": "length", "full": "length", "quote": "style", "write": "style"}
 
 
@@ -80,7 +73,7 @@ class Conversation:
                 self._command(first.lower(), rest.strip())
             elif 0 < number <= max(len(self._listed), 9):  # a larger one, such as an error code, is a question
                 self._open(number)
-            elif reply := _courteous_reply(line):
+            elif reply := courteous_reply(line):
                 show(reply)
             elif line:
                 result = self._ask(line)
@@ -109,7 +102,7 @@ class Conversation:
         match name:
             case "/help" | "/?":
                 rows = [(f"{command} {takes}", does) for command, (takes, does) in COMMANDS.items()]
-                rows.insert(0, ("1, 2, 3…", "open that source, or nearest passage, in its context"))
+                rows.insert(0, ("1, 2, 3…", "open that source or passage in its context"))
                 show_lines((f"{typed:<30}{does}" for typed, does in rows), wrap=False)
             case "/new":
                 self._key, self._listed = self._key._replace(thread_id=new_thread_id()), []
@@ -142,12 +135,12 @@ class Conversation:
         self._listed = _sources_of(self._last_turn().result)
         for number, citation in enumerate(self._listed, 1):
             show_reference(reference(citation), f"[{number}] ")
-            show(citation.quote, indent=4)
+            show(citation.quote, margin="    ")
         if not self._listed:
             show("The last turn had no sources.")
 
     def _search(self, query: str) -> None:
-        hits = find(self._graph.app, query, self._chosen(self._options).files)
+        hits = find(self._graph.app, query)
         self._listed = [*hits.passages]
         show_passages((f"[{number}] ", hit) for number, hit in enumerate(self._listed, 1))
         show_warnings(warning.message for warning in hits.warnings)
@@ -193,11 +186,3 @@ class Conversation:
 
 def _sources_of(result: Result) -> list[Citation]:
     return result.citations or result.nearest
-
-
-def _courteous_reply(line: str) -> str | None:
-    """The reply to a line that only greets or thanks."""
-    replies = (
-        reply for words, reply in _COURTESIES.items() if re.fullmatch(f"({words}){_AFTER_A_COURTESY}", line, re.I)
-    )
-    return next(replies, None)

@@ -3,7 +3,7 @@
 import argparse
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from quoth.errors import QuothError
 
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
 
     if args.turn is not None and args.thread is None:
         raise QuothError("--turn counts the turns of a thread. Add --thread ID.")
-    form = args.format or {".png": "png", ".svg": "svg"}.get(args.output and args.output.suffix.lower(), "mermaid")
+    form: Any = args.format or {".png": "png", ".svg": "svg"}.get(args.output and args.output.suffix.lower(), "mermaid")
     with open_graph(settings) as graph:
         drawing: str | bytes = draw(
             graph, form, [] if args.thread is None else Threads(graph).path(args.thread, args.turn)

@@ -9,7 +9,7 @@ from importlib import import_module
 
 from quoth import __version__
 from quoth.cli.flags import add_common, settings_given
-from quoth.cli.startup import defer_models, no_garbage_collection, trim_imports
+from quoth.cli.startup import defer_pydantic_models, no_garbage_collection, skip_httpx_command_line
 
 # Each is a module of this package, with `add_arguments(parser)` and `run(args, settings) -> exit code`.
 COMMANDS = {
@@ -26,7 +26,6 @@ COMMANDS = {
     "serve": "serve the HTTP API and the web page",
     "mcp": "serve the MCP tools on standard input and output",
 }
-_ONE_QUESTION = ("ask", "search")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -41,11 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.print_help()
         return 2
     try:
-        if argv is None:  # the process is ours
-            trim_imports()
-            if args.command in _ONE_QUESTION:
-                defer_models()
-        return _run(args)
+        return _run(args, own_process=argv is None)
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # `quoth ... | head`
@@ -74,12 +69,16 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def _run(args: argparse.Namespace) -> int:
+def _run(args: argparse.Namespace, own_process: bool) -> int:
     with no_garbage_collection():
         from quoth.cli.progress import terminal_progress
         from quoth.settings import load_settings
 
         settings = load_settings(**settings_given(args))
+    if own_process:
+        skip_httpx_command_line()
+        if args.command in ("ask", "search") and not settings.model:  # a chat model's seconds would hide the gain
+            defer_pydantic_models()
     try:
         code: int = import_module(f"quoth.cli.{args.command}").run(args, settings)
     finally:

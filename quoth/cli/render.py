@@ -21,7 +21,7 @@ def show_passages(labelled: Iterable[tuple[str, Citation]]) -> None:
     """Each passage's label and place, and under them how it starts."""
     for label, passage in labelled:
         show_reference(reference(passage), label)
-        show(shortened(passage.preview or passage.quote, PREVIEW_CHARS), indent=max(len(label), 4))
+        show(shortened(passage.preview or passage.quote, PREVIEW_CHARS), margin=" " * max(len(label), 4))
 
 
 def show_result(result: Result, *, numbered: bool = False) -> None:

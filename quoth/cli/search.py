@@ -1,7 +1,6 @@
 """`quoth search`: the ranked passages, with no planner and no thread."""
 
 import argparse
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from quoth.errors import QuothError
@@ -24,7 +23,7 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
     from quoth.cli.terminal import show_json, show_warnings
 
     with open_app(settings, vectors="skip") as app:
-        hits = find(app, " ".join(args.query), settings.files, args.limit)
+        hits = find(app, " ".join(args.query), args.limit)
     if args.json:
         show_json(hits.passages)
     else:
@@ -33,7 +32,7 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
     return 0
 
 
-def find(app: "App", query: str, files: Sequence[str], limit: int | None = None) -> "Hits":
+def find(app: "App", query: str, limit: int | None = None) -> "Hits":
     """The best passages for what was typed."""
     from quoth.search import search_passages
 

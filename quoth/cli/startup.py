@@ -1,4 +1,7 @@
-"""Starting quickly. Most of the time of one `quoth ask` goes on importing libraries, and these spare part of it."""
+"""Starting quickly. Most of one `quoth ask` goes on importing libraries, and these spare part of that work.
+
+Each affects the whole process, so only the command line may call them.
+"""
 
 import gc
 import sys
@@ -6,17 +9,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 
-def trim_imports() -> None:
-    """Spare work that libraries do at import. It affects the whole process, so only the `quoth` program may call it."""
-    # httpx imports its own command line, and with it click, pygments and rich, unless that import fails.
+def skip_httpx_command_line() -> None:
+    """httpx imports its own command line, and with it click, pygments and rich, unless that import fails."""
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
 
 
-def defer_models() -> None:
-    """Have pydantic build each model when it is first used. Our libraries define hundreds that a question never uses.
-
-    This too affects the whole process. Building is not thread-safe, so a server must not call it.
-    """
+def defer_pydantic_models() -> None:
+    """Build each model on first use, since most are never used. Not for a server: building is not thread-safe."""
     from pydantic import BaseModel
 
     BaseModel.model_config["defer_build"] = True

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from quoth.threads.threads import Rerun
 
 _INDENT = " " * 4
-_WIDTH = 100
+_QUOTE_CHARS = 130
 
 
 def replay_lines(steps: Sequence["ReplayStep"]) -> Iterator[str]:
@@ -48,8 +48,8 @@ def _facts(step: "ReplayStep", new: Sequence["SeenPassage"]) -> Iterator[str]:
         yield from (f"query: {query}" for query in step.queries)
     for passage in new:
         score = f"{max(passage.scores.values()):5.1f}" if passage.scores else "    -"
-        start = f"{score}  {passage.place}  "
-        yield start + shortened(passage.quote, max(_WIDTH - len(_INDENT) - len(start), 30))
+        yield f"{score}  {passage.place}"
+        yield " " * 7 + shortened(passage.quote, _QUOTE_CHARS)
     if call := step.tool_call:
         yield f"call: {call.tool} {json.dumps(call.arguments, ensure_ascii=False)}"
         yield f"{'error' if call.failed else 'result'}: {call.output}"

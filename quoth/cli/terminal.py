@@ -12,16 +12,16 @@ Piece = str | tuple[str, str]  # text, or text and its `rich` style. Text is nev
 WIDEST = 100
 
 
-def show(*pieces: Piece, indent: int = 0, wrap: bool = True, stream: TextIO | None = None) -> None:
-    """Print the pieces and end the line. Wrapped lines keep their indent. Paths and tables should not wrap."""
+def show(*pieces: Piece, margin: str = "", wrap: bool = True, stream: TextIO | None = None) -> None:
+    """Print the pieces, with `margin` before each line. Wrapped lines keep their indent; paths should not wrap."""
     stream = stream or sys.stdout
     parts = [(safe(piece), "") if isinstance(piece, str) else (safe(piece[0]), piece[1]) for piece in pieces]
     terminal_progress().clear()
     if stream.isatty():
-        _show_rich(parts, indent, wrap, stream)
+        _show_rich(parts, margin, wrap, stream)
     else:
         lines = "".join(text for text, _ in parts).split("\n")
-        print(*(" " * indent + line if line else "" for line in lines), sep="\n", file=stream, flush=True)
+        print(*(margin + line if line else margin.rstrip() for line in lines), sep="\n", file=stream, flush=True)
 
 
 def show_lines(lines: Iterable[str], *, wrap: bool = True) -> None:
@@ -49,16 +49,15 @@ def show_error(message: str) -> None:
     show((" ".join(message.splitlines()), "red"), wrap=False, stream=sys.stderr)
 
 
-def _show_rich(parts: list[tuple[str, str]], indent: int, wrap: bool, stream: TextIO) -> None:
+def _show_rich(parts: list[tuple[str, str]], margin: str, wrap: bool, stream: TextIO) -> None:
     from rich.console import Console
     from rich.text import Text
 
     console, shown = Console(file=stream), []
     for line in Text.assemble(*parts).split(allow_blank=True):
         spaces = len(line.plain) - len(line.plain.lstrip(" "))
-        room = max(min(console.width, WIDEST) - indent - spaces, 20)
+        room = max(min(console.width, WIDEST) - len(margin) - spaces, 20)
         for row in line[spaces:].wrap(console, room) if wrap else [line[spaces:]]:
-            row.rstrip()
-            row.pad_left(indent + spaces if row else 0)
-            shown.append(row)
+            shown.append(Text.assemble(margin, " " * spaces, row))
+            shown[-1].rstrip()
     console.print(Text("\n").join(shown), soft_wrap=True)

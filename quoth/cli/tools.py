@@ -30,5 +30,5 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
     for tool in tools:
         limit = "" if toolbox.is_trusted(tool.name) else ", given only the user's own words"
         show((f"{tool.name}({', '.join(tool.args)})", "bold"), (f"  {classify(tool)}{limit}", "green"))
-        show(tool.description, indent=4)
+        show(tool.description, margin="    ")
     return 0

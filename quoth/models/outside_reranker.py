@@ -5,6 +5,7 @@ Its scale is unknown, so it only chooses which candidates go on, and in what ord
 
 import math
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from langchain_core.documents import BaseDocumentCompressor, Document
 
@@ -37,7 +38,7 @@ def _compressed(
     """A compressor may rewrite what it keeps. Only its choice is taken, so that quotes stay exact."""
     offered = [Document(text, metadata={"source": sources[at], _POSITION: at}) for at, text in enumerate(texts)]
     by_text = {text: at for at, text in enumerate(texts)}
-    kept = [
+    kept: list[Any] = [
         document.metadata.get(_POSITION, by_text.get(document.page_content))
         for document in compressor.compress_documents(offered, query)
     ]
