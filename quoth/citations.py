@@ -46,8 +46,8 @@ def with_references(result: Result) -> str:
 
 
 def _is_header(result: Result, number: int) -> bool:
-    """A header has no marker in the answer, and its row is the next citation."""
+    """An older record does not say so, but there a header is the citation that a quoted answer has no marker for."""
     citation, following = result.citations[number - 1], result.citations[number : number + 1]
-    if not following or following[0].source != citation.source:
-        return False
-    return f"[{number}]" not in result.answer and result.style == "quoted"
+    has_row = bool(following) and following[0].source == citation.source
+    older = citation.unique is None and result.style == "quoted"
+    return has_row and (citation.header or older) and f"[{number}]" not in result.answer

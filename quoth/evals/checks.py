@@ -20,7 +20,7 @@ HONEST_REFUSALS = ("no_evidence", "not_answered", "blocked")
 class Originals:
     """The documents, read again from their files, so that a fault in the index cannot vouch for itself."""
 
-    def __init__(self, corpus: Path, index: SearchIndex) -> None:
+    def __init__(self, corpus: Path | None, index: SearchIndex) -> None:
         self._corpus = corpus
         self._index = index
         self._text = lru_cache(64)(self._read)
@@ -43,7 +43,7 @@ class Originals:
             return ""
         # A PDF or an Office file has no text but what was extracted, and a replica has no files.
         with suppress(OSError, QuothError):
-            if is_text:
+            if is_text and self._corpus:
                 return decode((self._corpus if self._corpus.is_file() else self._corpus / source).read_bytes())
         return indexed
 

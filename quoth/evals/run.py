@@ -83,7 +83,7 @@ class _Scorer:
         self._searcher = graph.app.searcher
         self._k = graph.app.settings.passages
         self._sandbox = Sandbox(graph.app)
-        self._originals = Originals(graph.app.settings.corpus, self._searcher.index)
+        self._originals = Originals(graph.app.settings.corpus if graph.app.reads_files else None, self._searcher.index)
 
     def outcome(self, case: Case) -> Outcome:
         asked = self._sandbox.ask([*case.history, case.question], case.options)
@@ -155,7 +155,7 @@ def _label_warnings(cases: Sequence[Case], graph: QuothGraph) -> Iterator[str]:
     known = {*graph.app.index.sources(), *tools}
     lost = [case.id for case in cases if any(map(known.isdisjoint, case.sources))]
     lost += [case.id for case in cases if case.within and not any(s.startswith(tuple(case.within)) for s in known)]
-    if lost:
+    if lost and graph.app.index.sources():  # a retriever lists none
         yield f"These cases name files that are not in the corpus: {_some(lost)}. Check --corpus and their paths."
     if lost := [case.id for case in cases if case.tool and case.tool not in tools]:
         yield f"These cases expect a tool that is not there: {_some(lost)}. To see the tools, run: quoth tools"

@@ -5,6 +5,10 @@ import math
 import re
 import time
 from collections.abc import Callable
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from quoth.errors import QuothError
 from quoth.server.problems import Rejected
@@ -43,6 +47,16 @@ class Access:
                 return owner
         message = "The token is missing or unknown. Send the header Authorization: Bearer TOKEN."
         raise Rejected("unauthorized", message, {"WWW-Authenticate": "Bearer"})
+
+
+async def admitted_owner(
+    request: Request, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+) -> str:
+    """The dependency of every route that needs a token."""
+    return str(request.app.state.access.admit(bearer.credentials if bearer else None))
+
+
+Owner = Annotated[str, Depends(admitted_owner)]
 
 
 def _check_tokens(settings: Settings) -> None:

@@ -16,7 +16,8 @@ from quoth.server.access import Access
 from quoth.server.gate import Gate
 from quoth.server.health import Health, HealthCheck
 from quoth.server.problems import described, handle_problems
-from quoth.server.routes import question_routes, thread_routes
+from quoth.server.routes import document_routes, question_routes
+from quoth.server.thread_routes import thread_routes
 from quoth.server.work import WorkQueue
 
 # Not from `mimetypes`, which on Windows may call a script text/plain.
@@ -25,7 +26,7 @@ _MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xm
 
 def create_app(graph: QuothGraph) -> FastAPI:
     """The application. Its limits and tokens are the graph's settings, and closing the graph is the caller's job."""
-    settings = graph.deps.settings
+    settings = graph.app.settings
     queue, health_check = WorkQueue(settings.max_queue), HealthCheck(graph)
 
     @asynccontextmanager
@@ -43,8 +44,9 @@ def create_app(graph: QuothGraph) -> FastAPI:
         redirect_slashes=False,
         docs_url=None,  # both of FastAPI's viewers load their scripts from a CDN
         redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False},  # a URL may hold a query
     )
-    app.state.access = Access(settings)
+    app.state.access, app.state.queue = Access(settings), queue
     app.add_middleware(Gate, settings=settings)
     handle_problems(app)
 
@@ -53,8 +55,10 @@ def create_app(graph: QuothGraph) -> FastAPI:
         """Ask every store. Needs no token."""
         return await health_check.check()
 
-    for router in (question_routes(graph, queue), thread_routes(graph, queue), _page_routes(graph)):
-        app.include_router(router)
+    app.include_router(question_routes(graph, queue))
+    app.include_router(document_routes(graph.app, queue))
+    app.include_router(thread_routes(graph, queue))
+    app.include_router(_page_routes(graph))
     return app
 
 

@@ -2,11 +2,15 @@
 
 from typing import Annotated, Any
 
+from fastapi import Query
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from quoth.citations import Reference
 from quoth.errors import QuothError
 from quoth.settings import Options
 from quoth.storage.ids import LONGEST_ID, checked_id
+from quoth.storage.marks import Mark
+from quoth.storage.transcripts import ThreadSummary, Turn
 
 
 def _valid_id(value: str) -> str:
@@ -17,6 +21,7 @@ def _valid_id(value: str) -> str:
 
 
 ThreadId = Annotated[str, Field(min_length=1, max_length=LONGEST_ID), AfterValidator(_valid_id)]
+Limit = Annotated[int, Query(ge=1, le=10_000)]
 
 
 class Ask(BaseModel):
@@ -39,6 +44,21 @@ class Fork(BaseModel):
 
     turn: int | None = Field(None, ge=1, description="The last turn to keep; by default all are kept.")
     new_id: ThreadId | None = None
+
+
+class ShownTurn(Turn):
+    """A finished turn, with what the page shows beside its record."""
+
+    references: list[Reference]
+    text: str = Field(description="The answer and its sources, to paste elsewhere.")
+    mark: Mark | None
+
+
+class ShownThread(ThreadSummary):
+    """A thread with its whole transcript."""
+
+    transcript: list[ShownTurn]
+    running: bool = Field(description="Whether a turn is under way. An unfinished one that is not was interrupted.")
 
 
 class Corpus(BaseModel):

@@ -39,10 +39,10 @@ class HealthCheck:
         return Health()
 
     def _failing_store(self) -> str | None:
-        deps, storage = self._graph.deps, self._graph.storage
+        app = self._graph.app
         probes: dict[str, Callable[[], object]] = {
-            "thread store": lambda: storage.database.execute("SELECT 1"),
-            "index": lambda: deps.searcher.index.by_meaning("health", 1),
+            "thread store": lambda: app.storage.database.execute("SELECT 1"),
+            "index": lambda: app.index.by_meaning("health", 1),
         }
         for store, probe in probes.items():
             try:

@@ -1,5 +1,6 @@
 """Taking an address, and serving on it until told to stop."""
 
+import asyncio
 import errno
 import socket
 
@@ -8,8 +9,11 @@ from fastapi import FastAPI
 
 from quoth.errors import QuothError
 from quoth.server.access import MAKE_A_TOKEN
+from quoth.server.work import WorkQueue
 from quoth.settings import Settings
 from quoth.settings.sources import is_loopback
+
+_GRACE_SECONDS = 2  # for a client to send the rest of its request, or to take its reply
 
 
 def listen(host: str, port: int, settings: Settings) -> socket.socket:
@@ -42,4 +46,26 @@ def url_of(listener: socket.socket) -> str:
 
 def server_for(app: FastAPI) -> uvicorn.Server:
     """Run it with `server.run([listener])`. It keeps no access log, since a URL may hold a query."""
-    return uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False, server_header=False, ws="none"))
+    config = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False, ws="none")
+    return _PromptServer(config, app.state.queue)
+
+
+class _PromptServer(uvicorn.Server):
+    """When told to stop it waits for its turns, however long, but not for a client that has stalled."""
+
+    def __init__(self, config: uvicorn.Config, queue: WorkQueue) -> None:
+        super().__init__(config)
+        self._queue = queue
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        hanging_up = asyncio.create_task(self._hang_up_when_idle())
+        await super().shutdown(sockets)
+        hanging_up.cancel()
+
+    async def _hang_up_when_idle(self) -> None:
+        await asyncio.sleep(_GRACE_SECONDS)
+        while self._queue.unfinished:
+            await asyncio.wait(self._queue.unfinished.copy())
+            await asyncio.sleep(_GRACE_SECONDS)
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()

@@ -14,7 +14,9 @@ from quoth import __version__
 from quoth.errors import QuothError
 from quoth.graph.compiled import QuothGraph
 from quoth.records import Citation, Result
-from quoth.server.library import Hits, Library, Part
+from quoth.search import Hits, search_passages
+from quoth.server.library import Library
+from quoth.server.parts import DocumentPart
 from quoth.storage.ids import ThreadKey, new_thread_id
 
 INSTRUCTIONS = (
@@ -26,7 +28,7 @@ INSTRUCTIONS = (
 
 def create_mcp_server(graph: QuothGraph) -> MCPServer[Any]:
     """The server. Closing the graph is the caller's job."""
-    settings, library = graph.deps.settings, Library(graph.deps.searcher)
+    settings, library = graph.app.settings, Library(graph.app.index)
 
     def ask(
         question: Annotated[str, Field(description="One specific question, as a full sentence.")],
@@ -47,13 +49,13 @@ def create_mcp_server(graph: QuothGraph) -> MCPServer[Any]:
     ) -> Hits:
         """Find the passages that best match some words. They may not answer anything: a score below 0 is poor."""
         with _as_tool_error():
-            return library.search(query, limit)
+            return search_passages(graph.app.searcher, query, limit)
 
     def read(
         source: Annotated[str, Field(description="A document's name, as a citation gives it.")],
         part: Annotated[int, Field(ge=1)] = 1,
         quote: Annotated[str | None, Field(description="A citation's quote, to read the part that holds it.")] = None,
-    ) -> Part:
+    ) -> DocumentPart:
         """Read a document, a part at a time. `parts` says how many it has."""
         with _as_tool_error():
             return library.locate(Citation(source=source, quote=quote)) if quote else library.read(source, part)

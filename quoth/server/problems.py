@@ -19,6 +19,7 @@ STATUSES = {
     "not_found": 404,
     "wrong_method": 405,
     "conflict": 409,
+    "cancelled": 409,
     "too_large": 413,
     "invalid_request": 422,
     "rate_limited": 429,
@@ -30,6 +31,7 @@ _SEND_JSON = "Send a JSON object in UTF-8, with the header Content-Type: applica
 _FRAMEWORK_FAULTS = {
     404: ("not_found", "There is no such route. /openapi.json lists them."),
     405: ("wrong_method", "This route takes another method. /openapi.json lists them."),
+    413: ("too_large", "The body is too large. Shorten it."),
 }
 _LONGEST_MESSAGE = 1_000
 

@@ -1,51 +1,41 @@
-"""The routes that need an owner. Each is a few lines over the graph, `Threads` or the `Library`."""
+"""The routes for asking, searching and reading. Each is a few lines over the graph or the index."""
 
 from pathlib import PurePath
 from typing import Annotated
-from urllib.parse import unquote
 
-from fastapi import APIRouter, Depends, Query, Request, Response
-from fastapi.responses import StreamingResponse
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi import APIRouter, Depends, Query, Response
+from fastapi.sse import EventSourceResponse
 
-from quoth.errors import QuothError
+from quoth.app import App
 from quoth.graph.compiled import QuothGraph
 from quoth.records import Citation, Result
-from quoth.server.bodies import Ask, Corpus, Fork
-from quoth.server.library import Hits, Library, Part
-from quoth.server.problems import Rejected
-from quoth.server.work import RunningTurn, WorkQueue
+from quoth.search import Hits, search_passages
+from quoth.server.access import Owner, admitted_owner
+from quoth.server.bodies import Ask, Corpus, Limit
+from quoth.server.contents import Contents, ContentsWatch
+from quoth.server.suggestions import Suggestions
+from quoth.server.viewing import DocumentView, Viewer
+from quoth.server.work import WorkQueue
+from quoth.storable import storable
 from quoth.storage.ids import ThreadKey, new_thread_id
-from quoth.storage.transcripts import Thread, ThreadSummary
-from quoth.threads.replay import ReplayStep
-from quoth.threads.threads import Threads
-from quoth.tracing.redact import storable
 
-_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
-
-
-async def _owner(request: Request, bearer: _Bearer) -> str:
-    return str(request.app.state.access.admit(bearer.credentials if bearer else None))
-
-
-Owner = Annotated[str, Depends(_owner)]
-Limit = Annotated[int, Query(ge=1, le=10_000)]
+Number = Annotated[int | None, Query(ge=1)]
 
 
 def question_routes(graph: QuothGraph, queue: WorkQueue) -> APIRouter:
-    """Asking, searching and reading."""
-    router = APIRouter(dependencies=[Depends(_owner)])
-    settings, library = graph.deps.settings, Library(graph.deps.searcher)
+    """Asking and searching."""
+    router = APIRouter(dependencies=[Depends(admitted_owner)])
+    settings, suggestions = graph.app.settings, Suggestions(graph.app)
 
     @router.post("/ask", response_model=Result, responses={200: {"content": {"text/event-stream": {}}}})
     async def ask(body: Ask, owner: Owner) -> Result | Response:
         """Run one turn. An answer and a refusal both have status 200, and are stored before they are sent."""
         key = ThreadKey.of(owner, body.thread_id or new_thread_id())
-        turn = RunningTurn(graph, queue, key, {"question": body.question, "options": body.options or {}})
+        turn = queue.ask(graph, key, {"question": body.question, "options": body.options or {}})
         if not body.stream:
             return await turn.result
         unbuffered = {"X-Accel-Buffering": "no"}  # or else nginx holds the events back
-        return StreamingResponse(await turn.server_sent_events(), headers=unbuffered, media_type="text/event-stream")
+        return EventSourceResponse(await turn.server_sent_events(), headers=unbuffered)
 
     @router.get("/search")
     async def search(
@@ -53,71 +43,46 @@ def question_routes(graph: QuothGraph, queue: WorkQueue) -> APIRouter:
         limit: Annotated[int, Query(ge=1, le=20)] = settings.passages,
     ) -> Hits:
         """Rank passages, with no planner and no thread."""
-        return await queue.submit(lambda: library.search(query, limit))
+        return await queue.submit(lambda: search_passages(graph.app.searcher, query, limit))
 
-    @router.get("/corpus")
-    def corpus(owner: Owner, limit: Limit = 100) -> Corpus:
-        """Name the corpus and its documents."""
-        sources, name = library.sources(), storable(PurePath(settings.corpus_key).name)
-        return Corpus(name=name, owner=owner, documents=len(sources), sources=sources[:limit])
-
-    @router.get("/source")
-    def read_source(source: str, part: Annotated[int, Query(ge=1)] = 1) -> Part:
-        """Read an indexed document, a part at a time."""
-        return library.read(source, part)
-
-    @router.post("/source")
-    def locate_citation(citation: Citation) -> Part:
-        """Give a citation, as a record has it; get the part of the document that holds the quote."""
-        return library.locate(citation)
+    @router.get("/suggestions")
+    async def suggest_questions() -> list[str]:
+        """Give a few questions, made from the corpus's headings, that quoth answers."""
+        return await queue.submit(suggestions.current)
 
     return router
 
 
-def thread_routes(graph: QuothGraph, queue: WorkQueue) -> APIRouter:
-    """An owner's threads on this corpus. The home may hold others, whose quotes are not this server's to give."""
-    router = APIRouter(prefix="/threads")
-    corpus = storable(graph.deps.settings.corpus_key)
+def document_routes(app: App, queue: WorkQueue) -> APIRouter:
+    """Listing and reading documents."""
+    router = APIRouter(dependencies=[Depends(admitted_owner)])
+    viewer, contents = Viewer(app.index), ContentsWatch(app.index)
 
-    def existing(thread_id: str, owner: Owner) -> ThreadKey:
-        try:
-            key = ThreadKey.of(owner, unquote(thread_id))
-        except QuothError as error:
-            raise Rejected("invalid_request", str(error)) from None
-        if graph.storage.transcripts.corpus_of(key) != corpus:
-            raise key.not_found()
-        return key
+    @router.get("/corpus")
+    def corpus(owner: Owner, limit: Limit = 100) -> Corpus:
+        """Name the corpus and its documents."""
+        app.index.refresh()
+        sources, name = app.index.sources(), storable(PurePath(app.settings.corpus_key).name)
+        return Corpus(name=name, owner=owner, documents=len(sources), sources=sources[:limit])
 
-    thread = Depends(existing)
+    @router.get("/library")
+    async def library() -> Contents:
+        """List every document, what was skipped and why, and how far indexing has come."""
+        return await contents.current()
 
-    @router.get("")
-    def list_threads(owner: Owner, limit: Limit = 100) -> list[ThreadSummary]:
-        """List the threads, last used first."""
-        return [summary for summary in Threads(graph, owner).list() if summary.corpus == corpus][:limit]
+    @router.get("/source")
+    def read_source(source: str, part: Number = None, page: Number = None) -> DocumentView:
+        """Read an indexed document, a part at a time."""
+        return viewer.view(source, None, part, page)
 
-    @router.get("/{thread_id}")
-    def show_thread(key: Annotated[ThreadKey, thread]) -> Thread:
-        """Give every finished turn, with its record."""
-        return Threads(graph, key.owner).show(key.thread_id)
+    @router.post("/source")
+    def locate_citation(citation: Citation, part: Number = None, page: Number = None) -> DocumentView:
+        """Give a citation, as a record has it; get the part of the document that holds the quote."""
+        return viewer.view(citation.source, citation, part, page)
 
-    @router.get("/{thread_id}/replay")
-    def replay_thread(
-        key: Annotated[ThreadKey, thread], turn: Annotated[int | None, Query(ge=1)] = None
-    ) -> list[ReplayStep]:
-        """Give what each node saw and decided, in one turn or in all. Nothing is run."""
-        return Threads(graph, key.owner).replay(key.thread_id, turn)
-
-    # These two wait for a turn that is running on the thread, so they take a place in the queue.
-
-    @router.post("/{thread_id}/fork", status_code=201)
-    async def fork_thread(key: Annotated[ThreadKey, thread], body: Fork | None = None) -> ThreadSummary:
-        """Copy a thread up to the end of a turn."""
-        fork = body or Fork()
-        return await queue.submit(lambda: Threads(graph, key.owner).fork(key.thread_id, fork.turn, fork.new_id))
-
-    @router.delete("/{thread_id}", status_code=204)
-    async def delete_thread(key: Annotated[ThreadKey, thread]) -> None:
-        """Erase a thread's checkpoints, transcript and episodes."""
-        await queue.submit(lambda: Threads(graph, key.owner).delete(key.thread_id))
+    @router.get("/source/page", response_class=Response, responses={200: {"content": {"image/png": {}}}})
+    async def draw_page(source: str, page: Annotated[int, Query(ge=1)] = 1) -> Response:
+        """Give a picture of a page of an indexed PDF."""
+        return Response(await queue.submit(lambda: viewer.page_picture(source, page)), media_type="image/png")
 
     return router

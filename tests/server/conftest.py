@@ -6,7 +6,8 @@ from contextlib import ExitStack, closing
 import pytest
 from langchain_core.tools import tool
 
-from quoth.graph.build import assemble
+from quoth.app import App
+from quoth.graph.compiled import compile_app
 from quoth.index.index import Index
 from quoth.models.encoders import Encoders
 from quoth.settings import Settings
@@ -32,17 +33,14 @@ def make_graph(encoders, sample_index, sample_corpus, tmp_path):
     with ExitStack() as stack:
 
         def make_graph(files=None, **given):
-            parts = {name: given.pop(name) for name in ("checkpointer", "model", "tools") if name in given}
+            parts = {name: given.pop(name) for name in ("model", "tools", "index", "vectors") if name in given}
             for name, content in (files or {}).items():
                 folder = given.setdefault("corpus", tmp_path / "docs")
-                folder.mkdir(exist_ok=True)
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
             settings = Settings(**{"corpus": sample_corpus, "home": tmp_path / "home", **given})
-            own = "corpus" in given
-            index = stack.enter_context(closing(Index(settings, encoders.embedder))) if own else sample_index
-            graph = assemble(settings, encoders, index, **parts)
-            stack.callback(graph.storage.close)
-            return graph
+            index = None if "corpus" in given else sample_index
+            return compile_app(stack.enter_context(App(settings, encoders=encoders, **{"index": index, **parts})))
 
         yield make_graph
 

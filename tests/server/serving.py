@@ -31,13 +31,13 @@ def events_of(response):
 
 
 @contextmanager
-def served(graph):
+def served(graph, port=0):
     """A client of the graph's application."""
     from quoth.server.app import create_app
     from quoth.server.listening import listen, server_for, url_of
 
     server = server_for(create_app(graph))
-    with listen("127.0.0.1", 0, graph.deps.settings) as listener, client_of(url_of(listener)) as client:
+    with listen("127.0.0.1", port, graph.app.settings) as listener, client_of(url_of(listener)) as client:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:

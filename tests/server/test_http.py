@@ -5,6 +5,7 @@ from urllib.parse import quote
 import pytest
 
 from quoth import Result
+from tests.server.documents import pdf_of
 from tests.server.serving import REFUND, TOKENS, bearer, events_of
 
 
@@ -43,6 +44,40 @@ def test_a_turn_is_finished_and_kept_when_its_client_hangs_up(serve, slow):
     assert "Rembrandt" in client.get("/threads/t").json()["transcript"][0]["result"]["answer"]
 
 
+def test_only_its_owner_cancels_a_turn_and_the_next_takes_its_place(serve, slow):
+    client, body = serve(api_tokens=TOKENS, **slow.settings), {"question": slow.question, "stream": True}
+    for owner, ending in (("bob", "result"), ("ann", "error")):
+        slow.entered.clear(), slow.released.clear()
+        with client.stream("POST", "/ask", json=body | {"thread_id": owner}, headers=bearer("ann")) as response:
+            assert slow.entered.wait(60)
+            assert client.get(f"/threads/{owner}", headers=bearer("ann")).json()["running"]
+            assert client.post(f"/threads/{owner}/cancel", headers=bearer(owner)).status_code == 204
+            slow.released.set()
+            *_, (name, last) = events_of(response)
+        assert name == ending
+    thread = client.get("/threads/ann", headers=bearer("ann")).json()
+    assert (last["code"], thread["running"], thread["open_question"]) == ("cancelled", False, slow.question)
+    again = client.post("/ask", json={"question": "What is 2 + 2?", "thread_id": "ann"}, headers=bearer("ann"))
+    assert again.json()["turn"] == 1
+
+
+def test_only_a_page_of_an_indexed_pdf_is_drawn(serve, tmp_path):
+    (tmp_path / "beside.pdf").write_bytes(pdf_of("Not for readers."))
+    client = serve({"a.md": "Kettles boil.", "b.pdf": pdf_of("One.", "Two."), "c.pdf": pdf_of("No.")}, exclude="c.pdf")
+    drawn = client.get("/source/page", params={"source": "b.pdf", "page": 2})
+    assert (drawn.headers["content-type"], drawn.content[:4]) == ("image/png", b"\x89PNG")
+    for name, page in [("b.pdf", 3), ("b.pdf", 10**30), ("a.md", 1), ("c.pdf", 1), ("../beside.pdf", 1)]:
+        assert client.get("/source/page", params={"source": name, "page": page}).status_code == 404
+
+
+def test_a_later_part_of_a_table_has_its_header_and_its_row_numbers(serve, monkeypatch):
+    monkeypatch.setattr("quoth.server.parts.PART_CHARS", 40)
+    client = serve({"a.csv": "Pot,Cups\n" + "".join(f"Pot {n},{n}\n" for n in range(2, 12))})
+    header, first, *_ = client.get("/source", params={"source": "a.csv", "part": 2}).json()["blocks"]
+    assert (header["header"], header["cells"], header["row"]) == (True, ["Pot", "Cups"], 1)
+    assert first["row"] == int(first["cells"][1]) > 2
+
+
 @pytest.mark.parametrize("name", ["plain", "a/b c/replay", "größe 100%25?#"])
 def test_a_thread_is_shown_replayed_forked_and_deleted(serve, name):
     client, path = serve(), f"/threads/{quote(name, safe='')}"
@@ -62,7 +97,14 @@ def test_a_thread_is_shown_replayed_forked_and_deleted(serve, name):
 def test_the_token_decides_the_owner(serve):
     client = serve(api_tokens=TOKENS)
     client.post("/ask", json={"question": "What is 6 * 7?", "thread_id": "t"}, headers=bearer("ann"))
-    for method, path in [("GET", ""), ("GET", "/replay"), ("POST", "/fork"), ("DELETE", "")]:
+    for method, path in [
+        ("GET", ""),
+        ("GET", "/replay"),
+        ("GET", "/export"),
+        ("DELETE", "/marks/1"),
+        ("POST", "/fork"),
+        ("DELETE", ""),
+    ]:
         assert client.request(method, f"/threads/t{path}", headers=bearer("bob")).status_code == 404
     assert client.get("/threads", headers=bearer("bob")).json() == []
     assert client.post("/ask", json={"question": REFUND, "owner": "ann"}, headers=bearer("bob")).status_code == 422

@@ -1,13 +1,14 @@
 """Who gets in, and how much they may ask."""
 
 import socket
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from quoth.cli.main import main
 from quoth.settings import Settings
-from tests.server.serving import REFUND, TOKENS, bearer
+from tests.server.serving import REFUND, TOKENS, bearer, client_of, served
 
 pytest.importorskip("fastapi", reason="the 'serve' extra is not installed")
 
@@ -38,7 +39,7 @@ def test_every_route_but_health_needs_a_token(serve):
     paths = client.get("/openapi.json").json()["paths"]
     for headers in ({}, {"Authorization": "Bearer wrong"}, {"Authorization": "Bearer größe".encode()}):
         statuses = {
-            (method, path): client.request(method, path.format(thread_id="t"), headers=headers).status_code
+            (method, path): client.request(method, path.format(thread_id="t", turn=1), headers=headers).status_code
             for path, methods in paths.items()
             for method in methods
         }
@@ -52,6 +53,21 @@ def test_a_large_body_is_refused_with_or_without_its_length(serve):
     with socket.create_connection(("127.0.0.1", client.base_url.port), timeout=60) as connection:
         connection.sendall(b"POST /ask HTTP/1.1\r\nHost: localhost\r\nContent-Length: 999999999\r\n\r\n")
         assert connection.recv(100).startswith(b"HTTP/1.1 413")  # with none of the body sent
+
+
+def test_a_stalled_client_does_not_keep_the_server_up_but_a_running_turn_is_answered(make_graph, slow, monkeypatch):
+    monkeypatch.setattr("quoth.server.listening._GRACE_SECONDS", 0.3)
+    with socket.socket() as stalled, ThreadPoolExecutor(1) as pool:
+        with served(make_graph(**slow.settings)) as client:
+            stalled.connect(("127.0.0.1", client.base_url.port))
+            stalled.sendall(b'POST /ask HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n{"question"')
+            other = client_of(client.base_url)
+            running = pool.submit(other.post, "/ask", json={"question": slow.question})
+            assert slow.entered.wait(60)
+            threading.Timer(1, slow.released.set).start()  # well after the server was told to stop
+        assert stalled.recv(100) == b""
+        assert "Rembrandt" in running.result().json()["answer"]
+        other.close()
 
 
 def test_each_owner_has_a_rate_of_their_own(serve):

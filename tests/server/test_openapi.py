@@ -16,8 +16,11 @@ CONFIG = """
 values = ["known"]
 [dictionaries.sources]
 values = ["overview.md"]
+[dictionaries.turns]
+values = [1]
 [parameters]
 "path.thread_id" = { dictionary = "threads", probability = 0.5 }
+"path.turn" = { dictionary = "turns", probability = 0.5 }
 "query.source" = { dictionary = "sources", probability = 0.5 }
 """
 
@@ -32,4 +35,4 @@ def test_no_request_gives_a_server_error_or_an_undescribed_reply(serve, tmp_path
     run = subprocess.run([*command, *options, *token], cwd=tmp_path, capture_output=True, text=True)
     print(run.stdout, run.stderr)
     assert run.returncode == 0
-    assert "Tested: 11" in run.stdout
+    assert "Tested: 19" in run.stdout
