@@ -1,46 +1,62 @@
 // The HTTP API. Addresses are relative, so the page also works under a proxy's prefix.
 
 import { byId } from "./dom.js";
+import { ERRORS } from "./wording.js";
 
-const UNREACHABLE = "The server did not answer. Check that quoth serve is running, then try again.";
 let signingIn = null;
+
+/** A request that failed. Its message is for the user, and its code is the API's, or "unreachable". */
+export class ApiError extends Error {
+  constructor(code) {
+    super(ERRORS[code] ?? ERRORS.other);
+    this.code = code;
+  }
+}
+
+function unreachable() {
+  throw new ApiError("unreachable");
+}
 
 export const threadPath = (id) => `threads/${encodeURIComponent(id)}`;
 
+export const withQuery = (path, given) =>
+  `${path}?${new URLSearchParams(Object.entries(given).filter(([, value]) => value != null))}`;
+
 export async function call(method, path, body) {
   const response = await send(method, path, body);
-  return response.status === 204 ? null : response.json();
+  return response.status === 204 ? null : response.json().catch(unreachable);
 }
 
+export const fetchFile = async (path) => (await send("GET", path)).blob().catch(unreachable);
+
 /** Run a turn. `onNode` gets each node's event as it ends, and the record is returned. */
-export async function ask(question, threadId, onNode) {
-  const response = await send("POST", "ask", { question, thread_id: threadId, stream: true });
+export async function streamTurn(body, onNode) {
+  const response = await send("POST", "ask", { ...body, stream: true });
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unread = "";
   for (;;) {
-    const { value, done } = await reader.read().catch(() => ({ done: true }));
-    if (done) throw new Error(UNREACHABLE);
+    const { value, done } = await reader.read().catch(unreachable);
+    if (done) unreachable();
     const events = (unread + value).split("\n\n");
     unread = events.pop();
     for (const event of events) {
-      const [, name, data] = event.match(/^event: (\w+)\ndata: (.*)$/s);
+      const [, name, data] = event.match(/^event: (\w+)\ndata: (.*)$/s) ?? [];
       if (name === "result") return JSON.parse(data);
-      if (name === "error") throw new Error(JSON.parse(data).message);
-      onNode(JSON.parse(data));
+      if (name === "error") throw new ApiError(JSON.parse(data).code);
+      if (name === "node") onNode(JSON.parse(data));
     }
   }
 }
 
 async function send(method, path, body) {
   for (;;) {
+    await signingIn;
     const token = sessionStorage.getItem("token");
     const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
-    const response = await fetch(path, { method, headers, body: body && JSON.stringify(body) }).catch(() => {
-      throw new Error(UNREACHABLE);
-    });
+    const response = await fetch(path, { method, headers, body: body && JSON.stringify(body) }).catch(unreachable);
     if (response.ok) return response;
-    if (response.status !== 401) throw new Error((await response.json().catch(() => ({}))).message ?? UNREACHABLE);
-    if (token === sessionStorage.getItem("token")) await (signingIn ??= signIn(Boolean(token)));
+    if (response.status !== 401) throw new ApiError((await response.json().catch(unreachable)).code);
+    if (token === sessionStorage.getItem("token")) signingIn ??= signIn(Boolean(token));
   }
 }
 

@@ -1,129 +1,105 @@
-// Which thread is open, and what the controls do. The thread's id is kept in the address, after the #.
+// Joins the fixed controls to the actions and the state to the views, and keeps the state current.
 
-import { ask, call, threadPath } from "./api.js";
-import { byId, counted, element, latestOnly, reporting, showView } from "./dom.js";
-import { clearSource, leaveSource, openDocument } from "./source.js";
-import { clearSteps, followTurn, showTurn } from "./steps.js";
-import { finishedTurn, waitingTurn } from "./turn.js";
+import { ask, closePane, exportMarks, exportThread, focusOpener, oneColumn, openThread, otherTabs } from "./actions.js";
+import { drawConversation } from "./conversation.js";
+import { byId, say } from "./dom.js";
+import { drawLibrary } from "./library.js";
+import { catchUp, loadLibrary, loadPlace, loadSteps, loadThread, loadThreads } from "./loading.js";
+import { drawSource } from "./source.js";
+import { askedHere, enter, isAnswering, onUpdate, setPlace, state, update } from "./state.js";
+import { drawSteps } from "./steps.js";
+import { drawThreads } from "./threads.js";
+import { ERRORS } from "./wording.js";
 
-const NAMED_DOCUMENTS = 12;
-const beginOpening = latestOnly();
-const beginListing = latestOnly();
-let stillOpen = beginOpening();
+const EAGER_POLL = 1500; // milliseconds, while something is awaited
+const IDLE_POLL = 8000;
 
-const openThreadId = () => new URLSearchParams(location.hash.slice(1)).get("thread");
-const addressOf = (id) => (id ? `#${new URLSearchParams({ thread: id })}` : "#");
-
-async function describeCorpus() {
-  const { name, owner, documents, sources } = await call("GET", `corpus?limit=${NAMED_DOCUMENTS}`);
-  byId("corpus").textContent = [name, counted(documents, "document"), owner !== "local" && owner].filter(Boolean).join(" · ");
-  const named = sources.map((source) => element("button", { class: "outlined", click: () => openDocument(source) }, source));
-  const more = documents > sources.length ? [`and ${(documents - sources.length).toLocaleString("en")} more`] : [];
-  byId("documents").replaceChildren(...[...named, ...more].map((item) => element("li", {}, item)));
+function drawFrame({ place, side, problem, unreachable, toast, thread }) {
+  const paneOpen = Boolean(place.source || place.turn);
+  const view = place.view === "proof" && !paneOpen ? "conversation" : place.view;
+  Object.assign(document.body.dataset, { view, side });
+  document.title = thread?.title ? `${thread.title} · quoth` : "quoth";
+  byId("proof").hidden = !paneOpen;
+  const current = oneColumn.matches && view !== "side" ? view : side;
+  for (const tab of byId("views").children) tab.setAttribute("aria-current", tab.dataset.view === current);
+  say("problem", unreachable ? ERRORS.unreachable : problem);
+  byId("toast").textContent = toast;
 }
 
-async function listThreads() {
-  const current = beginListing();
-  const threads = await call("GET", "threads");
-  if (current()) byId("thread-list").replaceChildren(...threads.map(threadRow));
+function showView(name) {
+  if (name !== "conversation") update({ side: name });
+  if (oneColumn.matches) setPlace({ view: name === "conversation" ? name : "side" });
+  if (name === "library") loadLibrary();
 }
 
-function threadRow({ thread_id: id, title, turns, forked_from: forked, updated_at: updated }) {
-  const day = new Date(updated).toLocaleDateString(undefined, { day: "numeric", month: "short" });
-  const link = element(
-    "a",
-    { href: addressOf(id), "aria-current": id === openThreadId(), click: () => showView("conversation") },
-    element("span", { dir: "auto" }, title || id),
-    element("small", { class: "muted" }, [counted(turns, "turn"), forked && "fork", day].filter(Boolean).join(" · ")),
-  );
-  const remove = element("button", { "aria-label": `Delete ${title || id}`, click: () => deleteThread(id) }, "×");
-  return element("li", {}, link, remove);
-}
-
-async function openThread() {
-  const current = (stillOpen = beginOpening());
-  const id = openThreadId();
-  byId("turns").replaceChildren();
-  byId("welcome").hidden = Boolean(id);
-  clearSteps();
-  clearSource();
-  showView("conversation");
-  byId("question").focus();
-  const [thread] = await Promise.all([id && call("GET", threadPath(id)), listThreads()]);
-  if (!current() || !thread?.transcript.length) return;
-  byId("turns").prepend(...thread.transcript.map(({ question, result }) => turnOf(id, question, result)));
-  byId("turns").lastChild.scrollIntoView();
-  await showTurn(id, thread.transcript.at(-1).turn);
-}
-
-function turnOf(id, question, result) {
-  return finishedTurn(question, result, {
-    Replay: () => {
-      showView("proof");
-      return showTurn(id, result.turn, { paced: true });
-    },
-    Fork: async () => {
-      const fork = await call("POST", `${threadPath(id)}/fork`, { turn: result.turn });
-      location.hash = addressOf(fork.thread_id);
-    },
-  });
-}
-
-async function deleteThread(id) {
-  if (!confirm("Delete this thread? It cannot be brought back.")) return;
-  await call("DELETE", threadPath(id));
-  if (id === openThreadId()) location.hash = "";
-  else await listThreads();
-}
-
-async function askQuestion(event) {
+function submit(event) {
   event.preventDefault();
   const box = byId("question");
-  const question = box.value.trim();
-  if (!question || byId("send").disabled) return;
-  const [current, waiting, onNode] = [stillOpen, waitingTurn(question), followTurn(question)];
-  byId("welcome").hidden = byId("send").disabled = true;
-  byId("turns").append(waiting);
-  waiting.scrollIntoView();
+  if (!box.value.trim() || isAnswering()) return;
+  ask(box.value.trim());
   box.value = "";
   box.focus();
-  let result;
-  try {
-    result = await ask(question, openThreadId(), onNode);
-  } catch (error) {
-    waiting.remove();
-    box.value ||= question; // so that it need not be typed again
-    throw error;
-  } finally {
-    byId("send").disabled = false;
-  }
-  if (!current()) return listThreads();
-  history.replaceState(null, "", addressOf(result.thread_id));
-  const turn = turnOf(result.thread_id, question, result);
-  waiting.replaceWith(turn);
-  turn.scrollIntoView();
-  await Promise.all([showTurn(result.thread_id, result.turn), listThreads()]);
 }
 
-byId("ask").onsubmit = reporting(askQuestion);
-byId("question").onkeydown = (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-  event.preventDefault();
-  byId("ask").requestSubmit();
-};
-byId("new-thread").onclick = reporting(() => {
-  history.pushState(null, "", "#");
-  return openThread();
-});
-for (const button of byId("views").children) button.onclick = () => showView(button.dataset.view);
-addEventListener("hashchange", reporting(openThread));
-addEventListener("keydown", (event) => {
-  if (byId("sign-in").open || event.ctrlKey || event.metaKey) return;
-  if (event.key === "Escape" && byId("proof").contains(event.target)) leaveSource();
-  if (event.key === "/" && event.target !== byId("question")) {
+function chooseOption({ target: { id, value } }) {
+  const { [id]: _, ...others } = state.options;
+  update({ options: value ? { ...others, [id]: value } : others });
+}
+
+function listThreads(changes) {
+  update({ threads: { ...state.threads, ...changes } });
+  loadThreads();
+}
+
+function onKey(event) {
+  if (document.querySelector("dialog[open]") || event.ctrlKey || event.metaKey) return;
+  if (event.key === "Escape" && byId("proof").contains(event.target)) closePane();
+  if (event.key === "/" && !event.target.matches("textarea, input[type=search], select")) {
     event.preventDefault();
     showView("conversation");
     byId("question").focus();
   }
-});
-reporting(() => Promise.all([describeCorpus(), openThread()]))();
+}
+
+function goBackOrForward() {
+  const inPane = byId("proof").contains(document.activeElement);
+  enter();
+  if (inPane && !byId("proof").checkVisibility()) focusOpener();
+  loadPlace();
+}
+
+async function poll() {
+  if (!document.hidden) await Promise.all([catchUp(), loadLibrary()]);
+  const awaited = askedHere().some(({ status }) => status === "awaited") || state.thread?.running;
+  setTimeout(poll, awaited || state.unreachable || state.library?.indexing ? EAGER_POLL : IDLE_POLL);
+}
+
+for (const view of [drawFrame, drawThreads, drawLibrary, drawConversation, drawSteps, drawSource]) onUpdate(view);
+for (const tab of byId("views").children) tab.onclick = () => showView(tab.dataset.view);
+byId("browse").onclick = () => (showView("library"), byId("document-filter").focus());
+byId("new-thread").onclick = () => openThread(null);
+byId("thread-search").oninput = ({ target }) => listThreads({ query: target.value, pages: 1 });
+byId("more-threads").onclick = () => listThreads({ pages: state.threads.pages + 1 });
+byId("export-marks").onclick = exportMarks;
+byId("export-thread").onclick = exportThread;
+byId("document-filter").oninput = ({ target }) => update({ filter: { words: target.value, pages: 1 } });
+byId("more-documents").onclick = () => update({ filter: { ...state.filter, pages: state.filter.pages + 1 } });
+byId("ask").onsubmit = submit;
+byId("question").onkeydown = (event) => event.key === "Enter" && !event.shiftKey && !event.isComposing ? submit(event) : undefined;
+byId("length").onchange = byId("strictness").onchange = chooseOption;
+byId("plain").onclick = () => update({ plain: !state.plain });
+byId("zoom").onclick = () => update({ zoomed: !state.zoomed });
+byId("close-pane").onclick = closePane;
+byId("steps-summary").onclick = (event) => {
+  event.preventDefault();
+  update({ stepsOpen: !state.stepsOpen });
+  loadSteps();
+};
+addEventListener("keydown", onKey);
+addEventListener("popstate", goBackOrForward);
+document.addEventListener("visibilitychange", () => document.hidden || (catchUp(), loadLibrary()));
+otherTabs.onmessage = () => (loadThreads(), loadThread());
+oneColumn.onchange = () => update();
+
+update();
+loadPlace().then(poll);

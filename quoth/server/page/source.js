@@ -1,84 +1,82 @@
-// The source pane: a part of a document, as text, with the quote marked.
+// The source pane: which document is open, what must be said of it, and its pages.
 
-import { call } from "./api.js";
-import { byId, element, latestOnly, reporting, showView } from "./dom.js";
+import { ask, turnTo } from "./actions.js";
+import { formatted, pagePicture, plainLines } from "./document.js";
+import { button, byId, draw, element, fileName, say } from "./dom.js";
+import { state } from "./state.js";
 
-const begin = latestOnly();
-let opener = null;
+export function drawSource() {
+  const { source } = state.place;
+  byId("source").hidden = !source;
+  say("source-title", source ? fileName(source.name) : "How this was worked out");
+  byId("source-title").title = source?.name ?? "";
+  // While a page is turned, the last one stays. Another citation's highlight never does.
+  const subject = (wanted) => JSON.stringify([wanted?.name, wanted?.citation]);
+  const shown = source && subject(state.document?.wanted) === subject(source) ? state.document : null;
+  const view = shown?.view;
+  const hasLooks = Boolean(shown?.picture || view?.blocks);
+  const asPicture = Boolean(shown?.picture) && !state.plain;
+  byId("plain").hidden = !hasLooks;
+  byId("plain").setAttribute("aria-pressed", state.plain);
+  byId("zoom").hidden = !asPicture;
+  byId("zoom").setAttribute("aria-pressed", state.zoomed);
+  byId("document").className = asPicture ? `pictured${state.zoomed ? " zoomed" : ""}` : "";
+  drawPager(shown, asPicture);
+  const question = state.thread?.transcript.find(({ turn }) => turn === state.place.turn)?.question;
+  const note = shown && noteOf(shown, asPicture);
+  draw(byId("source-note"), note && [{ ...note, question }, noteBox]);
 
-/** Where a person would look. */
-export function placeOf({ kind, source, lines, page, heading }) {
-  if (kind === "tool") return heading ? `${source}: ${heading}` : source;
-  if (lines) return `${source}:${lines[0] === lines[1] ? lines[0] : lines.join("-")}`;
-  if (page) return `${source}, page ${page}`;
-  return heading ? `${source}, ${heading}` : source;
+  const looks = hasLooks && !state.plain;
+  const content = shown ? [[shown, looks, state.zoomed, state.stepsOpen], () => contentOf(shown, looks)] : [null, () => element("p", { class: "muted padded" }, "Opening…")];
+  if (draw(byId("document"), content) && shown) scrollToQuote();
 }
 
-export async function openCitation(citation) {
-  const current = begin();
-  const quoteAlone = { source: citation.source, text: citation.quote, highlight: [0, Infinity] };
-  if (citation.kind === "tool") return show(quoteAlone, toolNote(citation));
-  try {
-    const part = await call("POST", "source", citation);
-    if (current()) show(part, part.highlight ? [] : ["The document has changed, and no longer has this quote."]);
-  } catch (error) {
-    if (current()) show(quoteAlone, [`Only the quote can be shown. ${error.message}`]);
-  }
+function contentOf({ wanted, view, picture, page }, looks) {
+  if (!view) return element("blockquote", { class: "padded", dir: "auto" }, wanted.citation?.quote);
+  if (!looks) return plainLines(view);
+  return picture ? pagePicture(view, picture, page, scrollToQuote) : formatted(view);
 }
 
-export async function openDocument(source, part = 1) {
-  const current = begin();
-  const found = await call("GET", `source?${new URLSearchParams({ source, part })}`);
-  if (current()) show(found, []);
-}
-
-/** Go back to whatever opened the pane. */
-export function leaveSource() {
-  showView("conversation");
-  (opener?.isConnected ? opener : byId("question")).focus();
-}
-
-export function clearSource() {
-  begin();
-  byId("source-title").textContent = "Source";
-  byId("source-place").textContent = "";
-  for (const id of ["source-note", "earlier", "later"]) byId(id).hidden = true;
-  byId("document").replaceChildren(element("p", { class: "muted" }, "Choose a citation to see it in its document."));
-}
-
-function toolNote({ source, heading, url }) {
-  const link = /^https?:\/\//i.test(url) && element("a", { href: url, target: "_blank", rel: "noreferrer" }, url);
-  return [`This came from the tool ${source}${heading ? ` (${heading})` : ""}, not from a document. `, link || ""];
-}
-
-function show(part, note) {
-  if (!byId("source").contains(document.activeElement)) opener = document.activeElement;
-  byId("source-title").textContent = part.source;
-  const position = part.parts > 1 ? `part ${part.part} of ${part.parts}` : "";
-  byId("source-place").textContent = part.page ? `page ${part.page}` : position;
-  byId("source-note").replaceChildren(...note);
-  byId("source-note").hidden = !note.length;
-  for (const [id, number] of [["earlier", part.part - 1], ["later", part.part + 1]]) {
-    byId(id).hidden = !(number >= 1 && number <= part.parts);
-    byId(id).onclick = reporting(() => openDocument(part.source, number));
-  }
+function scrollToQuote() {
   const pane = byId("document");
-  pane.replaceChildren(...linesOf(part));
-  showView("proof");
-  pane.focus({ preventScroll: true });
-  const mark = pane.querySelector("mark");
-  pane.scrollTop = mark ? mark.offsetTop - pane.clientHeight / 3 : 0;
+  const target = pane.querySelector("mark, .marked, .box") ?? pane.querySelector(".cited");
+  pane.scrollTo(0, 0);
+  if (!target) return;
+  const [frame, quote] = [pane.getBoundingClientRect(), target.getBoundingClientRect()];
+  const inSight = quote.top - frame.top < pane.clientHeight * 0.7;
+  pane.scrollTo(state.zoomed ? quote.left - frame.left - 24 : 0, inSight ? 0 : quote.top - frame.top - pane.clientHeight / 3);
 }
 
-function linesOf({ text, first_line: firstLine, highlight }) {
-  let [start, end] = highlight ?? [0, 0];
-  return text.replace(/\n$/, "").split("\n").map((line, number) => {
-    const characters = Array.from(line); // the server counts code points, and JavaScript's strings do not
-    const [from, to] = [Math.max(start, 0), Math.max(end, 0)];
-    const [before, marked, after] = [[0, from], [from, to], [to]].map((ends) => characters.slice(...ends).join(""));
-    start -= characters.length + 1;
-    end -= characters.length + 1;
-    const words = element("span", { dir: "auto" }, before, marked && element("mark", {}, marked), after);
-    return element("div", { class: "line", ...(firstLine && { "data-line": firstLine + number }) }, words);
-  });
+function drawPager(shown, asPicture) {
+  const view = shown?.view;
+  const [unit, at, count] = asPicture ? ["page", shown.page, view.pages] : ["part", view?.part, view?.parts];
+  byId("pager").hidden = !(count > 1);
+  if (!view) return;
+  byId("source-place").textContent = !asPicture && view.page ? `page ${view.page}` : `${unit} ${at} of ${count}`;
+  for (const [id, number] of [["earlier", at - 1], ["later", at + 1]]) {
+    const exists = number >= 1 && number <= count;
+    byId(id).setAttribute("aria-disabled", !exists); // a disabled button would drop the focus
+    byId(id).onclick = () => exists && turnTo({ [unit]: number });
+  }
+}
+
+function noteOf({ wanted: { citation }, view, error }, asPicture) {
+  if (citation?.kind === "tool") return { text: `This came from ${citation.source}, not from your documents.`, url: citation.url };
+  const quoted = citation ? " This is what was quoted at the time:" : "";
+  if (error?.code === "not_found") return { text: `This document is no longer in the library.${quoted}`, outdated: true };
+  if (error) return { text: `The document could not be opened. ${error.message}` };
+  if (view.changed) return { text: "This document has changed, and no longer says what was quoted here.", outdated: true };
+  if (asPicture && citation && !view.boxes.length) return { text: "The quote cannot be marked on this picture. Plain text shows it." };
+  if (view.moved_to == null) return null;
+  return { text: `This document has changed: the quote now stands ${view.moved_to ? `under “${view.moved_to}”` : "elsewhere"}.` };
+}
+
+function noteBox({ text, url, outdated, question }) {
+  const again = () => (ask(question), byId("question").focus());
+  return element(
+    "div",
+    { class: outdated ? "note outdated" : "note" },
+    element("p", {}, text, " ", /^https?:\/\//i.test(url) && element("a", { href: url, target: "_blank", rel: "noreferrer" }, url)),
+    outdated && question && button("ask again", { class: "outlined", click: again }, "Ask again"),
+  );
 }

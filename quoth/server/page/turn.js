@@ -1,71 +1,96 @@
-// One turn of the conversation, drawn from its record.
+// One finished turn, drawn from its record.
 
-import { counted, duration, element } from "./dom.js";
-import { openCitation, placeOf } from "./source.js";
+import { copy, forkThread, mark, openSource, showSteps } from "./actions.js";
+import { button, element } from "./dom.js";
+import { outcomeOf, refusalText, warningText } from "./wording.js";
 
-export function waitingTurn(question) {
-  return turnWith(question, element("p", { class: "reply muted waiting" }, "Reading the documents…"));
-}
+const UNMARKABLE = ["blocked", "invalid_input"];
 
-/** `actions` has a function for each button under the reply, by its label. */
-export function finishedTurn(question, result, actions) {
-  const buttons = Object.entries(actions).map(([label, click]) => element("button", { click }, label));
-  const reply = element(
-    "div",
-    { class: `reply ${result.status}` },
-    result.status === "answered" ? answered(result) : refused(result),
-    result.warnings.map(({ message }) => element("p", { class: "warning" }, message)),
-    element("footer", {}, element("span", { class: "muted" }, factsOf(result)), buttons),
-  );
-  return turnWith(question, reply);
-}
-
-function turnWith(question, reply) {
+export function turnWith(question, reply) {
   return element("article", {}, element("h2", { class: "question", dir: "auto" }, question), reply);
 }
 
-function answered(result) {
-  return [
-    result.needs_human_review && element("p", { class: "badge" }, "Check this against its source"),
-    element("p", { class: "answer", dir: "auto" }, withMarkers(result)),
-    ...result.citations.map((citation, at) => citationButton(citation, at + 1)),
-  ];
+export function finishedTurn(turn) {
+  const { result } = turn;
+  const [outcome, words] = outcomeOf(result);
+  const answered = result.status === "answered";
+  const confidence = answered && element("span", { class: "muted" }, `${Math.round(result.confidence * 100)}% sure`);
+  const warnings = result.warnings.filter(({ code }) => outcome !== "sure" || code !== "skipped_files").map(warningText).filter(Boolean);
+  const reply = element(
+    "div",
+    { class: `reply ${outcome}` },
+    element("header", {}, element("p", { class: "badge" }, words), confidence),
+    answered ? element("p", { class: "answer", dir: "auto" }, withMarkers(turn)) : element("p", {}, refusalText(result)),
+    !answered && turn.references.length > 0 && element("h3", {}, "Nearest passages"),
+    turn.references.map((reference, at) => referenceRow(turn, reference, at)),
+    warnings.map((text) => element("p", { class: "warning" }, text)),
+    footer(turn),
+  );
+  return turnWith(turn.question, reply);
 }
 
-function refused({ reason, answer, nearest }) {
-  return [
-    element("p", { class: "badge" }, `Refused: ${reason.replaceAll("_", " ")}`),
-    element("p", {}, answer),
-    nearest.length > 0 && element("h3", {}, "Nearest passages"),
-    ...nearest.map((citation) => citationButton(citation)),
-  ];
-}
-
-function withMarkers({ answer, citations, style }) {
+function withMarkers({ turn, references, result: { answer, style } }) {
   // A quote's own marker ends its line. Any other [2] in it is the document's text.
-  const pieces = answer.split(style === "quoted" ? /( ?\[\d+\])$/m : /( ?\[\d+\])/);
+  const pieces = answer.split(style === "quoted" ? /((?: \[\d+\])+)$/m : /( ?\[\d+\])/);
   return pieces.map((piece, at) => {
-    const number = at % 2 && piece.replace(/\D/g, "");
-    const citation = citations[number - 1];
-    if (!citation) return piece;
-    const click = () => openCitation(citation);
-    const marker = element("button", { class: "marker", "aria-label": `Citation ${number}`, click }, number);
-    return element("span", { class: "unbroken" }, "\u00a0", marker);
+    // They are numbered afresh, since a table's header has a number in the record but is not shown.
+    const numbers = (at % 2 ? piece.match(/\d+/g) : []).map((n) => 1 + references.findIndex(({ number }) => number === +n));
+    if (!numbers.length || numbers.includes(0)) return piece;
+    return numbers.map((number) => {
+      const { citation } = references[number - 1];
+      const click = () => openSource(citation.source, citation, turn);
+      const marker = button(`marker ${turn} ${at} ${number}`, { class: "marker", "aria-label": `Citation ${number}`, click }, String(number));
+      return element("span", { class: "unbroken" }, "\u00a0", marker);
+    });
   });
 }
 
-function citationButton(citation, number) {
-  return element(
-    "button",
-    { class: "citation", click: () => openCitation(citation) },
-    number && element("span", { class: "marker" }, String(number)),
-    element("span", { class: "place" }, placeOf(citation)),
-    citation.kind === "tool" && element("span", { class: "badge" }, "not from your documents"),
-    !number && element("span", { class: "quote", dir: "auto" }, citation.quote),
+function referenceRow(turn, { number, place, heading, citation }, at) {
+  const open = button(
+    `citation ${turn.turn} ${at}`,
+    { class: "citation", title: place, click: () => openSource(citation.source, citation, turn.turn) },
+    number && element("span", { class: "marker" }, String(at + 1)),
+    element(
+      "span",
+      { class: "where" },
+      heading && element("span", { class: "heading clipped", dir: "auto" }, heading.replaceAll(" > ", " › ")),
+      element("span", { class: "place" }, placeInTwo(citation, place)),
+      citation.kind === "tool" && element("span", { class: "outside" }, "not from your documents"),
+      !number && element("span", { class: "quote", dir: "auto" }, citation.preview ?? citation.quote),
+    ),
   );
+  const picked = turn.mark?.nearest === at + 1;
+  const click = () => mark(turn.turn, picked ? null : { verdict: "wrong", nearest: at + 1 });
+  const pick = !number && button(`pick ${turn.turn} ${at}`, { class: "pick", "aria-pressed": picked, click }, "This was the answer");
+  return element("div", { class: "reference" }, open, pick);
 }
 
-function factsOf({ status, confidence, seconds, model_calls: calls }) {
-  const sureness = status === "answered" && `confidence ${confidence.toFixed(2)}`;
-  return [sureness, calls && counted(calls, "model call"), duration(seconds)].filter(Boolean).join(" · ");
+/** Only the file's name is cut short if it is long, so that its page or line still shows. */
+function placeInTwo({ source }, place) {
+  const name = place.startsWith(source) ? source : place;
+  const rest = place.slice(name.length).replace(/^:(\d+)-/, ", lines $1–").replace(/^:/, ", line ");
+  return [name, rest].map((text) => element("span", { class: "clipped" }, text));
+}
+
+function footer({ turn, result, text, mark: marked }) {
+  const action = (label, title, click) => button(`${label} ${turn}`, { title, click }, label);
+  const verdict = (label, chosen) => {
+    const pressed = marked?.verdict === chosen;
+    const click = () => mark(turn, pressed ? null : { verdict: chosen });
+    return button(`${label} ${turn}`, { class: chosen, "aria-pressed": pressed, click }, label);
+  };
+  const markable = result.status !== "error" && !UNMARKABLE.includes(result.reason);
+  return element(
+    "footer",
+    {},
+    markable && element("span", { role: "group", "aria-label": "Was this right?" }, verdict("Right", "right"), verdict("Wrong", "wrong")),
+    element(
+      "span",
+      {},
+      result.status === "answered" && action("Copy", "Copy the answer with its sources", () => copy(text)),
+      action("Replay", "See how this was worked out", () => showSteps(turn)),
+      // The second click of a double click may land on the copy's own button.
+      action("Fork", "Go on from here in a copy of this thread", (event) => event.detail < 2 && forkThread(turn)),
+    ),
+  );
 }

@@ -1,0 +1,82 @@
+// Everything that the page knows. Actions change it through `update`, and views only read it.
+
+const NOWHERE = { threadId: null, view: "conversation", source: null, turn: null };
+
+const remembered = (storage, name, otherwise) => JSON.parse(storage.getItem(name)) ?? otherwise;
+
+export const state = {
+  // Where the user is. It is kept in the browser's history, so Back and a reload work.
+  // `view` is the pane that a narrow screen shows, `source` is {name, citation, part, page}, `turn` is whose it is.
+  place: placeInHistory(),
+
+  // What the server last said.
+  corpus: null,
+  library: null,
+  suggestions: [],
+  threads: { list: [], more: false, query: "", pages: 1, loaded: false },
+  thread: null, // the open one
+  missing: false, // the open thread is not on the server
+  document: null, // {wanted, view, picture, error}
+  steps: null, // {turn, list, shown}
+  unreachable: false,
+
+  // Questions of this tab that are in no transcript yet: {key, threadId, question, after, at, status, error, events}.
+  // After a reload their streams are gone, so they are "awaited": only the thread can tell what became of them.
+  asked: remembered(sessionStorage, "asked", []).map((asked) =>
+    asked.status === "running" ? { ...asked, status: "awaited" } : asked,
+  ),
+
+  // What the user chose.
+  options: remembered(localStorage, "options", {}),
+  files: remembered(sessionStorage, "files", []),
+  side: "threads",
+  filter: { words: "", pages: 1 },
+  plain: false,
+  zoomed: false,
+  stepsOpen: false,
+
+  busy: [], // the actions under way that must not run twice
+  problem: "",
+  toast: "",
+};
+
+const views = [];
+
+export const onUpdate = (view) => views.push(view);
+
+export function update(changes = {}) {
+  Object.assign(state, changes);
+  if (changes.asked) sessionStorage.setItem("asked", JSON.stringify(state.asked.map((a) => ({ ...a, events: [] }))));
+  if (changes.files) sessionStorage.setItem("files", JSON.stringify(state.files));
+  if (changes.options) localStorage.setItem("options", JSON.stringify(state.options));
+  for (const view of views) view(state);
+}
+
+/** Move to another place. With `replace`, Back skips the one that is left. */
+export function setPlace(changes, { replace = false } = {}) {
+  const place = { ...state.place, ...changes };
+  const same = JSON.stringify(place) === JSON.stringify(state.place);
+  history[replace || same ? "replaceState" : "pushState"](place, "", addressOf(place.threadId));
+  enter(place);
+}
+
+/** Take up a place, dropping what belonged to another thread. */
+export function enter(place = placeInHistory()) {
+  const left = place.threadId !== state.place.threadId && { thread: null, missing: false, steps: null };
+  update({ place, ...left });
+}
+
+export const threadPlace = (threadId) => ({ ...NOWHERE, threadId });
+
+export const addressOf = (threadId) => (threadId ? `#${new URLSearchParams({ thread: threadId })}` : "#");
+
+export const askedHere = () => state.asked.filter((asked) => asked.threadId === state.place.threadId);
+
+export const isUnderWay = (asked) => ["running", "awaited"].includes(asked.status);
+
+export const isAnswering = () => askedHere().some(isUnderWay);
+
+function placeInHistory() {
+  const threadId = new URLSearchParams(location.hash.slice(1)).get("thread");
+  return history.state?.threadId === threadId ? history.state : { ...NOWHERE, threadId };
+}

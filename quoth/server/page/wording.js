@@ -1,0 +1,55 @@
+// The API's messages are for whoever runs quoth, and name commands and settings. These are for whoever reads the page.
+
+export const ERRORS = {
+  unreachable: "quoth is not answering. The page will catch up by itself when it is back.",
+  not_found: "That is no longer there. It may have been deleted.",
+  too_large: "That is too long to send. Shorten it and try again.",
+  rate_limited: "That was a lot of requests at once. Wait a moment and try again.",
+  busy: "quoth is busy with other questions. Try again in a moment.",
+  unavailable: "quoth cannot reach its storage just now. Try again in a moment.",
+  conflict: "quoth cannot do that as it is set up. If the library is empty, it needs some documents.",
+  other: "Something went wrong. Try again, and tell whoever runs quoth if it goes on.",
+};
+
+const MODEL_FAILED = "The language model did not give a usable reply. Try again in a moment.";
+const REFUSALS = {
+  no_evidence: "Try other words, or look in the library for a document that covers it.",
+  not_answered: "Read the nearest passages, or ask in other words.",
+  budget: "That took too many steps. Ask a narrower question.",
+  repeated_call: "The search went round in circles. Ask in other words.",
+  tool_failed: "A tool that this needed did not work. Try again in a moment.",
+  timeout: MODEL_FAILED,
+  model_unavailable: MODEL_FAILED,
+  invalid_output: MODEL_FAILED,
+};
+const NOT_FOUND = ["no_evidence", "not_answered"];
+
+const WARNINGS = {
+  partial_index: "The documents were still being indexed, so something may have been missed.",
+  skipped_files: "Some files could not be read in full. The library lists them.",
+  language: "These documents are mostly not in English, so answers may be less exact.",
+  no_chat_model: "This is quoted, since no language model is set up to write.",
+  index_rebuilt: "",
+  part_unanswered: "", // the answer says so itself
+};
+
+const OPERATORS_WORDS = /\bquoth [a-z]+|QUOTH_|--[a-z]|[a-z]_[a-z]/;
+
+/** The sentences of a message that name no command, flag or setting. */
+export const forReaders = (message) =>
+  message.split(/(?<=[.!?])\s+/).filter((sentence) => !OPERATORS_WORDS.test(sentence)).join(" ");
+
+export const warningText = ({ code, message }) =>
+  WARNINGS[code] ?? (code === "sources_disagree" ? message : forReaders(message));
+
+export function refusalText({ reason, answer }) {
+  if (reason === "invalid_input") return answer.replace(/, or raise \w+\.$/, ".");
+  return (NOT_FOUND.includes(reason) && forReaders(answer)) || REFUSALS[reason] || answer;
+}
+
+/** How a reply looks at a glance: its class, and the words over it. */
+export function outcomeOf({ status, reason, warnings, needs_human_review: doubtful }) {
+  if (status !== "answered") return ["refused", NOT_FOUND.includes(reason) ? "No answer found" : "Not answered"];
+  if (warnings.some(({ code }) => code === "sources_disagree")) return ["disagree", "The sources disagree"];
+  return doubtful ? ["probable", "This may be it: check the source"] : ["sure", "Answer"];
+}
