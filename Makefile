@@ -31,5 +31,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable '.[dev,serve,mcp,postgres]'
+	$(BIN)/pip install --quiet --editable '.[dev,serve,mcp,ocr,postgres]'
 	@touch $@ .venv/installed

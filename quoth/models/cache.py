@@ -2,20 +2,24 @@
 
 import json
 import shutil
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
-from filelock import FileLock
 
 from quoth.errors import QuothError
+from quoth.locks import file_lock
 from quoth.models.catalogue import Model
 from quoth.models.download import WEIGHTS, fingerprint, hub_files, local_files
 from quoth.models.network import Network
 from quoth.progress import Progress
 from quoth.settings import Settings
 
-BUILD_FORMAT = 1
+if TYPE_CHECKING:
+    from onnx import ModelProto
+
+BUILD_FORMAT = 2
 PROBES = (
     ("When does the museum open?", "The museum opens at nine on weekdays, and an hour later on Sundays."),
     ("How deep is the lake?", "Bread keeps longer in a linen bag than in the refrigerator."),
@@ -35,8 +39,8 @@ def load_network(model: Model, settings: Settings, progress: Progress, threads: 
     if network := _open(folder, model, threads):
         return network
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / "build.lock"):
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with file_lock(folder.with_name(f"{folder.name}.lock"), f"the model {model.name}"):
             if network := _open(folder, model, threads):  # another process built it while we waited
                 return network
             files = local_files(model, settings.models_dir) if settings.models_dir else hub_files(model, progress)
@@ -47,43 +51,67 @@ def load_network(model: Model, settings: Settings, progress: Progress, threads: 
         raise QuothError(
             f"Cannot keep the models in {folder.parent}: {error.strerror}. Set QUOTH_CACHE_DIR to a writable folder."
         ) from None
-    return Network(folder / "model.onnx", folder / "tokenizer.json", model.window, threads)
+    return Network(folder, model.window, threads)
 
 
 def _open(folder: Path, model: Model, threads: int) -> Network | None:
     try:
-        return Network(folder / "model.onnx", folder / "tokenizer.json", model.window, threads)
+        return Network(folder, model.window, threads)
     except Exception:  # neither library gives its errors a class of their own
         return None
 
 
 def _build(model: Model, files: dict[str, Path], folder: Path) -> None:
+    """Build in a folder apart, so that no other process opens half a model."""
     from safetensors import SafetensorError
-    from safetensors.numpy import load_file
 
+    partial = folder.with_name(f"{folder.name}.partial")
+    partial.mkdir(exist_ok=True)
+    shutil.copyfile(files["tokenizer.json"], partial / "tokenizer.json")
     try:
         config = json.loads(files["config.json"].read_text(encoding="utf-8-sig"))
-        graph = _quickest_sound_graph(model, config, load_file(files[WEIGHTS]), files["tokenizer.json"])
+        (_build_judge if model.head == "judge" else _build_encoder)(model, config, files[WEIGHTS], partial)
     except (SafetensorError, ValueError, KeyError) as error:
         place = files[WEIGHTS].parent
         raise QuothError(f"The files in {place} are damaged ({error}). Remove them and fetch them again.") from None
-    shutil.copyfile(files["tokenizer.json"], folder / "tokenizer.json")
-    (folder / "model.partial").write_bytes(graph)
-    (folder / "model.partial").replace(folder / "model.onnx")
+    shutil.rmtree(folder, ignore_errors=True)
+    partial.replace(folder)
 
 
-def _quickest_sound_graph(model: Model, config: dict[str, Any], weights: dict[str, Any], tokenizer: Path) -> bytes:
-    """8-bit kernels can overflow on x86 processors without VNNI; 7-bit weights cannot."""
-    from quoth.models.onnx_graph import build_onnx
+def _build_judge(model: Model, config: dict[str, Any], checkpoint: Path, folder: Path) -> None:
+    from safetensors import safe_open
+    from tokenizers import Tokenizer
 
-    def probe(graph: bytes) -> np.ndarray:
-        network = Network(graph, tokenizer, model.window)
+    from quoth.models.t5_graph import build_t5
+
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    yes_and_no = [tokenizer.encode(word).ids[0] for word in ("yes", "no")]
+    with safe_open(checkpoint, "numpy") as weights:
+        _write(folder, lambda values: build_t5(config, weights.get_tensor, yes_and_no, model.window, values))
+
+
+def _build_encoder(model: Model, config: dict[str, Any], checkpoint: Path, folder: Path) -> None:
+    """The quickest sound graph. 8-bit kernels can overflow on x86 processors without VNNI; 7-bit weights cannot."""
+    from safetensors.numpy import load_file
+
+    from quoth.models.bert_graph import build_bert
+
+    weights = load_file(checkpoint)
+
+    def probe(bits: int) -> np.ndarray:
+        _write(folder, lambda values: build_bert(config, weights, model.head, bits, values))
+        network = Network(folder, model.window)
         return np.concatenate([network.run(network.pair_windows(*pair)[0]).ravel() for pair in PROBES])
 
-    exact = build_onnx(config, weights, model.head, bits=32).SerializeToString()
-    expected = probe(exact)
-    for bits in (8, 7):
-        graph: bytes = build_onnx(config, weights, model.head, bits).SerializeToString()
-        if np.linalg.norm(probe(graph) - expected) <= LARGEST_PROBE_ERROR * np.linalg.norm(expected):
-            return graph
-    return bytes(exact)
+    expected = probe(32)
+    if not any(
+        np.linalg.norm(probe(bits) - expected) <= LARGEST_PROBE_ERROR * np.linalg.norm(expected) for bits in (8, 7)
+    ):
+        probe(32)
+
+
+def _write(folder: Path, build: "Callable[[BinaryIO], ModelProto]") -> None:
+    from quoth.models.onnx_builder import VALUES
+
+    with (folder / VALUES).open("wb") as values:
+        (folder / "model.onnx").write_bytes(build(values).SerializeToString())

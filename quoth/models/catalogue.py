@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Head = Literal["embed", "rerank", "read"]
+Head = Literal["embed", "rerank", "read", "judge"]
 
 
 @dataclass(frozen=True)
 class Model:
-    """A BERT-shaped model on the Hugging Face hub."""
+    """A model on the Hugging Face hub."""
 
     name: str
+    revision: str  # pinned, so that every machine has the same weights
     head: Head
     window: int  # tokens in one run; a longer text is read in several windows
 
@@ -26,18 +27,33 @@ class ModelSet:
 
     embedder: Model
     reranker: Model
-    reader: Model | None
+    reader: Model | None = None
+    judge: Model | None = None
 
 
 MODELS = {
     "english": ModelSet(
-        embedder=Model("sentence-transformers/all-MiniLM-L6-v2", "embed", window=256),
-        reranker=Model("cross-encoder/ms-marco-MiniLM-L6-v2", "rerank", window=384),
-        reader=Model("deepset/tinyroberta-squad2", "read", window=384),
+        embedder=Model(
+            "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", "embed", window=256
+        ),
+        reranker=Model(
+            "cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a", "rerank", window=384
+        ),
+        reader=Model("deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf", "read", window=384),
+        judge=Model("google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2", "judge", window=512),
     ),
     "multilingual": ModelSet(
-        embedder=Model("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "embed", window=128),
-        reranker=Model("cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", "rerank", window=384),
-        reader=None,
+        embedder=Model(
+            "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+            "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+            "embed",
+            window=128,
+        ),
+        reranker=Model(
+            "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+            "1427fd652930e4ba29e8149678df786c240d8825",
+            "rerank",
+            window=384,
+        ),
     ),
 }

@@ -24,9 +24,9 @@ class Window:
 class Network:
     """Cuts text into windows that fit the model, so that nothing is dropped unseen, and runs them."""
 
-    def __init__(self, model: Path | bytes, tokenizer: Path, window: int, threads: int = 1) -> None:
+    def __init__(self, folder: Path, window: int, threads: int = 1) -> None:
         self._window = window
-        self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         # Some tokenizer files ask for padding and for truncation at 128 tokens.
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
@@ -45,7 +45,7 @@ class Network:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         # Spinning threads gain little on an idle machine and stall a busy one.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, providers=["CPUExecutionProvider"])
 
     def windows(self, text: str) -> list[Window]:
         """A text alone."""
@@ -67,6 +67,12 @@ class Network:
                 tail = [*ids[part], *self._closing]
                 windows.append(Window(head + tail, [0] * len(head) + [1] * len(tail), len(head), offsets[part]))
         return windows
+
+    def run_prompt(self, text: str, instruction: str) -> float:
+        """The judge's output for a text and what is asked of it. If they do not fit, the text's end is cut."""
+        shown, asked = (self._tokenizer.encode(each, add_special_tokens=False).ids for each in (text, instruction))
+        asked = [*asked[-self._window // 2 :], *self._closing]
+        return float(self._session.run(None, {"ids": _row(shown[: self._window - len(asked)] + asked)})[0].item())
 
     def run(self, window: Window) -> Vectors:
         """The model's output for one window."""

@@ -50,8 +50,25 @@ class Reader(Protocol):
         ...
 
 
+class Judge(Protocol):
+    """Follows an instruction about a text, as far as saying yes or no."""
+
+    def ask(self, text: str, instruction: str) -> float:
+        """The log-odds of "yes". The instruction follows the text, and asks a yes-or-no question."""
+        ...
+
+
 class Readers(Protocol):
-    """The models that read a candidate. Either may be missing."""
+    """The models that read a candidate. There are none beyond English."""
 
     @property
     def reader(self) -> Reader | None: ...
+
+    @property
+    def judge(self) -> Judge | None:
+        """Loads it. None if it is switched off, or cannot be had."""
+        ...
+
+    def warnings(self) -> list[dict[str, str]]:
+        """What a user should know about a model that could not be had."""
+        ...

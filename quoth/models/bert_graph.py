@@ -5,43 +5,37 @@ activations are quantised per run, a text's score never depends on what it was b
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
+from onnx import ModelProto
 
 from quoth.models.catalogue import Head
-
-Weights = Mapping[str, NDArray[Any]]
-FUSED = "com.microsoft"
+from quoth.models.onnx_builder import FUSED, GraphBuilder
 
 
-def build_onnx(config: Mapping[str, Any], weights: Weights, head: Head, bits: int) -> ModelProto:
-    """The model with its head. `bits` is 8 or 7 for quantised weights, or 32 for the original ones."""
-    graph = _Graph(config, weights, bits)
+def build_bert(
+    config: Mapping[str, Any], weights: Mapping[str, NDArray[Any]], head: Head, bits: int, values: BinaryIO
+) -> ModelProto:
+    """The model with its head."""
+    graph = _Bert(config, weights, bits, values)
     hidden = graph.embeddings()
     last = config["num_hidden_layers"] - 1
     for number in range(last + 1):
         # The reranker's head reads the first token alone, so its last layer can skip all the others.
         hidden = graph.layer(hidden, f"encoder.layer.{number}", first_token_only=head == "rerank" and number == last)
     output = {"embed": graph.mean, "rerank": graph.relevance, "read": graph.span_logits}[head](hidden)
-    inputs = [helper.make_tensor_value_info(name, TensorProto.INT64, [1, "tokens"]) for name in ("ids", "types")]
-    outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
-    return helper.make_model(
-        helper.make_graph(graph.nodes, head, inputs, outputs, graph.constants),
-        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)],
-        ir_version=9,
-    )
+    return graph.finish(("ids", "types"), output)
 
 
-class _Graph:
-    def __init__(self, config: Mapping[str, Any], weights: Weights, bits: int) -> None:
+class _Bert(GraphBuilder):
+    def __init__(
+        self, config: Mapping[str, Any], weights: Mapping[str, NDArray[Any]], bits: int, values: BinaryIO
+    ) -> None:
+        super().__init__(bits, values)
         self.config = config
         self.weights = {name.removeprefix("bert.").removeprefix("roberta."): value for name, value in weights.items()}
-        self.bits = bits
-        self.nodes: list[NodeProto] = []
-        self.constants: list[TensorProto] = []
 
     def embeddings(self) -> str:
         positions = self.weights["embeddings.position_embeddings.weight"]
@@ -49,9 +43,7 @@ class _Graph:
         if "roberta" in self.config["model_type"]:
             # RoBERTa counts positions from 2, and has one token type for both texts.
             positions, types = positions[2:], np.repeat(types, 2, axis=0)
-        # The word table is most of a small model's size, and loses nothing that matters at half precision.
-        table = self.constant(self.weights["embeddings.word_embeddings.weight"].astype(np.float16))
-        words = self.op("Cast", self.op("Gather", table, "ids"), to=TensorProto.FLOAT)
+        words = self.look_up_words(self.weights["embeddings.word_embeddings.weight"])
         placed = self.op("Slice", self.constant(positions), self.ints(0), self.op("Shape", "ids", start=1))
         typed = self.op("Add", self.op("Gather", self.constant(types), "types"), placed)
         return self.add_and_normalise(words, typed, "embeddings.LayerNorm")
@@ -82,33 +74,13 @@ class _Graph:
         return self.exact_dense(hidden, "qa_outputs")
 
     def dense(self, hidden: str, name: str) -> str:
-        if self.bits == 32:
-            return self.exact_dense(hidden, name)
-        matrix = self.weights[f"{name}.weight"].T
-        scale = np.maximum(np.abs(matrix).max(axis=0), 1e-12) / (2 ** (self.bits - 1) - 1)  # one for each channel
-        quantised = self.constant(np.rint(matrix / scale).astype(np.int8))
-        bias = self.constant(self.weights[f"{name}.bias"])
-        return self.op("DynamicQuantizeMatMul", hidden, quantised, self.constant(scale), "", bias, domain=FUSED)
+        return self.product(hidden, self.weights[f"{name}.weight"].T, self.weights[f"{name}.bias"])
 
     def exact_dense(self, hidden: str, name: str) -> str:
-        product = self.op("MatMul", hidden, self.constant(self.weights[f"{name}.weight"].T))
-        return self.op("Add", product, self.constant(self.weights[f"{name}.bias"]))
+        return self.exact_product(hidden, self.weights[f"{name}.weight"].T, self.weights[f"{name}.bias"])
 
     def add_and_normalise(self, hidden: str, skip: str, name: str) -> str:
         gain, bias = (self.constant(self.weights[f"{name}.{part}"]) for part in ("weight", "bias"))
         # Two operators on purpose: the fused SkipLayerNormalization is several times slower on a CPU.
         summed = self.op("Add", hidden, skip)
         return self.op("LayerNormalization", summed, gain, bias, epsilon=self.config["layer_norm_eps"])
-
-    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
-        output = f"{kind}_{len(self.nodes)}"
-        self.nodes.append(helper.make_node(kind, inputs, [output], **attributes))
-        return output
-
-    def constant(self, value: NDArray[Any]) -> str:
-        name = f"constant_{len(self.constants)}"
-        self.constants.append(numpy_helper.from_array(np.ascontiguousarray(value), name))
-        return name
-
-    def ints(self, *values: int) -> str:
-        return self.constant(np.array(values, dtype=np.int64))
