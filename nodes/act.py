@@ -1,5 +1,7 @@
 """act: run one read-only tool."""
 
+from typing import Any
+
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
 from quoth.nodes.turn import append_trace, history, offered_tools
@@ -10,7 +12,7 @@ from quoth.tools.step import Step
 def act(state: State, deps: Deps) -> Update:
     """Make the chosen call, unless it has been made already. An error is a result too."""
     decision = state["decision"]
-    assert decision is not None
+    assert decision is not None and decision["action"] == "tool"
     tool, arguments = decision["tool"], decision["arguments"]
     step: Step
     if position_of(tool, arguments, state["steps"]) is not None:
@@ -19,11 +21,19 @@ def act(state: State, deps: Deps) -> Update:
         with deps.tracer.tool(tool, arguments):
             step = deps.toolbox.run(tool, arguments, offered_tools(state, deps), _own_words(state, deps))
     step["by"] = decision["by"]
+    if (planned := _planned(state)) not in (None, {"tool": tool, "arguments": arguments}):
+        step["planned"] = planned or {}  # so that the planner takes this result, and does not make its own call too
     receipt = {key: step[key] for key in ("tool", "arguments", "output", "failed")}
     return {
         "steps": [*state["steps"], step],
         "trace": append_trace(state, "act", f"{tool}: {step['output']}", **receipt),
     }
+
+
+def _planned(state: State) -> dict[str, Any] | None:
+    """The call as the planner chose it, before anyone could edit it at an interrupt."""
+    detail = state["trace"][-1]["detail"] if state["trace"] and state["trace"][-1]["node"] == "plan" else {}
+    return {"tool": detail["tool"], "arguments": detail["arguments"]} if "tool" in detail else None
 
 
 def _own_words(state: State, deps: Deps) -> str | None:

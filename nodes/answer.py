@@ -9,19 +9,19 @@ from quoth.judging.confidence import SURE
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
 from quoth.nodes.turn import append_trace, ended
-from quoth.planners.contract import Decision
+from quoth.planners.contract import Answer
 from quoth.questions.guards import screen
 from quoth.records import notice
 from quoth.tools.calculator import as_text
 
 # An answer with one of these warnings is marked for review, whatever its confidence.
-DOUBTS = ("part_unanswered", "stripped_citation", "unsourced", "model_overruled")
+DOUBTS = ("part_unanswered", "stripped_citation", "unsourced", "model_overruled", "sources_disagree")
 
 
 def answer(state: State, deps: Deps) -> Update:
     """Build the record from the decision. A planner only points, so it cannot add a word to a quote."""
     decision = state["decision"]
-    assert decision is not None
+    assert decision is not None and decision["action"] == "answer"
     quoted, stripped = _copy(decision, state)
     steps = [step for at, step in enumerate(state["steps"]) if at in decision.get("results", []) and "value" in step]
     computed = [{"expression": step["arguments"]["expression"], "value": step["value"]} for step in steps]
@@ -31,6 +31,7 @@ def answer(state: State, deps: Deps) -> Update:
         return {"reason": "not_answered", "trace": append_trace(state, "answer", "nothing chosen survives the checks")}
 
     warnings = [*state["warnings"], *decision.get("warnings", []), *_cautions(quoted, stripped, own_words)]
+    warnings += _reading_cautions(decision, state)
     sums = [f"{each['expression']} = {as_text(each['value'])}" for each in computed]
     quotes = {number: excerpt.plain for number, excerpt in enumerate(quoted, 1) if excerpt.plain}
     text = "\n".join(filter(None, [own_words, *sums, *(f"{plain} [{number}]" for number, plain in quotes.items())]))
@@ -67,10 +68,11 @@ def answer(state: State, deps: Deps) -> Update:
     return ended(state, record, deps)
 
 
-def _copy(decision: Decision, state: State) -> tuple[list[Excerpt], bool]:
+def _copy(decision: Answer, state: State) -> tuple[list[Excerpt], bool]:
     """The chosen text, each piece once, and whether a choice pointed at nothing."""
     chosen: dict[int, list[int]] = defaultdict(list)
     cells: dict[int, list[int]] = defaultdict(list)
+    labels: dict[int, list[str]] = defaultdict(list)
     stripped = False
     for pick in decision.get("picks", []):
         position = pick["evidence"]
@@ -80,9 +82,13 @@ def _copy(decision: Decision, state: State) -> tuple[list[Excerpt], bool]:
         if real:
             chosen[position] += real
             cells[position] += pick.get("cells", [])
+            labels[position] += [pick["label"]] if "label" in pick else []
     distinct: dict[object, Excerpt] = {}
     for position, sentences in chosen.items():
+        label = ", ".join(dict.fromkeys(labels[position]))
         for excerpt in excerpts(_showing(state["evidence"][position]["passage"], cells[position]), sentences):
+            if label and excerpt.plain:
+                excerpt, label = excerpt._replace(plain=f"{label}: {excerpt.plain}"), ""
             distinct.setdefault(excerpt.plain or (excerpt.citation.source, excerpt.citation.quote), excerpt)
     return list(distinct.values()), stripped
 
@@ -107,4 +113,18 @@ def _cautions(quoted: list[Excerpt], stripped: bool, own_words: str) -> list[dic
     tools = {excerpt.citation.source for excerpt in quoted if excerpt.citation.kind == "tool"} - {"list_documents"}
     if tools:
         cautions.append(notice("outside_source", f"This quotes {', '.join(sorted(tools))}, not your documents."))
+    return cautions
+
+
+def _reading_cautions(decision: Answer, state: State) -> list[dict[str, str]]:
+    """Warn of quotes that may differ from what a person sees on the page."""
+    positions = {pick["evidence"] for pick in decision.get("picks", [])}
+    passages = [item["passage"] for at, item in enumerate(state["evidence"]) if at in positions]
+    cautions = []
+    if scans := sorted({passage["source"] for passage in passages if passage.get("ocr")}):
+        message = f"The text of {', '.join(scans)} was recognised from a picture. Check figures against the page."
+        cautions.append(notice("recognised_text", message))
+    if marred := sorted({passage["source"] for passage in passages if passage.get("unread")}):
+        message = f"Part of the quoted passage in {', '.join(marred)} could not be read, and is marked in brackets."
+        cautions.append(notice("unread_part", message))
     return cautions

@@ -2,7 +2,7 @@
 
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
-from quoth.nodes.turn import append_trace, history, offered_tools
+from quoth.nodes.turn import append_trace, history, offered_tools, queries_of
 from quoth.planners.contract import Decision, Situation
 from quoth.questions.guards import screen
 from quoth.settings import Options
@@ -14,9 +14,8 @@ def plan(state: State, deps: Deps) -> Update:
     """Choose a tool call, an answer or a refusal."""
     situation = Situation(
         question=screen(state["question"]) or "",
-        queries=state["queries"],
+        queries=queries_of(state, deps),
         options=Options.model_validate(state["choices"]),
-        scope=state["scope"],
         conversation=history(state, deps),
         evidence=state["evidence"],
         steps=state["steps"],
@@ -25,16 +24,17 @@ def plan(state: State, deps: Deps) -> Update:
     decision = deps.planner.decide(situation)
     if decision["action"] == "tool" and not situation.tools:
         why = f"it wants {decision['tool']}, but the tools are withdrawn"
-        decision = {**decision, "action": "refuse", "reason": state["stopped"] or "budget", "why": why}
-    elif state["stopped"] and decision["by"] == "chat-model" and decision.get("reason") in NOTHING_FOUND:
-        decision["reason"] = state["stopped"]  # it might have found an answer, had it been let go on
-    evidence = [*state["evidence"], *decision.pop("neighbours", [])]
+        reason, calls = state["stopped"] or "budget", decision.get("calls", [])
+        decision = {"action": "refuse", "by": decision["by"], "why": why, "reason": reason, "calls": calls}
+    refusal = decision if decision["action"] == "refuse" else None
+    if refusal and state["stopped"] and refusal["by"] == "chat-model" and refusal["reason"] in NOTHING_FOUND:
+        refusal["reason"] = state["stopped"]  # it might have found an answer, had it been let go on
     return {
         "decision": decision,
-        "evidence": evidence,
+        "evidence": [*state["evidence"], *(decision.pop("neighbours", []) if decision["action"] == "answer" else [])],
         "decided_by": decision["by"],
-        "reason": decision.get("reason"),
-        "message": decision.get("message", ""),
+        "reason": refusal["reason"] if refusal else None,
+        "message": refusal.get("message", "") if refusal else "",
         "model_calls": state["model_calls"] + len(decision.get("calls", [])),
         "trace": append_trace(state, "plan", f"{decision['action']}: {decision['why']}", **_facts(decision)),
     }

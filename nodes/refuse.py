@@ -8,7 +8,7 @@ from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
 from quoth.nodes.turn import append_trace, ended
 from quoth.records import Reason
-from quoth.retrieval.evidence import best_score
+from quoth.retrieval.evidence import relevance
 
 NEAREST = 3
 PREVIEW_CHARS = 300
@@ -30,13 +30,16 @@ EXPLANATIONS: dict[Reason, str] = {
 def refuse(state: State, deps: Deps) -> Update:
     """End the turn with a reason, and show what came closest."""
     reason = state["reason"] or "not_answered"
-    nearest = sorted(state["evidence"], key=best_score, reverse=True)[:NEAREST]
+    nearest = sorted(state["evidence"], key=relevance, reverse=True)[:NEAREST]
+    if reason == "no_evidence" and nearest:
+        reason = "not_answered"  # "I found nothing" would be untrue above a list of related passages
     record: Update = {
         "status": "refused",
         "reason": reason,
         "answer": state["message"] or EXPLANATIONS[reason],
         "citations": [],
         "nearest": [_previewed(item["passage"]) for item in nearest],
+        "warnings": [*state["warnings"], *(state["decision"].get("warnings", []) if state["decision"] else [])],
         "confidence": 0.0,
         "needs_human_review": True,
         "trace": append_trace(state, "refuse", reason),

@@ -5,13 +5,18 @@ from pydantic import ValidationError
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
 from quoth.nodes.turn import append_trace, blank_turn, history
+from quoth.questions.files import files_under
 from quoth.questions.guards import screen
+from quoth.questions.parse import parse
+from quoth.questions.query import Query
 from quoth.records import Reason
-from quoth.retrieval.evidence import Evidence, best_score
+from quoth.retrieval.evidence import Evidence, best_score, is_relevant
 from quoth.retrieval.gathering import gather
-from quoth.retrieval.ranking import is_relevant
+from quoth.retrieval.look_up import has_term
 from quoth.settings import Options
 from quoth.settings.model import explain
+
+PATHS = "Give its path from the corpus folder."
 
 
 def retrieve(state: State, deps: Deps) -> Update:
@@ -30,24 +35,44 @@ def retrieve(state: State, deps: Deps) -> Update:
         return _turned_away(turn, "blocked")
 
     warnings = deps.searcher.index.refresh().warnings()
-    gathered = gather(question, history(state, deps), deps.searcher, search=options.retrieval == "prefix")
+    index, earlier = deps.searcher.index, history(state, deps)
+    chosen = {name: files_under(name, index.sources()) for name in options.files}
+    if unknown := [name for name, files in chosen.items() if not files]:
+        return _turned_away(turn, "invalid_input", f"No indexed file or folder is called '{unknown[0]}'. {PATHS}")
+    files = list(dict.fromkeys(file for files in chosen.values() for file in files))
+    typed = parse(question, index, files, earlier[-1]["value"] if earlier else None)
+    queries, found = gather(typed, earlier, deps.searcher, search=options.retrieval == "prefix")
+    terms = [query.subject for query in queries if query.wants == "look-up"]
+    evidence = [
+        item
+        for item in found
+        if queries[0].files or is_relevant(item) or any(has_term(item["passage"], term) for term in terms)
+    ]
     turn.update(
         {
             "choices": options.model_dump(mode="json"),
-            "queries": gathered.queries,
-            "scope": gathered.scope,
-            "evidence": gathered.evidence,
+            "queries": [query.text for query in queries],
+            "parsed": [query.as_json() for query in queries],
+            "scope": list(queries[0].files),
+            "evidence": evidence,
             "warnings": warnings,
         }
     )
-    relevant = [item for item in gathered.evidence if gathered.scope or is_relevant(item)]
-    detail = {"queries": gathered.queries, "passages": [_summary(item) for item in gathered.evidence]}
+    detail = {"queries": turn["queries"], "passages": [_summary(item) for item in found]}
     other_ways = options.retrieval != "prefix" or any(map(deps.planner.can_use, deps.toolbox.added))
-    if not (relevant or gathered.needs_no_evidence or other_ways):
-        trace = append_trace(turn, "retrieve", "no relevant passage", **detail)
-        return {**turn, "reason": "no_evidence", "message": gathered.advice, "trace": trace}
-    decision = f"{len(relevant)} relevant of {len(gathered.evidence)} passages" if relevant else "needs no evidence"
-    return {**turn, "evidence": relevant, "trace": append_trace(turn, "retrieve", decision, **detail)}
+    if not (evidence or other_ways or any(map(_may_need_no_evidence, queries))):
+        return {
+            **turn,
+            "reason": "no_evidence",
+            "trace": append_trace(turn, "retrieve", "no relevant passage", **detail),
+        }
+    decision = f"{len(evidence)} relevant of {len(found)} passages" if evidence else "needs no evidence"
+    return {**turn, "trace": append_trace(turn, "retrieve", decision, **detail)}
+
+
+def _may_need_no_evidence(query: Query) -> bool:
+    """Whether a skill may answer from the index itself, as for a changelog's newest entry."""
+    return not query.needs_search or query.when == "latest" or query.wants == "overview"
 
 
 def _input_fault(state: State, deps: Deps) -> str | None:

@@ -7,13 +7,16 @@ from langchain_core.tools import BaseTool
 
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
-from quoth.questions.conversation import Exchange
+from quoth.questions.conversation import Bookmark, Exchange
+from quoth.questions.parse import parse
+from quoth.questions.query import Query
 from quoth.records import NodeName
 from quoth.tables.amounts import only_figure
 from quoth.tools.corpus import CORPUS_TOOLS
 
 BLOCKED_PLACEHOLDER = "[a blocked message]"
 REMEMBERED_CHARS = 600  # of an answer, in the conversation; the transcript has it whole
+FORGOTTEN = ("background", "files")  # of a query; they hold for one turn
 
 
 def blank_turn() -> Update:
@@ -58,6 +61,14 @@ def offered_tools(state: State, deps: Deps) -> dict[str, BaseTool]:
     return {name: tool for name, tool in deps.toolbox.tools.items() if name not in withheld}
 
 
+def queries_of(state: State, deps: Deps) -> list[Query]:
+    """The turn's queries. They are parsed again if the state has only their text, or someone has changed that."""
+    stored = [Query.from_json(each) for each in state.get("parsed", [])]
+    if [query.text for query in stored] == state["queries"]:
+        return stored
+    return [query for text in state["queries"] for query in parse(text, deps.searcher.index, state["scope"])]
+
+
 def ended(state: State, record: Update, deps: Deps) -> Update:
     """The record, with the turn added to the conversation and its input cleared."""
     blocked = state["reason"] == "blocked"
@@ -73,6 +84,10 @@ def ended(state: State, record: Update, deps: Deps) -> Update:
     }
     if any(citation["kind"] == "tool" for citation in cited):
         exchange["quoted_tool"] = True
+    if state.get("parsed"):
+        exchange["parsed"] = {name: value for name, value in state["parsed"][-1].items() if name not in FORGOTTEN}
+    if record["status"] == "answered" and (bookmark := _bookmark(state, record)):
+        exchange["bookmark"] = bookmark
     if not blocked and state["thread_id"]:
         thread, status = state["thread_id"], exchange["status"]
         deps.memory.note_episode(state["owner"], thread, state["turn"], question, status, exchange["sources"])
@@ -85,12 +100,28 @@ def history(state: State, deps: Deps) -> list[Exchange]:
     return state.get("conversation", [])[-deps.settings.history_turns :] if deps.settings.history_turns else []
 
 
+def _bookmark(state: State, record: Update) -> Bookmark | None:
+    """The end of the first unbroken run of passages that was quoted."""
+    decision, mark = state["decision"], None
+    for pick in decision.get("picks", []) if decision and decision["action"] == "answer" else []:
+        if not (0 <= pick["evidence"] < len(state["evidence"]) and pick["sentences"]):
+            continue
+        passage = state["evidence"][pick["evidence"]]["passage"]
+        under_heading = passage["position"] < 0  # then its first sentence is the heading
+        position = -1 - passage["position"] if under_heading else passage["position"]
+        if passage.get("tool") or (mark and (passage["source"], position) != (mark["source"], mark["position"] + 1)):
+            break
+        sentence = max(pick["sentences"]) - under_heading
+        mark = Bookmark(source=passage["source"], position=position, sentence=sentence, confidence=record["confidence"])
+    return mark
+
+
 def _value_given(state: State, record: Update) -> int | float | None:
     """What "that" would mean in a sum: the last result, the cell that was asked for, or the only figure quoted."""
     if computed := record.get("computed"):
         value: int | float = computed[-1]["value"]
         return value
-    if record["status"] != "answered" or not state["decision"]:
+    if record["status"] != "answered" or not state["decision"] or state["decision"]["action"] != "answer":
         return None
     figure = state["decision"].get("figure")
     return only_figure(re.sub(r"\[\d+\]", "", record["answer"])) if figure is None else figure

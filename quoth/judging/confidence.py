@@ -8,8 +8,8 @@ STRICTEST = 0.76  # any higher, and most questions that have an answer are refus
 
 
 def chance(signals: Mapping[str, float], weights: Mapping[str, float]) -> float:
-    """A logistic model. Each signal has a weight, and `weights` has a "bias" besides."""
-    return logistic(weights["bias"] + sum(weights[name] * value for name, value in signals.items()))
+    """A logistic model. `weights` has a "bias" besides the signals' weights, and a signal that has none is ignored."""
+    return logistic(weights["bias"] + sum(weights.get(name, 0) * value for name, value in signals.items()))
 
 
 def logistic(odds: float) -> float:

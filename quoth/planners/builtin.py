@@ -6,29 +6,30 @@ from langchain_core.tools import BaseTool
 
 from quoth.documents.passage import Passage, passage_key
 from quoth.judging.confidence import threshold
-from quoth.models.protocols import Reader
-from quoth.planners.contract import Decision, Pick, Situation
-from quoth.planners.quoting import from_passages
-from quoth.planners.tool_skills import is_lookup, list_corpus, look_outside, position_of, search_first, summarise
-from quoth.questions.arithmetic import as_expression
+from quoth.models.protocols import Readers
+from quoth.planners.contract import Answer, Decision, Pick, Refusal, Situation
+from quoth.planners.quoting import Quoter
+from quoth.planners.structure_skills import going_on, mentions, named_section, release
+from quoth.planners.tool_skills import is_lookup, list_corpus, look_outside, position_of, search_first
 from quoth.questions.query import Query
 from quoth.records import notice
-from quoth.retrieval.evidence import merge
+from quoth.retrieval.evidence import merge, relevance
 from quoth.retrieval.ranking import Searcher
 from quoth.selecting.finding import Call, Finding, Quote
 from quoth.tables.skill import from_tables
 
+UNCLEAR_OPERAND = "I cannot tell which number you mean. Ask again with the number in the question."
+
 
 class BuiltinPlanner:
-    """A reranker, an extractive reader and a few general rules.
-
-    It keeps nothing between calls: after each tool call it decides afresh from the same situation
+    """It keeps nothing between calls: after each tool call it decides afresh from the same situation
     with one more step in it, so a turn can be resumed from any checkpoint.
     """
 
-    def __init__(self, searcher: Searcher, reader: Reader | None) -> None:
-        self._searcher = searcher
-        self._reader = reader
+    def __init__(self, searcher: Searcher, readers: Readers) -> None:
+        self._index = searcher.index
+        self._readers = readers
+        self._quoter = Quoter(searcher, readers)
 
     def can_use(self, tool: BaseTool) -> bool:
         return is_lookup(tool)
@@ -41,51 +42,75 @@ class BuiltinPlanner:
                 why, tool, arguments = outcome.why, outcome.tool, outcome.arguments
                 return {"action": "tool", "by": "built-in", "why": why, "tool": tool, "arguments": arguments}
             findings.append(outcome)
-        return _conclude(findings, situation)
+        decision = _conclude(findings, situation)
+        if missing_models := self._readers.warnings():
+            decision["warnings"] = [*decision.get("warnings", []), *missing_models]
+        return decision
 
-    def _consider(self, query: str, situation: Situation) -> Finding | Call:
+    def _consider(self, query: Query, situation: Situation) -> Finding | Call:
         outcome = (
             _calculation(query)
             or list_corpus(query, situation)
-            or summarise(query, situation)
             or search_first(query, situation)
-            or from_tables(Query(query, files=tuple(situation.scope)), _found(query, situation), self._searcher.index)
-            or from_passages(query, situation, self._searcher, self._reader)
+            or (self._from_the_index(query, situation) if situation.options.retrieval != "off" else None)
+            or self._quoter.answer(query, situation)
             or Finding("there is nothing to quote", 0.0)
         )
         if isinstance(outcome, Call):
             return outcome
-        if outcome.confidence < threshold(situation.options.strictness):
+        if not _is_enough(outcome, situation):
             return look_outside(query, situation) or outcome
         if outcome.expression and _calculated(outcome, situation) is None:
             return Call(outcome.why, "calculator", {"expression": outcome.expression})
         return outcome
 
+    def _from_the_index(self, query: Query, situation: Situation) -> Finding | None:
+        found = _found(query, situation)
+        return (
+            going_on(query, situation.conversation, self._index)
+            or mentions(query, self._index)
+            or release(query, found, self._index)
+            or (from_tables(query, found, self._index) if query.wants != "overview" else None)
+            or named_section(query, found, self._index)
+        )
 
-def _found(query: str, situation: Situation) -> list[Passage]:
-    ranked = sorted(situation.evidence, key=lambda item: -item["scores"].get(query, 0.0))
-    return [item["passage"] for item in ranked if not item["passage"].get("tool")]
+
+def _found(query: Query, situation: Situation) -> list[Passage]:
+    """The corpus's passages in the evidence, the best for this query first."""
+    items = [item for item in situation.evidence if not item["passage"].get("tool")]
+    items.sort(key=lambda item: -relevance(item, query.text) if query.text in item["scores"] else 0.0)
+    return [item["passage"] for item in items]
 
 
-def _calculation(query: str) -> Finding | None:
-    expression = as_expression(query)
-    return Finding("it is arithmetic", 1.0, expression=expression) if expression else None
+def _calculation(query: Query) -> Finding | None:
+    if query.wants != "calculation":
+        return None
+    return (
+        Finding("it is arithmetic", 1.0, expression=query.expression)
+        if query.expression
+        else Finding(UNCLEAR_OPERAND, 0.0)
+    )
 
 
 def _calculated(finding: Finding, situation: Situation) -> int | None:
     return position_of("calculator", {"expression": finding.expression}, situation.steps)
 
 
-def _conclude(findings: Sequence[Finding], situation: Situation) -> Decision:
+def _is_enough(finding: Finding, situation: Situation) -> bool:
+    offers_something = finding.quotes or finding.expression or finding.computed
+    return bool(offers_something) and finding.confidence >= threshold(situation.options.strictness)
+
+
+def _conclude(findings: Sequence[Finding], situation: Situation) -> Answer | Refusal:
     """Answer the parts that can be answered, and name those that cannot."""
     kept, results, warnings = [], [], []
     for query, finding in zip(situation.queries, findings, strict=True):
         step = _calculated(finding, situation) if finding.expression else None
-        failed = step is not None and situation.steps[step]["failed"]
-        if failed or finding.confidence < threshold(situation.options.strictness):
-            warnings.append(notice("part_unanswered", f"No answer was found for this part: {query}"))
+        if (step is not None and situation.steps[step]["failed"]) or not _is_enough(finding, situation):
+            warnings.append(notice("part_unanswered", f"No answer was found for this part: {query.question}"))
             continue
         kept.append(finding)
+        warnings += finding.warnings
         results += [] if step is None else [step]
     if not kept:
         return _refusal(max(findings, key=lambda finding: finding.confidence), situation)
@@ -93,13 +118,12 @@ def _conclude(findings: Sequence[Finding], situation: Situation) -> Decision:
     quotes = [quote for finding in kept for quote in finding.quotes]
     evidence = merge(situation.evidence, ({"passage": quote.passage, "scores": {}} for quote in quotes))
     positions = {passage_key(item["passage"]): position for position, item in enumerate(evidence)}
-    picks = [_pick(quote, positions[passage_key(quote.passage)]) for quote in quotes]
     weakest = min(kept, key=lambda finding: finding.confidence)
     return {
         "action": "answer",
         "by": "built-in",
         "why": "; ".join(finding.why for finding in kept),
-        "picks": picks,
+        "picks": [_pick(quote, positions[passage_key(quote.passage)]) for quote in quotes],
         "neighbours": evidence[len(situation.evidence) :],
         "results": results,
         "computed": [{"expression": each.computed[0], "value": each.computed[1]} for each in kept if each.computed],
@@ -113,14 +137,20 @@ def _conclude(findings: Sequence[Finding], situation: Situation) -> Decision:
 
 def _pick(quote: Quote, position: int) -> Pick:
     pick: Pick = {"evidence": position, "sentences": [*quote.sentences]}
-    return {**pick, "cells": [*quote.cells]} if quote.cells else pick
+    if quote.cells:
+        pick["cells"] = [*quote.cells]
+    if quote.label:
+        pick["label"] = quote.label
+    return pick
 
 
-def _refusal(best: Finding, situation: Situation) -> Decision:
-    refusal: Decision = {"action": "refuse", "by": "built-in", "why": best.why, "reason": "no_evidence"}
+def _refusal(best: Finding, situation: Situation) -> Refusal:
+    refusal: Refusal = {"action": "refuse", "by": "built-in", "why": best.why, "reason": "no_evidence"}
     if failures := [step for step in situation.steps if step["failed"]]:
         step = failures[-1]
         return {**refusal, "reason": "tool_failed", "message": f"{step['tool']} failed: {step['output']}"}
+    if best.why == UNCLEAR_OPERAND:
+        return {**refusal, "message": UNCLEAR_OPERAND}
     if not situation.evidence:
         return refusal
     needed = threshold(situation.options.strictness)

@@ -18,7 +18,7 @@ def planner_and_writer(
     settings: Settings, searcher: Searcher, readers: Readers, tracer: Tracer, model: "BaseChatModel | None"
 ) -> tuple[Planner, Writer | None]:
     """The built-in planner alone, or a chat model over it when one is given or named in the settings."""
-    builtin = BuiltinPlanner(searcher, readers.reader)
+    builtin = BuiltinPlanner(searcher, readers)
     if model is None and not settings.model:
         return builtin, None
     from quoth.models.chat_choice import open_chat

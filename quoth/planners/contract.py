@@ -7,6 +7,7 @@ from typing import Any, Literal, NotRequired, Protocol, TypedDict
 from langchain_core.tools import BaseTool
 
 from quoth.questions.conversation import Exchange
+from quoth.questions.query import Query
 from quoth.records import Reason
 from quoth.retrieval.evidence import Evidence
 from quoth.settings import Options
@@ -19,29 +20,50 @@ class Pick(TypedDict):
     evidence: int
     sentences: list[int]
     cells: NotRequired[list[int]]  # of a row, those that the answer shows
+    label: NotRequired[str]  # shown before the quote
 
 
-class Decision(TypedDict):
-    """One move. A planner only points; the `answer` node does the copying."""
-
-    action: Literal["tool", "answer", "refuse"]
+class _Move(TypedDict):
     by: Literal["built-in", "chat-model"]
     why: str  # one line for the trace
-    tool: NotRequired[str]
-    arguments: NotRequired[dict[str, Any]]
+    warnings: NotRequired[list[dict[str, str]]]
+    calls: NotRequired[list[dict[str, Any]]]  # each chat-model call: what it saw and said
+
+
+class ToolCall(_Move):
+    """Run a tool, and decide again."""
+
+    action: Literal["tool"]
+    tool: str
+    arguments: dict[str, Any]
+
+
+class Answer(_Move):
+    """What to show. A planner only points; the `answer` node does the copying."""
+
+    action: Literal["answer"]
     picks: NotRequired[list[Pick]]
-    neighbours: NotRequired[list[Evidence]]  # the rest of a table or list; picks count on into these
+    neighbours: NotRequired[list[Evidence]]  # passages that no search brought; picks count on into these
     results: NotRequired[list[int]]  # positions in the steps, of calculations to show
     computed: NotRequired[list[dict[str, Any]]]  # results worked out over whole tables
     notes: NotRequired[list[str]]  # lines of ours that follow the quotes
     figure: NotRequired[int | float | None]  # the one table cell that was asked for
     text: NotRequired[str]  # a chat model's own words, never allowed when retrieval is "prefix", and flagged
-    confidence: NotRequired[float]  # on a refusal, that of the best answer turned down
-    reason: NotRequired[Reason]
-    message: NotRequired[str]  # on a refusal, what happened and what to try
-    warnings: NotRequired[list[dict[str, str]]]
-    calls: NotRequired[list[dict[str, Any]]]  # each chat-model call: what it saw and said
+    confidence: NotRequired[float]
     signals: NotRequired[dict[str, float]]  # what the confidence was computed from
+
+
+class Refusal(_Move):
+    """Why there is no answer."""
+
+    action: Literal["refuse"]
+    reason: Reason
+    message: NotRequired[str]  # what happened and what to try
+    confidence: NotRequired[float]  # that of the best answer turned down
+    signals: NotRequired[dict[str, float]]
+
+
+Decision = ToolCall | Answer | Refusal
 
 
 @dataclass(frozen=True)
@@ -49,9 +71,8 @@ class Situation:
     """All that a planner may look at."""
 
     question: str  # as typed
-    queries: Sequence[str]  # one for each part of the question, with follow-ups resolved
+    queries: Sequence[Query]  # one for each part of the question, with follow-ups resolved
     options: Options
-    scope: Sequence[str] = ()  # the files that the question names
     conversation: Sequence[Exchange] = ()
     evidence: Sequence[Evidence] = ()
     steps: Sequence[Step] = ()

@@ -1,91 +1,172 @@
-"""Answering one query with quotes: the best passage, and the one it needs or its close rivals."""
+"""Answering one query with quotes: the best passage, and the one it needs, contradicts or barely beats."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from quoth.documents.passage import Passage, context_of, passage_key, searchable_text
-from quoth.judging.candidates import Candidate, candidates, read
-from quoth.judging.links import Link, links
-from quoth.judging.signals import confidence_from, signals_of
-from quoth.models.protocols import Reader
+from quoth.documents.passage import passage_key, searchable_text
+from quoth.judging.confidence import SURE
+from quoth.judging.disagreement import dissenter
+from quoth.judging.verdicts import Jury, Verdict
+from quoth.models.protocols import Readers
 from quoth.planners.contract import Situation
 from quoth.planners.tool_skills import brought_by
-from quoth.questions.wording import Asked
+from quoth.questions.query import Query
+from quoth.records import notice
+from quoth.retrieval.editions import edition_of
+from quoth.retrieval.evidence import Evidence
+from quoth.retrieval.links import needed_links
+from quoth.retrieval.look_up import has_term, sentence_with
 from quoth.retrieval.ranking import Searcher
-from quoth.selecting.excerpts import excerpt, introduced_by
-from quoth.selecting.finding import Call, Finding, Quote
-
-NEEDED_LINK = 0.05  # low, since a needless quote costs less than a missing one
-RIVAL_WITHIN = 2.0  # a passage this close to the best is quoted too, rather than guessed between
+from quoth.selecting.finding import FOUND, Call, Finding, Quote, Selection
+from quoth.selecting.sentences import best_sentences
+from quoth.selecting.units import completed
 
 # Room for quotes, in words.
-ROOM = {"fact": 85, "explanation": 90, "yes-no": 60, "topic": 80}
-NO_READER_ROOM = 110
-LINKED_ROOM = 50
-SECOND_ROOM = 35
+ROOM = {"pointed-at": 45, "fact": 80, "yes-no": 90, "look-up": 90, "explanation": 120}
+WIDEST_ROOM = 150  # for a list, a procedure or an overview
+SECOND_ROOM = 50
+ANSWER_WORDS = 200
+
+POINTED_AT = 6.0  # the reader's margin at which it has found the very fact
+RIVAL_WITHIN = 1.5  # a passage this close to the best is quoted too, rather than guessed between
 
 
-def from_passages(query: str, situation: Situation, searcher: Searcher, reader: Reader | None) -> Finding | Call | None:
-    """None if there is no evidence, and a `Call` if the best passage leads to one that is not in it yet."""
-    asked = Asked.of(query, searcher.index)
-    ranked = candidates(asked, situation.evidence, searcher, reader)
-    if not ranked:
-        return None
-    best, *others = ranked
-    held = {passage_key(item["passage"]): item["passage"] for item in situation.evidence}
-    needed = [] if situation.scope else _needed_links(best, asked, [*held.values()], searcher)
-    if call := _next_search([link for link in needed if passage_key(link.passage) not in held], situation):
-        return call
-    linked = [link.passage for link in needed if passage_key(link.passage) in held]
+class Quoter:
+    """The skill for prose. It keeps nothing between calls."""
 
-    relevance, span = best.relevance, best.span
-    if linked:
-        quotes = [excerpt(best.passage, asked, best.span, LINKED_ROOM)]
-        for passage, room in zip(linked, (LINKED_ROOM, SECOND_ROOM), strict=False):
-            quotes.append(excerpt(passage, asked, read(passage, asked, reader), room))
-        # Neither passage answers alone, so the encoders judge the two quotes together.
-        both = " ".join(f"{context_of(quote.passage)}: {quote.plain}" for quote in quotes[:2])
-        relevance = max(relevance, *searcher.reranker.score(query, [both]))
-        span = reader.read(asked.as_sentence(both), [both])[0] if reader else None
-    else:
-        quotes = _with_rivals(best, others, asked, situation.options.length, searcher)
-    if situation.options.length == "full":
-        quotes = [Quote.whole(quote.passage) for quote in quotes]
+    def __init__(self, searcher: Searcher, readers: Readers) -> None:
+        self._searcher = searcher
+        self._readers = readers
 
-    signals = signals_of(asked, best.passage, quotes[0].plain, relevance, span, bool(linked), situation.conversation)
+    def answer(self, query: Query, situation: Situation) -> Finding | Call | None:
+        """None if there is no evidence, and a `Call` if the best passage leads to one that is not in it yet."""
+        jury = Jury(query, self._searcher, self._readers)
+        candidates = jury.candidates(situation.evidence)
+        if not candidates:
+            return None
+        best, *others = jury.verdicts(candidates)
+        length = situation.options.length
+        if other := dissenter(best, candidates, jury, self._searcher.index):
+            return self._both_values([best, other], jury)
+        if query.sides and not self._covers_sides(best, jury):
+            return self._side_by_side(best, jury, situation)
+        if not query.sides and (linked := self._with_links(best, jury, situation)):
+            return linked
+        quotes, note = self._selection(best, jury, length)
+        if length != "brief":
+            quotes = [*quotes, *self._rivals(best, others, candidates, jury, quotes)]
+        is_the_term = query.wants == "look-up" and not query.topic and has_term(best.passage, query.subject)
+        return _finding(best, quotes, note=note, confidence=max(best.confidence, FOUND * is_the_term))
+
+    def _selection(self, best: Verdict, jury: Jury, length: str) -> Selection:
+        query, passage = jury.query, best.passage
+        pointed_at = query.wants == "fact" and best.span is not None and best.span.margin > POINTED_AT
+        room = 0 if length == "brief" else ROOM.get("pointed-at" if pointed_at else query.wants, WIDEST_ROOM)
+        quote = Quote.whole(passage) if length == "full" else best_sentences(passage, jury.wanted, best.span, room)
+        if query.subject and (at := sentence_with(passage, query.subject)) is not None and at not in quote.sentences:
+            quote = Quote(passage, sorted({at, *(quote.sentences if room else ())}))
+        if length == "brief" and not quote.plain.endswith(":"):
+            return Selection([quote])
+        return completed(quote, room, query.wants != "fact", self._searcher.index)
+
+    def _rivals(
+        self,
+        best: Verdict,
+        others: Sequence[Verdict],
+        candidates: Sequence[Evidence],
+        jury: Jury,
+        held: Sequence[Quote],
+    ) -> list[Quote]:
+        """Passages that do nearly as well as the best, as far as there is room."""
+        judged = [best.item, *(other.item for other in others)]
+        close = [(other.passage, other.span) for other in others if best.merit - other.merit < RIVAL_WITHIN]
+        close += [
+            (item["passage"], None)
+            for item in candidates[:3]
+            if item not in judged and jury.standing(best.item) - jury.standing(item) < RIVAL_WITHIN / 2
+        ]
+        quoted, room = {passage_key(quote.passage) for quote in held}, ANSWER_WORDS - sum(quote.words for quote in held)
+        quotes: list[Quote] = []
+        for passage, span in close:
+            quote = best_sentences(passage, jury.wanted, span, SECOND_ROOM)
+            more, cut = completed(quote, 0, False, self._searcher.index)
+            size = sum(each.words for each in more)
+            if not cut and size <= room and not quoted & (keys := {passage_key(each.passage) for each in more}):
+                quotes += more
+                quoted, room = quoted | keys, room - size
+        return quotes
+
+    def _both_values(self, verdicts: Sequence[Verdict], jury: Jury) -> Finding:
+        """Quote two documents that disagree, the newer first."""
+        dated = [(edition_of(verdict.passage, self._searcher.index), verdict) for verdict in verdicts]
+        dated.sort(key=lambda pair: pair[0], reverse=True)
+        labels = [f"{verdict.passage['source']} ({edition.label})" for edition, verdict in dated]
+        quotes = [
+            replace(best_sentences(verdict.passage, jury.wanted, verdict.span, SECOND_ROOM), label=label)
+            for (_, verdict), label in zip(dated, labels, strict=True)
+        ]
+        ordered = dated[0][0] > dated[1][0] and (dated[1][0].date or dated[1][0].version or not dated[1][0].in_force)
+        advice = "The newer is first." if ordered else "Check which of them holds."
+        warning = notice("sources_disagree", f"{' and '.join(labels)} give different values. {advice}")
+        return _finding(verdicts[0], quotes, warnings=[warning])
+
+    def _covers_sides(self, best: Verdict, jury: Jury) -> bool:
+        lacking = set(jury.wanted.missing(searchable_text(best.passage)))
+        sides = (Jury(side, self._searcher, self._readers).wanted for side in jury.query.for_each_side())
+        return best.confidence >= 0.5 and all(side.share(lacking & side.rarity.keys()) < 0.25 for side in sides)
+
+    def _side_by_side(self, best: Verdict, jury: Jury, situation: Situation) -> Finding:
+        """Quote each side under its name. If one of them has nothing, the best passage for the whole stands."""
+        verdicts, quotes = [], []
+        for side in jury.query.for_each_side():
+            its_jury = Jury(side, self._searcher, self._readers)
+            verdict = its_jury.verdicts(its_jury.candidates(situation.evidence))[0]
+            names_it = its_jury.wanted.coverage(searchable_text(verdict.passage)) == 1
+            verdicts.append(replace(verdict, confidence=max(verdict.confidence, 0.6 * names_it)))
+            quote = best_sentences(verdict.passage, its_jury.wanted, None, SECOND_ROOM)
+            first, *rest = completed(quote, 0, False, self._searcher.index).quotes
+            quotes += [
+                replace(first, label=side.question),
+                *rest[: 2 * (sum(each.words for each in rest) < SECOND_ROOM)],
+            ]
+        weakest = min(verdicts, key=lambda verdict: verdict.confidence)
+        if weakest.confidence < min(0.5, best.confidence):
+            return _finding(best, self._selection(best, jury, situation.options.length).quotes)
+        return _finding(weakest, quotes, confidence=min(weakest.confidence, SURE - 0.01))
+
+    def _with_links(self, best: Verdict, jury: Jury, situation: Situation) -> Finding | Call | None:
+        """The best passage and those that supply what it lacks, after searching for any that are not yet held."""
+        held = {passage_key(item["passage"]): item["passage"] for item in situation.evidence}
+        links = needed_links(best.passage, best.span, jury.query, [*held.values()], self._searcher.index)
+        for link in links:
+            source = link.passage["source"]
+            call = Call(
+                f"the best passage leads to {source}", "search_documents", {"query": link.query, "source": source}
+            )
+            unseen = passage_key(link.passage) not in held
+            if unseen and call.tool in situation.tools and brought_by(call, situation) is None:
+                return call
+        linked = [link.passage for link in links if passage_key(link.passage) in held]
+        if not linked:
+            return None
+        quotes = [best_sentences(best.passage, jury.wanted, best.span, SECOND_ROOM)]
+        quotes += [best_sentences(passage, jury.wanted, jury.read(passage), SECOND_ROOM) for passage in linked]
+        together = jury.verdict_together(best, quotes[:2])
+        chosen = max(best, together, key=lambda verdict: verdict.confidence)
+        quotes = [Quote.whole(quote.passage) for quote in quotes] if situation.options.length == "full" else quotes
+        return _finding(replace(chosen, signals={**chosen.signals, "linked": 1.0}), quotes)
+
+
+def _finding(
+    verdict: Verdict,
+    quotes: Sequence[Quote],
+    *,
+    confidence: float | None = None,
+    note: str = "",
+    warnings: Sequence[dict[str, str]] = (),
+) -> Finding:
     sources = " and ".join(dict.fromkeys(quote.passage["source"] for quote in quotes))
-    return Finding(f"the best match is in {sources}", confidence_from(signals), quotes, signals=signals)
-
-
-def _with_rivals(
-    best: Candidate, others: Sequence[Candidate], asked: Asked, length: str, searcher: Searcher
-) -> list[Quote]:
-    room = 0 if length == "brief" else ROOM[asked.kind] if best.span else NO_READER_ROOM
-    quote = excerpt(best.passage, asked, best.span, room)
-    rivals = [other for other in others if room and _rivals(other, best, asked)]
-    return [
-        quote,
-        *introduced_by(quote, searcher.index),
-        *(excerpt(rival.passage, asked, rival.span, SECOND_ROOM) for rival in rivals),
-    ]
-
-
-def _rivals(other: Candidate, best: Candidate, asked: Asked) -> bool:
-    """Whether a passage does nearly as well as the best, and is not simply about something else."""
-    coverage, best_coverage = (asked.coverage(searchable_text(each.passage)) for each in (other, best))
-    behind = min(best.merit - other.merit, best.relevance - other.relevance + 1)
-    return behind < RIVAL_WITHIN and coverage > best_coverage - 0.35
-
-
-def _needed_links(best: Candidate, asked: Asked, held: Sequence[Passage], searcher: Searcher) -> list[Link]:
-    """The strongest link if it is needed, and the next if it is not far behind."""
-    found = [] if best.passage.get("tool") else links(best.passage, best.pointed_at, asked, held, searcher.index)
-    return [link for link in found[:2] if link.strength >= max(NEEDED_LINK, 0.3 * found[0].strength)]
-
-
-def _next_search(unseen: Sequence[Link], situation: Situation) -> Call | None:
-    for link in unseen:
-        source = link.passage["source"]
-        call = Call(f"the best passage leads to {source}", "search_documents", {"query": link.query, "source": source})
-        if call.tool in situation.tools and brought_by(call, situation) is None:
-            return call
-    return None
+    chance = verdict.confidence if confidence is None else confidence
+    return Finding(
+        f"the best match is in {sources}", chance, quotes, signals=verdict.signals, note=note, warnings=warnings
+    )

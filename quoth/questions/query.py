@@ -1,6 +1,24 @@
 """One part of a message, parsed once. Nothing later looks at the raw text again."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from typing import Any, Literal
+
+Wants = Literal[
+    "fact",
+    "yes-no",
+    "explanation",
+    "list",
+    "procedure",
+    "comparison",  # of `sides`
+    "overview",  # of `subject`, or else of `files`
+    "look-up",  # bare keywords; `subject` is a term that may stand in the documents letter for letter
+    "mentions",  # every file that has `subject`
+    "documents",  # which there are
+    "calculation",  # of `expression`
+    "more",  # of the last answer
+    "example",  # of the last answer
+]
 
 
 @dataclass(frozen=True)
@@ -11,8 +29,40 @@ class Query:
     background: str = ""  # what the person said besides
     topic: str = ""  # carried from earlier turns
     files: tuple[str, ...] = ()  # those that the question is limited to
+    wants: Wants = "fact"
+    subject: str = ""
+    sides: tuple[str, ...] = ()
+    expression: str = ""  # empty in a calculation on an unclear "that"
+    when: str = ""  # "latest", or a year, month or day in ISO form
 
     @property
     def text(self) -> str:
         """All of it, to search with."""
-        return " ".join(filter(None, [self.topic, self.background, self.question]))
+        return " ".join(filter(None, [self.topic and f"{self.topic}:", self.background, self.question]))
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether it only asks to go on from the last answer."""
+        return self.wants in ("more", "example")
+
+    @property
+    def needs_search(self) -> bool:
+        """Whether it is answered from passages that a search finds."""
+        whole_files = self.wants == "overview" and bool(self.files) and not self.subject
+        return not (self.goes_on or whole_files or self.wants in ("calculation", "documents", "mentions"))
+
+    def for_each_side(self) -> list["Query"]:
+        """A comparison as one query for each thing compared."""
+        return [Query(side, files=self.files, wants="look-up", when=self.when) for side in self.sides]
+
+    def as_json(self) -> dict[str, Any]:
+        """For the state. Empty fields are left out."""
+        kept = {name: value for name, value in asdict(self).items() if value or name == "question"}
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in kept.items()}
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Query":
+        """The reverse of `as_json`."""
+        known = {field.name: stored[field.name] for field in fields(cls) if field.name in stored}
+        given: dict[str, Any] = {name: tuple(each) if isinstance(each, list) else each for name, each in known.items()}
+        return cls(**given)

@@ -1,91 +1,87 @@
-"""From a question and the conversation to queries that stand alone, and the evidence for them."""
+"""From a message's queries and the conversation to queries that stand alone, and the evidence for them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 
 from quoth.documents.passage import searchable_text
 from quoth.index.terms import content_terms
-from quoth.questions.arithmetic import as_expression
-from quoth.questions.conversation import Exchange
-from quoth.questions.follow_ups import Earlier, has_pronoun, in_context, is_follow_up
-from quoth.questions.parts import asks_for_listing, asks_for_summary, named_files, split_parts, tidy
-from quoth.questions.wording import Asked
-from quoth.retrieval.evidence import Evidence, best_score, merge
-from quoth.retrieval.ranking import Searcher
+from quoth.questions.conversation import Exchange, last_topic
+from quoth.questions.follow_ups import Earlier, has_pronoun, in_context, is_follow_up, with_other_subject
+from quoth.questions.query import Query
+from quoth.retrieval.corpus_words import in_corpus_words
+from quoth.retrieval.coverage import WeightedTerms
+from quoth.retrieval.editions import of_the_time
+from quoth.retrieval.evidence import Evidence, merge, relevance
+from quoth.retrieval.look_up import defines, occurrences
+from quoth.retrieval.ranking import COMPARED, Searcher, fuse
 
-STANDS_ALONE = 3.0  # a question that scores this well by itself needs no context
+STANDS_ALONE = 5.5  # a question that finds a passage this relevant needs no context
 CONTEXT_BONUS = 1.0  # what any passage on the old topic gains when the topic is added to a query
 LEAST_OWN_COVERAGE = 0.3
-FOLLOW_UP_CANDIDATES = 4  # a follow-up is worded loosely, so its first hits are trusted less
 FEW_TERMS = 2  # with a pronoun and no more words than this, whatever matches by itself does so by chance
-UNCLEAR_OPERAND = "I cannot tell which number you mean. Ask again with the number in the question."
 
 
-@dataclass
-class Gathered:
-    """What `retrieve` hands to a planner."""
-
-    queries: list[str] = field(default_factory=list)
-    scope: list[str] = field(default_factory=list)
-    evidence: list[Evidence] = field(default_factory=list)
-    needs_no_evidence: bool = False
-    advice: str = ""  # for a refusal, when there is something more exact to say than "nothing was found"
-
-
-def gather(question: str, conversation: Sequence[Exchange], searcher: Searcher, search: bool) -> Gathered:
-    """Resolve each part of the question and, if `search`, look for it."""
-    rest, scope = named_files(tidy(question), searcher.index.sources())
-    gathered = Gathered(scope=scope)
-    earlier_value = conversation[-1]["value"] if conversation else None
-    earlier = _last_topic(conversation)
-    for part in split_parts(rest):
-        expression = as_expression(part, earlier_value)
-        if expression or asks_for_listing(part) or (scope and asks_for_summary(part)):
-            gathered.queries.append(expression or part)
-            gathered.needs_no_evidence = True
-            continue
-        if as_expression(part, earlier=1):  # a sum on "that", which a search would take for the old topic
-            gathered.queries.append(part)
-            gathered.advice = UNCLEAR_OPERAND
-            continue
-        query = searcher.index.corrected(part)
-        resolved = in_context(query, earlier) if earlier else None
-        if search:
-            query, found = _better_reading(query, resolved, scope, searcher)
-            gathered.evidence = merge(gathered.evidence, found)
-        elif resolved and is_follow_up(query):
-            query = resolved
-        gathered.queries.append(query)
-        earlier = Earlier(query)
-    return gathered
+def gather(
+    queries: Sequence[Query], conversation: Sequence[Exchange], searcher: Searcher, search: bool
+) -> tuple[list[Query], list[Evidence]]:
+    """Resolve each query and, if `search`, look for it."""
+    resolved: list[Query] = []
+    evidence: list[Evidence] = []
+    earlier = last_topic(conversation)
+    for query in queries:
+        if earlier and query.goes_on:
+            query = replace(query, topic=earlier.query.topic or earlier.query.question, files=earlier.query.files)
+        if query.needs_search:
+            query, found = _best_reading(query, earlier, searcher if search else None)
+            evidence = merge(evidence, found)
+            earlier = Earlier(query)
+        resolved.append(query)
+    return resolved, evidence
 
 
-def _last_topic(conversation: Sequence[Exchange]) -> Earlier | None:
-    """The latest turn that was about something: not a sum, a "thank you" or a blocked message."""
-    for exchange in reversed(conversation):
-        about_something = exchange["sources"] or len(content_terms(exchange["query"])) > 1
-        if about_something and not as_expression(exchange["query"]):
-            return Earlier(exchange["query"], exchange["answer"] if exchange["sources"] else "")
-    return None
+def find(query: Query, searcher: Searcher) -> list[Evidence]:
+    """The best passages for one query, best first, and then those for each side of a comparison."""
+    index = searcher.index
+    candidates = searcher.candidates(query)
+    if query.subject and query.wants != "overview" and (hits := occurrences(query.subject, index, query.files)):
+        if query.wants == "look-up" and not query.topic:
+            hits = [hit for hit in hits if defines(hit, query.subject)] or hits
+            candidates = fuse(hits, [passage for passage in candidates if passage in hits])
+        else:
+            candidates = fuse(candidates, hits)
+    found = searcher.rank(query, of_the_time(query, candidates[: 2 * COMPARED], index))
+    for side in query.for_each_side():
+        found = merge(found, find(side, searcher)[:2])
+    return found
 
 
-def _better_reading(
-    query: str, resolved: str | None, scope: Sequence[str], searcher: Searcher
-) -> tuple[str, list[Evidence]]:
-    """Search for the question as typed and, if that may not be all of it, in its context."""
-    points_back = is_follow_up(query)
-    if resolved and points_back and len(content_terms(query)) <= FEW_TERMS and has_pronoun(query):
-        return resolved, searcher.search(resolved, scope)
-    alone = searcher.search(query, scope, at_least=FOLLOW_UP_CANDIDATES if resolved else 0)
-    if resolved is None or not alone or (best_score(alone[0]) >= STANDS_ALONE and not points_back):
+def _best_reading(typed: Query, earlier: Earlier | None, searcher: Searcher | None) -> tuple[Query, list[Evidence]]:
+    """The query as typed or, if that is not all of it, in its context."""
+    points_back = is_follow_up(typed.question)
+    swapped = with_other_subject(typed, earlier) if earlier else None
+    resolved = swapped or (in_context(typed, earlier) if earlier else None)
+    if searcher is None:
+        return resolved if resolved and points_back else typed, []
+    little_else = len(content_terms(typed.question)) <= FEW_TERMS and has_pronoun(typed.question)
+    if resolved and (swapped or (points_back and little_else)):
+        return _searched(resolved, searcher)
+    query, alone = _searched(typed, searcher)
+    if resolved is None or not alone or (relevance(alone[0]) >= STANDS_ALONE and not points_back):
         return query, alone
-    found = searcher.search(resolved, scope)
-    gain = best_score(found[0]) - best_score(alone[0])
+    resolved, found = _searched(resolved, searcher)
+    if not found:
+        return query, alone
+    gain = relevance(found[0]) - relevance(alone[0])
     # The old topic alone makes a passage score well, so it must have the new question's own words too.
-    asked = Asked.of(query, searcher.index)
-    own, before = (asked.coverage(searchable_text(items[0]["passage"])) for items in (found, alone))
+    wanted = WeightedTerms.of(query.question, searcher.index)
+    own, before = (wanted.coverage(searchable_text(items[0]["passage"])) for items in (found, alone))
     if points_back:
         fits = gain > -CONTEXT_BONUS and own >= before - LEAST_OWN_COVERAGE
     else:
         fits = gain > CONTEXT_BONUS and own >= max(before, LEAST_OWN_COVERAGE)
     return (resolved, found) if fits else (query, alone)
+
+
+def _searched(query: Query, searcher: Searcher) -> tuple[Query, list[Evidence]]:
+    query = in_corpus_words(query, searcher.index)
+    return query, find(query, searcher) if query.needs_search else []

@@ -4,71 +4,102 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from quoth.documents.passage import Passage, passage_key, plain_text, searchable_text
 from quoth.index.protocol import SearchIndex
+from quoth.index.terms import content_terms
 from quoth.models.protocols import Reranker
-from quoth.retrieval.evidence import Evidence, best_score
+from quoth.questions.query import Query
+from quoth.retrieval.evidence import IRRELEVANT, Evidence, relevance
 
-CANDIDATES = 30  # from each of the two searches
+CANDIDATES = 30  # from each search
 FUSION_DAMPING = 10
-IRRELEVANT = -6.0
-IRRELEVANT_ROW = -8.0  # a row is terse, and the reranker was trained on prose
-
-
-class Round(NamedTuple):
-    """Reranking is most of a question's time, so it stops as soon as more is unlikely to change the answer."""
-
-    scored: int  # candidates, by the end of it
-    decisive: float  # stop if the best scores this well,
-    lead: float  # and this far ahead of the next
-    hopeless: float  # or if it scores below this
-
-
-ROUNDS = (Round(2, 3.0, 4.0, -math.inf), Round(4, 2.0, 3.0, -7.0), Round(8, 4.0, 0.0, -7.0), Round(16, 0.0, 0.0, 0.0))
-
+COMPARED = 16  # of the fused candidates, by their cosines
+COSINE_PER_RANK = 0.05  # what a candidate loses each time that its fused rank grows e-fold
 
 Preference = Callable[[str, Sequence[Passage]], list[Passage]]  # a user's reranker: those to keep, best first
 
 
-class Searcher:
-    """An index and the reranker that judges what it finds."""
+class Round(NamedTuple):
+    """Reranking takes time, so it stops as soon as more is unlikely to change the answer."""
 
-    def __init__(self, index: SearchIndex, reranker: Reranker, keep: int, preferred: Preference | None = None) -> None:
+    scored: int  # candidates, by the end of it
+    decisive: float  # stop if the best is this relevant,
+    lead: float  # and this far ahead of the next
+
+
+ROUNDS = (Round(2, 5.0, 2.0), Round(4, 5.0, 1.0), Round(8, 0.0, 0.0))
+
+
+class Searcher:
+    """An index and the reranker that orders what it finds.
+
+    `cosines` is false for an embedder of the user's, whose cosines are on a scale that no weight was fitted to.
+    """
+
+    def __init__(
+        self,
+        index: SearchIndex,
+        reranker: Reranker,
+        keep: int,
+        preferred: Preference | None = None,
+        cosines: bool = True,
+    ) -> None:
         self.index = index
         self.reranker = reranker
         self.preferred = preferred
         self._keep = keep
+        self._cosines = cosines
 
-    def search(self, query: str, sources: Sequence[str] = (), at_least: int = 0) -> list[Evidence]:
-        """The best passages, best first, however poor: few if one is decisive, unless `at_least` asks for more."""
-        candidates = self.candidates(query, sources)
+    def search(self, text: str, sources: Sequence[str] = (), at_least: int = 0) -> list[Evidence]:
+        """The best passages for some words, best first, however poor."""
+        query = Query(text, files=tuple(sources))
+        return self.rank(query, self.candidates(query), at_least)
+
+    def candidates(self, query: Query) -> list[Passage]:
+        """What keywords and vectors find for all of the query, and for its question alone, fused by rank."""
+        texts = dict.fromkeys([query.text, *([query.question] if query.background else [])])
+        searches = (self.index.by_keywords, self.index.by_meaning)
+        return fuse(*(search(text, CANDIDATES, query.files) for text in texts for search in searches))
+
+    def rank(self, query: Query, candidates: Sequence[Passage], at_least: int = 0) -> list[Evidence]:
+        """The best of the candidates, best first: few if one is decisive, unless `at_least` asks for more."""
         if self.preferred:
-            candidates = self.preferred(query, candidates)[: self._keep]
-        scores = self.score(query, candidates[:at_least])
-        for scored, decisive, lead, hopeless in ROUNDS:
-            scores += self.score(query, candidates[len(scores) : scored])
-            best, second, *_ = *sorted(scores, reverse=True), -math.inf, -math.inf
-            if (best >= decisive and best - second >= lead) or best < hopeless:
+            return self.weigh(query, self.preferred(query.text, candidates)[: self._keep])
+        queue = list(candidates[: max(COMPARED, at_least)])
+        if self._cosines:
+            cosines = self.index.similarities(query.text, queue)
+            order = sorted(range(len(queue)), key=lambda at: COSINE_PER_RANK * math.log(1 + at) - cosines[at])
+            queue = [queue[at] for at in order]
+        found = self.weigh(query, queue[:at_least])
+        for scored, decisive, lead in ROUNDS:
+            found += self.weigh(query, queue[len(found) : scored])
+            best, second, *_ = *sorted(map(relevance, found), reverse=True), -math.inf, -math.inf
+            if (best >= decisive and best - second >= lead) or (best < IRRELEVANT and scored > ROUNDS[0].scored):
                 break
-        ranked = sorted(zip(scores, candidates, strict=False), key=lambda pair: -pair[0])
-        return [{"passage": passage, "scores": {query: score}} for score, passage in ranked[: self._keep]]
+        return sorted(found, key=relevance, reverse=True)[: self._keep]
 
-    def candidates(self, query: str, sources: Sequence[str] = ()) -> list[Passage]:
-        """What either search finds, fused by rank."""
-        return fuse(
-            self.index.by_keywords(query, CANDIDATES, sources), self.index.by_meaning(query, CANDIDATES, sources)
-        )
+    def weigh(self, query: Query, passages: Sequence[Passage]) -> list[Evidence]:
+        """Each passage with its scores, in the order given."""
+        if not passages:
+            return []
+        # Background misleads the reranker, which was trained on bare questions, and helps the embedder.
+        bare = replace(query, background="") if content_terms(query.question) else query
+        scores = self.score(bare.text, passages)
+        found: list[Evidence] = [
+            {"passage": passage, "scores": {query.text: score}} for passage, score in zip(passages, scores, strict=True)
+        ]
+        for item, cosine in zip(
+            found, self.index.similarities(query.text, passages) if self._cosines else (), strict=False
+        ):
+            item["cosines"] = {query.text: round(cosine, 3)}
+        return found
 
-    def score(self, query: str, passages: Sequence[Passage]) -> list[float]:
+    def score(self, text: str, passages: Sequence[Passage]) -> list[float]:
         """The reranker's logit for each passage, read in its context."""
-        return [round(score, 3) for score in self.reranker.score(query, [searchable_text(p) for p in passages])]
-
-
-def is_relevant(item: Evidence) -> bool:
-    """Whether a passage is worth a planner's look."""
-    return best_score(item) > (IRRELEVANT_ROW if item["passage"]["kind"] == "row" else IRRELEVANT)
+        return [round(score, 3) for score in self.reranker.score(text, [searchable_text(p) for p in passages])]
 
 
 def fuse(*rankings: Sequence[Passage]) -> list[Passage]:

@@ -1,10 +1,14 @@
 """What one of the built-in planner's skills comes back with, for one part of a question."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from quoth.documents.passage import Passage
+from quoth.documents.sentences import count_words
+
+FOUND = 0.9  # the confidence in what was found by its exact name, where there is nothing to judge
 
 
 @dataclass(frozen=True)
@@ -14,6 +18,7 @@ class Quote:
     passage: Passage
     sentences: Sequence[int]
     cells: Sequence[int] = ()  # of a row, those that the answer shows; all if empty
+    label: str = ""  # shown before it: a side of a comparison, a file or a heading
 
     @classmethod
     def whole(cls, passage: Passage) -> "Quote":
@@ -24,6 +29,18 @@ class Quote:
     def plain(self) -> str:
         """How it reads."""
         return " ".join(self.passage["sentences"][position]["plain"] for position in self.sentences)
+
+    @property
+    def words(self) -> int:
+        """How long it is. The parts of a name in code or of an address each count."""
+        return max(count_words(self.plain), len(re.findall(r"[^\W_]+", self.plain)))
+
+
+class Selection(NamedTuple):
+    """Quotes that go together, and a line about what was left out."""
+
+    quotes: Sequence[Quote]
+    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,6 +54,7 @@ class Finding:
     signals: dict[str, float] = field(default_factory=dict)
     figure: int | float | None = None  # the one cell that was asked for, since its row shows others too
     note: str = ""  # a line of ours under the quotes, such as how many rows were counted
+    warnings: Sequence[dict[str, str]] = ()
     computed: tuple[str, int | float] | None = None  # a result too long for the calculator: what it is, and its value
 
 

@@ -19,11 +19,21 @@ def overlap(query: str, text: str) -> float:
 
 
 class OverlapEncoders:
-    """A reranker and a reader on the real ones' scales: all the words is sure, and none is irrelevant."""
+    """A reranker, a reader and a judge on the real ones' scales: all the words is sure, and none is irrelevant."""
 
     @property
     def reader(self) -> "OverlapEncoders":
         return self
+
+    @property
+    def judge(self) -> "OverlapEncoders":
+        return self
+
+    def warnings(self) -> list[dict[str, str]]:
+        return []
+
+    def ask(self, text: str, instruction: str) -> float:
+        return 12 * overlap(instruction.partition("\n")[0].partition(": ")[2], text) - 9
 
     def score(self, query: str, texts: Sequence[str]) -> list[float]:
         return [20 * overlap(query, text) - 10 for text in texts]

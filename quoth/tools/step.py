@@ -13,6 +13,7 @@ class Step(TypedDict):
     output: str  # what a planner is told; on an error, what was wrong and what is valid
     failed: bool
     by: NotRequired[Literal["built-in", "chat-model"]]  # who asked for the call
+    planned: NotRequired[dict[str, Any]]  # the planner's `tool` and `arguments`, if a person edited them
     value: NotRequired[int | float]  # the calculator's
     found: NotRequired[list[Evidence]]  # until `observe` moves it into the evidence
     evidence: NotRequired[list[int]]  # then, where it stands there

@@ -6,10 +6,12 @@ from quoth.documents.passage import Passage
 from quoth.judging.confidence import SURE, threshold
 from quoth.planners.chat.choice import Choice
 from quoth.planners.contract import Decision, Planner, Situation
+from quoth.questions.query import Query
 from quoth.records import notice
 from quoth.retrieval.evidence import Evidence
-from quoth.retrieval.ranking import IRRELEVANT, Searcher
+from quoth.retrieval.ranking import Searcher
 
+IRRELEVANT = -6.0
 VOTE = 2.0  # a model's choosing a sentence multiplies the odds that it is right by this
 CLEAR_LEAD = 0.15  # the built-in answer stands if the encoders put it this far ahead of the model's
 NOT_QUITE_SURE = SURE - 0.01
@@ -73,11 +75,11 @@ class ChoiceVerifier:
             "warnings": [notice("part_unanswered", f"No answer was found for this part: {part}") for part in missing],
         }
 
-    def _part(self, query: str, choice: Choice, situation: Situation) -> PartSupport:
+    def _part(self, query: Query, choice: Choice, situation: Situation) -> PartSupport:
         passages = _narrowed(choice, situation)
         evidence: list[Evidence] = [{"passage": passage, "scores": {}} for passage in passages]
         steps = [situation.steps[position] for position in choice.results]
-        question = situation.question if len(situation.queries) == 1 else query
+        question = situation.question if len(situation.queries) == 1 else query.question
         alone = replace(situation, question=question, queries=[query], evidence=evidence, steps=steps, tools={})
         opinion = self._builtin.decide(alone)
         # Shown one row of a table, it may answer from another, which is no support for the row chosen.
@@ -86,15 +88,15 @@ class ChoiceVerifier:
         confidence = with_vote(support)
         if confidence < ON_TRUST and self._is_taken_on_trust(query, choice, passages, situation):
             confidence = ON_TRUST
-        return PartSupport(query, support, confidence)
+        return PartSupport(query.question, support, confidence)
 
-    def _is_taken_on_trust(self, query: str, choice: Choice, passages: list[Passage], situation: Situation) -> bool:
+    def _is_taken_on_trust(self, query: Query, choice: Choice, passages: list[Passage], situation: Situation) -> bool:
         """Where the encoders are poor judges, or the user has put the model in charge, being relevant is enough."""
         asked_for = {step["tool"] for step in situation.steps if step.get("by") == "chat-model"}
         if not passages or any(passage.get("tool") and passage["source"] in asked_for for passage in passages):
             return True  # a bare number or a tool's terse result reads as irrelevant to a reranker
         in_charge = situation.options.consult == "always" or situation.options.retrieval == "tool"
-        return bool(in_charge or choice.results) and max(self._searcher.score(query, passages)) > IRRELEVANT
+        return bool(in_charge or choice.results) and max(self._searcher.score(query.text, passages)) > IRRELEVANT
 
 
 def as_answer(choice: Choice, why: str) -> Decision:

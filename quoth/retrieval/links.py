@@ -9,25 +9,20 @@ from quoth.documents.passage import Passage, passage_key, plain_text, searchable
 from quoth.index.protocol import SearchIndex
 from quoth.index.terms import content_terms
 from quoth.judging.confidence import chance
-from quoth.questions.wording import Asked, names_in
+from quoth.judging.weights import LINK
+from quoth.models.protocols import Span
+from quoth.questions.names import names_in
+from quoth.questions.query import Query
+from quoth.retrieval.coverage import WeightedTerms
 
+NEEDED = 0.05  # low, since a needless quote costs less than a missing one
 MOST_NAMES = 12
 RARE_NAME = 1.25  # a shared name is no coincidence if it is this many times as rare as a term can be
 LONG_QUERY = 7  # terms; a shorter one with no clause in it has no room for two steps
 
-# Fitted by benchmarks/fit_weights.py.
-WEIGHTS = {
-    "bias": -10.122,
-    "subject_in_query": 2.467,
-    "subject_in_first": 3.944,
-    "subject_is_missing": 3.43,
-    "other_side": 4.014,
-    "shared_name": 2.461,
-    "shared_name_and_rest": 4.204,
-    "shares_the_answer": 0.602,
-    "nested": 2.063,
-    "fact": 2.389,
-}
+_COMPARES = r"\b(?:or|both|compared?|comparison|differ\w*|than|versus|vs|same|in common)\b"
+# One thing is described by way of another, as in "the town where the founder was born".
+_NESTED = r"\w (?:that|which|who|whose|where|whom)\b(?!\W{0,3}$)|\w's \w|\bof the \w+ (?:of|in)\b|\bthe \w+ of [A-Z]"
 
 
 class Link(NamedTuple):
@@ -39,24 +34,35 @@ class Link(NamedTuple):
     signals: dict[str, float]
 
 
-def links(first: Passage, pointed_at: str, asked: Asked, held: Sequence[Passage], index: SearchIndex) -> list[Link]:
-    """Passages that may supply what `first` lacks, strongest first. `pointed_at` is the reader's answer in it."""
-    missing = asked.missing(searchable_text(first))
-    wanted, known = asked.words_for(missing), {*asked.rarity, *_subject(first)}
+def needed_links(
+    first: Passage, span: Span | None, query: Query, held: Sequence[Passage], index: SearchIndex
+) -> list[Link]:
+    """The strongest link if it is needed, and the next if it is not far behind."""
+    found = [] if query.files or first.get("tool") else links(first, span, query, held, index)
+    return [link for link in found[:2] if link.strength >= max(NEEDED, 0.3 * found[0].strength)]
+
+
+def links(first: Passage, span: Span | None, query: Query, held: Sequence[Passage], index: SearchIndex) -> list[Link]:
+    """Passages that may supply what `first` lacks, strongest first. `span` is the reader's answer in it."""
+    question, asked = query.question, WeightedTerms.of(query.question, index)
+    nested, compares = bool(re.search(_NESTED, question)), bool(re.search(_COMPARES, question, re.I))
+    pointed_at = plain_text(first)[span.start : span.end] if span else ""
+    missing, known = asked.missing(searchable_text(first)), {*asked.rarity, *_subject(first)}
+    wanted = " ".join(word.strip("?.,!;:") for word in question.split() if set(content_terms(word)) & set(missing))
     new_terms = {name: [*set(content_terms(name)) - known] for name in names_in(plain_text(first))}
     rare = RARE_NAME * index.rarity([""])[""]  # no passage has the empty term
     rarity = {name: sum(index.rarity(new).values()) / rare for name, new in new_terms.items() if new}
     names = list(rarity)[:MOST_NAMES]
 
-    found = {passage_key(passage): (passage, wanted or asked.query) for passage in held}
-    if asked.nested or asked.compares or len(asked.rarity) >= LONG_QUERY:
-        for query in filter(None, [wanted, *(f"{name} {wanted}".strip() for name in names)]):
-            for passage in index.by_keywords(query, 3):
-                found.setdefault(passage_key(passage), (passage, query))
+    found = {passage_key(passage): (passage, wanted or question) for passage in held}
+    if nested or compares or len(asked.rarity) >= LONG_QUERY:
+        for words in filter(None, [wanted, *(f"{name} {wanted}".strip() for name in names)]):
+            for passage in index.by_keywords(words, 3):
+                found.setdefault(passage_key(passage), (passage, words))
 
-    sides = [name for name in names_in(asked.query) if asked.compares and set(content_terms(name)) & set(missing)]
+    sides = [name for name in names_in(question) if compares and set(content_terms(name)) & set(missing)]
     weighed = []
-    for passage, query in found.values():
+    for passage, words in found.values():
         text, subject = searchable_text(passage), _subject(passage)
         other_side = any(_mentions(text, name) for name in sides)
         elsewhere = passage["source"] != first["source"]
@@ -67,7 +73,7 @@ def links(first: Passage, pointed_at: str, asked: Asked, held: Sequence[Passage]
         rarest = min(max((rarity[name] for name in shared), default=0.0), 1.0)
         supplied = [term for term in missing if term not in asked.missing(text)]
         signals = {
-            "subject_in_query": about_another and _spaced(subject) in _phrase(asked.query),
+            "subject_in_query": about_another and _spaced(subject) in _phrase(question),
             "subject_in_first": (about_another and _spaced(subject) in _phrase(plain_text(first)))
             or any(" " in name and (passage["heading"] or "").endswith(f" > {name}") for name in shared),
             "subject_is_missing": len(set(subject) & set(missing)) / max(len(subject), 1),
@@ -75,12 +81,12 @@ def links(first: Passage, pointed_at: str, asked: Asked, held: Sequence[Passage]
             "shared_name": rarest,
             "shared_name_and_rest": rarest * asked.share(supplied) / (asked.share(missing) + 0.05),
             "shares_the_answer": any(name in pointed_at for name in shared),
-            "nested": asked.nested,
-            "fact": asked.kind == "fact",
+            "nested": nested,
+            "fact": query.wants == "fact",
         }
         # Within one file no title tells the two sides apart, so the name alone must do.
-        strength = max(chance(signals, WEIGHTS), 0.5 * (other_side and not elsewhere))
-        weighed.append(Link(strength, passage, query, signals))
+        strength = max(chance(signals, LINK), 0.5 * (other_side and not elsewhere))
+        weighed.append(Link(strength, passage, words, signals))
     return sorted(weighed, key=lambda link: -link.strength)
 
 

@@ -1,0 +1,75 @@
+"""Noticing that two documents give different values for the thing that was asked about."""
+
+import re
+from collections.abc import Sequence
+
+from quoth.documents.passage import context_of
+from quoth.index.protocol import SearchIndex
+from quoth.index.terms import content_terms, terms
+from quoth.judging.verdicts import Jury, Verdict
+from quoth.questions.names import sure_names_in
+from quoth.retrieval.editions import Edition, edition_of, release_heading, series_of
+from quoth.retrieval.evidence import Evidence
+from quoth.selecting.finding import Quote
+from quoth.selecting.sentences import best_sentences
+
+LEAST_COVERAGE = 0.5  # of the question, by each of the two sentences under its headings
+LEAST_CONFIDENCE = 0.5
+
+_NUMBER_WORDS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+_CURRENCIES = {"£": "pound", "$": "dollar", "€": "euro", "%": "percent", "gbp": "pound", "usd": "dollar", "eur": "euro"}
+_QUANTITY = re.compile(
+    rf"(?<![\w.,/-])([£$€])?(\d[\d,.:]{{0,15}}(?<=\d)|(?:{'|'.join(_NUMBER_WORDS)})\b)"
+    r"(?:[ -]?(?:(?:working|business|calendar|full|paid) )?(%|[^\W\d]+))?",
+    re.I,
+)
+
+
+def dissenter(best: Verdict, candidates: Sequence[Evidence], jury: Jury, index: SearchIndex) -> Verdict | None:
+    """A candidate from another document that answers too, with another value in the same unit."""
+    if best.confidence < LEAST_CONFIDENCE or jury.query.wants == "comparison":
+        return None
+    said = best_sentences(best.passage, jury.wanted, best.span, room=0)
+    for item in candidates:
+        other = best_sentences(item["passage"], jury.wanted, None, room=0)
+        elsewhere = other.passage["source"] != said.passage["source"]
+        if elsewhere and _values_differ(said, other, jury) and _same_thing(said, other, jury, index):
+            verdict = jury.verdict(item)
+            if verdict.confidence >= LEAST_CONFIDENCE:
+                return verdict
+    return None
+
+
+def _values_differ(one: Quote, other: Quote, jury: Jury) -> bool:
+    asked = _quantities(jury.query.text)
+    mine, theirs = (_quantities(quote.plain) - asked for quote in (one, other))
+    shared_units = {unit for _, unit in mine} & {unit for _, unit in theirs}
+    return any(not {each for each in mine if each[1] == unit} & theirs for unit in shared_units)
+
+
+def _same_thing(one: Quote, other: Quote, jury: Jury, index: SearchIndex) -> bool:
+    """Whether both speak of what was asked, and neither of something narrower that the other leaves out."""
+    passages = [one.passage, other.passage]
+    if any(passage.get("tool") or release_heading(passage) for passage in passages):
+        return False
+    texts = [f"{context_of(quote.passage)}: {quote.plain}" for quote in (one, other)]
+    if min(map(jury.wanted.coverage, texts)) < LEAST_COVERAGE:
+        return False
+    editions = [edition_of(passage, index) for passage in passages]
+    if series_of(one.passage) == series_of(other.passage) and Edition() != editions[0] != editions[1]:
+        return True  # two editions of one document
+    if set(jury.wanted.missing(texts[1])) - set(jury.wanted.missing(texts[0])):
+        return False
+    # Different names in the two sentences mean two products, places or people, each with its own value.
+    names = [{term for name in sure_names_in(quote.plain) for term in content_terms(name)} for quote in (one, other)]
+    return not (names[0] - set(terms(texts[1])) and names[1] - set(terms(texts[0])))
+
+
+def _quantities(text: str) -> set[tuple[str, str]]:
+    """Each number with its unit. A number that has none is not compared."""
+    found = set()
+    for sign, number, word in _QUANTITY.findall(text):
+        unit = _CURRENCIES.get(sign or word.lower()) or "".join(content_terms(word.lower()) or [word] * (word == "am"))
+        digits = str(_NUMBER_WORDS.index(number.lower()) + 1) if number.isalpha() else number.replace(",", "")
+        found |= {(re.sub(r"\.0+$", "", digits), unit)} if unit else set()
+    return found

@@ -1,0 +1,147 @@
+"""Reading the best candidates for a query, and choosing among them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from quoth.documents.passage import Passage, context_of, plain_text, searchable_text
+from quoth.index.terms import content_terms
+from quoth.judging.confidence import chance
+from quoth.judging.weights import CONFIDENCE, MERIT
+from quoth.models.protocols import Readers, Span
+from quoth.questions.query import Query
+from quoth.retrieval.coverage import WeightedTerms
+from quoth.retrieval.editions import edition_of, release_heading
+from quoth.retrieval.evidence import Evidence, cosine, relevance
+from quoth.retrieval.ranking import Searcher
+from quoth.selecting.finding import Quote
+from quoth.selecting.sentences import best_sentences
+
+INSTRUCTION = "Question: {}\n\nDoes the text above contain the answer to the question?\nOPTIONS:\n- yes\n- no"
+WINDOW_WORDS = 60  # the judge's time grows with what it is shown, and it does no better on whole passages
+HEADING_CHARACTERS = 120
+MOST_JUDGED = 3
+JUDGED_WITHIN = 2.5  # of the best relevance; the judge seldom overturns a wider gap
+SETTLED = 0.85  # with this much confidence in one candidate, the next is not judged
+OUTDATED = 2.5  # the relevance that a superseded document or a changelog's entry loses
+
+_ABOUT_THE_PAST = r"\b(?:when|version|release|since|was|were|did)\b|\d\.\d|\b(?:chang|remov|add|fix|deprecat)ed\b"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What the models make of one passage."""
+
+    item: Evidence
+    span: Span | None  # the reader's answer, if it was asked
+    merit: float  # for choosing among passages
+    confidence: float
+    signals: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def passage(self) -> Passage:
+        """The passage judged."""
+        return self.item["passage"]
+
+
+class Jury:
+    """The reranker, the reader and the judge, sitting on one query."""
+
+    def __init__(self, query: Query, searcher: Searcher, readers: Readers) -> None:
+        self.query = query
+        self._searcher = searcher
+        self._readers = readers
+
+    @cached_property
+    def wanted(self) -> WeightedTerms:
+        """The question's own terms."""
+        return WeightedTerms.of(self.query.question, self._searcher.index)
+
+    def candidates(self, evidence: Sequence[Evidence]) -> list[Evidence]:
+        """Best first: what a search found for this query, and any tool's text; or all, if it was never searched for."""
+        scored = [item for item in evidence if self.query.text in item["scores"]]
+        others = [item["passage"] for item in evidence if self.query.text not in item["scores"]]
+        scored += self._searcher.weigh(self.query, [each for each in others if each.get("tool") or not scored])
+        return scored if self._searcher.preferred else sorted(scored, key=self.standing, reverse=True)
+
+    def verdicts(self, candidates: Sequence[Evidence]) -> list[Verdict]:
+        """Best first. Candidates are judged in order, until one settles it."""
+        judged: list[Verdict] = []
+        for item in candidates[:MOST_JUDGED]:
+            if judged and self.standing(item) < self.standing(candidates[0]) - JUDGED_WITHIN:
+                break
+            judged.append(self.verdict(item))
+            if judged[-1].confidence >= SETTLED:
+                break
+        return sorted(judged, key=lambda verdict: -verdict.merit)
+
+    def verdict(self, item: Evidence) -> Verdict:
+        """Read one candidate, and judge the sentences of it that matter most."""
+        span = self.read(item["passage"]) if item["scores"][self.query.text] > 0 else None
+        return self._judged(item, [best_sentences(item["passage"], self.wanted, span, WINDOW_WORDS)], span)
+
+    def verdict_together(self, first: Verdict, quotes: Sequence[Quote]) -> Verdict:
+        """Judge quotes of which none answers alone."""
+        both = " ".join(f"{context_of(quote.passage)}: {quote.plain}" for quote in quotes)
+        key, reader = self.query.text, self._readers.reader
+        score = max(first.item["scores"][key], *self._searcher.reranker.score(key, [both]))
+        span = reader.read(self._as_sentence(both), [both])[0] if reader and score > 0 else None
+        return self._judged({**first.item, "scores": {key: score}}, quotes, span)
+
+    def standing(self, item: Evidence) -> float:
+        """A candidate's relevance, less if it tells how things were and the question is how they are."""
+        passage, query = item["passage"], self.query
+        about_the_past = query.when[:1].isdigit() or re.search(_ABOUT_THE_PAST, query.question, re.I)
+        outdated = not about_the_past and (
+            release_heading(passage) or not edition_of(passage, self._searcher.index).in_force
+        )
+        return relevance(item, query.text) - (OUTDATED if outdated else 0)
+
+    def read(self, passage: Passage) -> Span | None:
+        """The reader's answer in a passage, with offsets into its plain text."""
+        if (reader := self._readers.reader) is None:
+            return None
+        # A section's heading often holds half the question. A document's title alone only distracts the reader.
+        in_section = passage["heading"] not in (None, passage["title"]) or "lead" in passage
+        text = searchable_text(passage) if in_section else plain_text(passage)
+        span = reader.read(self._as_sentence(searchable_text(passage)), [text])[0]
+        skipped = len(text) - len(plain_text(passage))
+        return Span(max(span.start - skipped, 0), max(span.end - skipped, 0), span.margin)
+
+    def _judged(self, item: Evidence, quotes: Sequence[Quote], span: Span | None) -> Verdict:
+        score, margin = item["scores"][self.query.text], min(max(span.margin, -10), 12) if span else 0.0
+        signals = {
+            "reranker": score,
+            "cosine": cosine(item, self.query.text),
+            # The reader knows only encyclopaedia questions, and a high reranker score is the sign of one.
+            "reader": margin * max(score, 0) / 5,
+            "coverage": self.wanted.coverage(" ".join(searchable_text(quote.passage) for quote in quotes)),
+        }
+        if judge := self._readers.judge:
+            signals["judge"] = judge.ask("\n\n".join(map(_shown, quotes)), INSTRUCTION.format(self._asked()))
+        weights = CONFIDENCE["judged" if judge else "light" if self._readers.reader else "multilingual"]
+        merit = self.standing(item) + MERIT["judge"] * signals.get("judge", 0) + MERIT["reader"] * margin
+        return Verdict(item, span, merit, chance(signals, weights), {name: round(v, 3) for name, v in signals.items()})
+
+    def _asked(self) -> str:
+        """The query as a question, which bare keywords are not."""
+        query = self.query
+        if query.wants in ("look-up", "overview"):
+            return f"What about {(query.subject if query.wants == 'overview' else query.text).rstrip('?.! ')}?"
+        return query.text
+
+    def _as_sentence(self, about: str) -> str:
+        """The question as the reader saw them in training: with a question mark, and names spelt as in `about`."""
+        spelt = {word.lower(): word for word in sorted(re.findall(r"\w+", about))}  # lower case sorts last, and wins
+        question = self.query.question
+        text = re.sub(r"\w+", lambda word: spelt.get(word[0], word[0]) if content_terms(word[0]) else word[0], question)
+        return f"{text[:1].upper()}{text[1:].rstrip(' ?.!')}?"
+
+
+def _shown(quote: Quote) -> str:
+    """A quote under its headings, which often hold half of the question."""
+    passage = quote.passage
+    headings = " > ".join(dict.fromkeys(filter(None, [passage["title"], *(passage["heading"] or "").split(" > ")])))
+    lead = f"{passage['lead']} " if passage.get("lead") else ""
+    return f"{headings[-HEADING_CHARACTERS:]}\n{lead}{quote.plain}"

@@ -1,0 +1,137 @@
+"""The built-in planner's skills that go by a document's structure, and so need no model to judge them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from quoth.documents.passage import Passage, plain_text, searchable_text
+from quoth.index.protocol import SearchIndex
+from quoth.index.terms import content_terms
+from quoth.questions.conversation import Exchange
+from quoth.questions.query import Query
+from quoth.retrieval.coverage import WeightedTerms
+from quoth.retrieval.editions import VERSION, as_numbers, release_heading
+from quoth.retrieval.look_up import occurrences, sentence_with
+from quoth.selecting.finding import FOUND, Finding, Quote
+from quoth.selecting.sections import LONGEST_SECTION, Section, outline, path_of, section_named
+from quoth.selecting.sentences import best_sentences
+from quoth.selecting.units import REACH, completed
+
+OUTLINE_WORDS = 180
+MORE_WORDS = 110
+MOST_FILES = 20
+MOST_MENTIONS = 5_000
+HITS = 20
+COMMON_TERM = 2.0  # the rarity of a term that one passage in seven has, such as the product's name
+# How like the subject a section's name must be, from 0 to 1.
+LIKENESS = {"overview": 0.5, "list": 0.6, "look-up": 1.0}
+
+_RELEASE_WORDS = (
+    "latest newest most recent current version release change changelog new update fix fixed added what last"
+)
+
+
+def named_section(query: Query, found: Sequence[Passage], index: SearchIndex) -> Finding | None:
+    """Outline the files that an overview names, or the section whose heading is what was asked about."""
+    if query.wants == "overview" and not content_terms(query.subject):
+        parts = [
+            outline(index.stretch(name, 0, LONGEST_SECTION), OUTLINE_WORDS // len(query.files[:5]), index)
+            for name in query.files[:5]
+        ]
+        quotes = [quote for part in parts for quote in part.quotes]
+        note = " ".join(filter(None, (part.note for part in parts)))
+        return Finding("it asks for whole files", FOUND, quotes, note=note) if quotes else None
+    if query.wants not in LIKENESS or (query.topic and query.wants == "look-up"):
+        return None
+    subject = re.sub(r"(?i)^list |\b(?:kinds|types)\b", "", query.question) if query.wants == "list" else query.subject
+    section = section_named(subject, [*found, *index.by_keywords(subject, HITS, query.files)], LIKENESS[query.wants])
+    passages = section.passages(index) if section else []
+    if not passages or (query.wants == "list" and len(set(map(path_of, passages))) < 3):
+        return None  # a list within one section is for the judge to find
+    chosen = outline(passages, OUTLINE_WORDS, index)
+    return Finding(f"it names a part of {passages[0]['source']}", FOUND, chosen.quotes, note=chosen.note)
+
+
+def mentions(query: Query, index: SearchIndex) -> Finding | None:
+    """One line from each file that has the term or, failing that, all of its words in one passage."""
+    if query.wants != "mentions":
+        return None
+    wanted = WeightedTerms.of(query.subject, index)
+    hits = occurrences(query.subject, index, query.files, MOST_MENTIONS) or [
+        hit
+        for hit in index.by_keywords(query.subject, 10 * HITS, query.files)
+        if wanted.coverage(searchable_text(hit)) == 1
+    ]
+    if not hits:
+        return Finding("no file has it", 0.0)
+    first = {hit["source"]: hit for hit in reversed(hits)}
+    quotes = []
+    for source, hit in sorted(first.items())[:MOST_FILES]:
+        at = sentence_with(hit, query.subject)
+        quote = best_sentences(hit, wanted, None, room=0) if at is None else Quote(hit, [at])
+        quotes.append(replace(quote, label=source))
+    more, at_least = len(first) - MOST_FILES, "At least " * (len(hits) == MOST_MENTIONS)
+    note = f"{at_least}{more} more files have it. Limit the question to a folder to see them." if more > 0 else ""
+    return Finding(f"{len(first)} files have it", FOUND, quotes, note=note)
+
+
+def release(query: Query, found: Sequence[Passage], index: SearchIndex) -> Finding | None:
+    """Quote a changelog's entry, when the question is only about the newest release or about one that it names."""
+    named = re.search(rf"(?<![\w.])v?({VERSION})\b", query.question)
+    if not (named or (query.when == "latest" and re.search(r"(?i)version|release|change|update", query.question))):
+        return None
+    rest = index.rarity(
+        [*{*content_terms(re.sub(rf"v?{VERSION}", "", query.question))} - {*content_terms(_RELEASE_WORDS)}]
+    )
+    hits = index.by_keywords(f"{named[1] if named else ''} changelog release notes version history", HITS, query.files)
+    for source in dict.fromkeys(each["source"] for each in [*found, *hits] if _entries(each)):
+        passages = index.stretch(source, 0, 10 * LONGEST_SECTION)
+        own = (
+            content_terms(f"{source.replace('/', ' ')} {passages[0]['title']} {plain_text(passages[0])[:80]}")
+            if passages
+            else []
+        )
+        entries = [(version, each, at) for each in passages for version, at in _entries(each)]
+        entries = [entry for entry in entries if not named or entry[0] == as_numbers(named[1])]
+        if entries and all(term in own or rarity < COMMON_TERM for term, rarity in rest.items()):
+            _, passage, at = max(entries, key=lambda entry: entry[0])
+            if at is not None:
+                end = next((later for _, later in _entries(passage) if later and later > at), len(passage["sentences"]))
+                return Finding(f"{source} lists the releases", FOUND, [Quote(passage, range(at, end))])
+            path = path_of(passage)
+            section = Section(passage, path[: path.index(release_heading(passage) or path[-1]) + 1])
+            quotes, note = outline(section.passages(index), OUTLINE_WORDS, index)
+            return Finding(f"{source} lists the releases", FOUND, quotes, note=note)
+    return None
+
+
+def going_on(query: Query, conversation: Sequence[Exchange], index: SearchIndex) -> Finding | None:
+    """What follows the last answer in its document: the next sentences, or the next example."""
+    if not query.goes_on:
+        return None
+    mark = next((each["bookmark"] for each in reversed(conversation) if "bookmark" in each), None)
+    passages = index.stretch(mark["source"], mark["position"], mark["position"] + 2 * REACH) if mark else []
+    if not (mark and passages and query.topic):
+        return Finding("there is no earlier answer to go on from", 0.0)
+    rest = Quote(passages[0], range(mark["sentence"] + 1, len(passages[0]["sentences"])))
+    unread = [quote for quote in [rest, *map(Quote.whole, passages[1:])] if quote.sentences]
+    if query.wants == "example":
+        code = [quote for quote in unread if quote.passage["kind"] == "code"]
+        unread = code or [quote for quote in unread if re.search(r"(?i)\bexample|\bfor instance|\be\.g\.", quote.plain)]
+        # Code that only installs something shows nothing, and a one-line block is seldom anything else.
+        unread.sort(key=lambda quote: "\n" not in quote.plain)
+    if not unread:
+        return Finding(f"{mark['source']} has no more on it", 0.0)
+    first = unread[0]
+    quotes, note = completed(first, MORE_WORDS, False, index) if first is not rest else ([rest], "")
+    same_section = path_of(first.passage)[: len(path_of(passages[0]))] == path_of(passages[0])
+    confidence = mark["confidence"] if same_section else min(mark["confidence"], 0.6)
+    return Finding(f"it goes on in {mark['source']}", confidence, quotes, note=note)
+
+
+def _entries(passage: Passage) -> list[tuple[tuple[int, ...], int | None]]:
+    """The releases that a passage tells of, each with the sentence that opens it, or None if a heading does."""
+    if (heading := release_heading(passage)) and (version := re.search(VERSION, heading)):
+        return [(as_numbers(version[0]), None)]
+    openings = (re.match(rf"(?i)(?:version |release |v)({VERSION})\b", each["plain"]) for each in passage["sentences"])
+    return [(as_numbers(match[1]), at) for at, match in enumerate(openings) if match]

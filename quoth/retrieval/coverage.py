@@ -1,0 +1,38 @@
+"""How much of a question a text has, going by words alone."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from quoth.index.protocol import SearchIndex
+from quoth.index.terms import content_terms, terms
+
+
+@dataclass(frozen=True)
+class WeightedTerms:
+    """A question's terms, each weighed by how rare it is in the corpus."""
+
+    rarity: dict[str, float]
+
+    @classmethod
+    def of(cls, question: str, index: SearchIndex) -> "WeightedTerms":
+        """Stop words are left out."""
+        return cls(index.rarity(list(dict.fromkeys(content_terms(question.lower())))))
+
+    def missing(self, text: str) -> list[str]:
+        """The terms that a text lacks."""
+        present = _terms_in(text)
+        return [term for term in self.rarity if term not in present]
+
+    def coverage(self, text: str) -> float:
+        """The share of the question that a text has, from 0 to 1."""
+        return 1 - self.share(self.missing(text))
+
+    def share(self, some: Iterable[str]) -> float:
+        """How much of the question these terms are."""
+        return sum(self.rarity[term] for term in some) / (sum(self.rarity.values()) or 1)
+
+
+@lru_cache(maxsize=256)
+def _terms_in(text: str) -> frozenset[str]:
+    return frozenset(terms(text))

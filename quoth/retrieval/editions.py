@@ -1,0 +1,132 @@
+"""When a document or a release says that it is from, and which of several holds at the time asked about."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from quoth.documents.passage import Passage, plain_text, searchable_text
+from quoth.index.protocol import SearchIndex
+from quoth.index.terms import content_terms
+from quoth.questions.dates import dates_in
+from quoth.questions.query import Query
+
+OPENING_CHARACTERS = 600  # in which a document may state its date or its fate
+AS_CLOSE = 0.1  # in cosine; a newer document stands in for an older one only if it is about as close to the question
+
+VERSION = r"\d{1,4}(?:\.\d{1,4}){1,3}"
+_TAKES_EFFECT = (
+    r"\b(?:effective|valid|in force|as of|updated|revised|issued|published|dated?)\b([^.;]{0,40}(?:\.\d+){0,2})"
+)
+_SUPERSEDED = (
+    r"\b(?:is|was|been|status:) (?:now )?(?:superseded|obsolete|withdrawn|archived)\b|(?:^|[.(] ?)superseded\b"
+)
+_CHANGELOG = r"change|release|history|news|what.?s.new"
+_OWN_VERSION = r"(?<![^\W_])(?:v|version |rev\.? ?|revision )(\d{1,4}(?:\.\d{1,4}){0,3})(?![^\W_])"
+
+
+class Edition(NamedTuple):
+    """What a passage's document says of its own age. A greater one is newer."""
+
+    in_force: bool = True
+    date: str = ""
+    version: tuple[int, ...] = ()
+
+    @property
+    def label(self) -> str:
+        """For an answer: "2023-01-01, superseded"."""
+        version = f"version {'.'.join(map(str, self.version))}" if self.version else ""
+        return ", ".join(filter(None, [self.date, version, "" if self.in_force else "superseded"])) or "undated"
+
+
+def edition_of(passage: Passage, index: SearchIndex) -> Edition:
+    """From its headings, its document's metadata, opening words, title or file name."""
+    if passage.get("tool"):
+        return Edition()
+    opening = " ".join(map(plain_text, index.stretch(passage["source"], 0, 1)))[:OPENING_CHARACTERS]
+    names = f"{passage['title']} / {PurePosixPath(passage['source']).stem}"
+    stated = " / ".join(re.findall(_TAKES_EFFECT, opening, re.I))
+    dates = (dates_in(text) for text in (passage["heading"] or "", passage.get("date", "")[:10], stated, names))
+    version = re.search(_OWN_VERSION, f"v{passage.get('version', '')} / {names} / {opening[:100]}", re.I)
+    return Edition(
+        not (passage.get("superseded") or re.search(_SUPERSEDED, f"{opening}. {names}", re.I)),
+        max((found[0].iso for found in dates if found), key=len, default=""),
+        as_numbers(version[1]) if version else (),
+    )
+
+
+def as_numbers(version: str) -> tuple[int, ...]:
+    """A version in a form that sorts: 3.10 comes after 3.9."""
+    return tuple(map(int, version.split(".")))
+
+
+def release_heading(passage: Passage) -> str | None:
+    """The changelog heading that a passage stands under, such as "2.4.0 (9 January 2025)"."""
+    is_changelog = re.search(_CHANGELOG, f"{passage['source'].rpartition('/')[2]} {passage['title']}", re.I)
+    for name in (passage["heading"] or "").split(" > "):
+        # A clause's number looks the same, but has no date beside it.
+        if re.match(rf"(?:[^\W\d]+ )?\[?v?{VERSION}\b", name, re.I) and (is_changelog or dates_in(name)):
+            return name
+    return None
+
+
+def series_of(passage: Passage) -> frozenset[str]:
+    """What the editions of one document share: its title without dates and versions."""
+    title = re.sub(_OWN_VERSION, "", passage["title"], flags=re.I)
+    for mention in dates_in(title):
+        title = title.replace(mention.written, "")
+    return frozenset(content_terms(title))
+
+
+def files_dated(when: str, sources: Sequence[str]) -> list[str]:
+    """Those whose name has a date within this year, month or day."""
+    return [source for source in sources if when[:4] in source and _date_in_name(source).startswith(when)]
+
+
+def of_the_time(query: Query, candidates: Sequence[Passage], index: SearchIndex) -> list[Passage]:
+    """The candidates less those from another time than the one asked about, where one from that time is at hand."""
+    if not query.when:
+        return list(candidates)
+    dated = [(passage, edition_of(passage, index)) for passage in candidates]
+    dated = [(passage, edition) for passage, edition in dated if edition != Edition()]
+    if query.when == "latest":
+        outdated = _replaced(query, dated, index)
+    elif any(edition.date.startswith(query.when) for _, edition in dated):
+        outdated = [passage for passage, edition in dated if edition.date and not _agree(edition.date, query.when)]
+    else:  # what held then is the last edition before it
+        earlier = [
+            (passage, edition._replace(in_force=True)) for passage, edition in dated if edition.date < query.when
+        ]
+        series = {series_of(passage) for passage, _ in earlier}
+        later = [passage for passage, edition in dated if edition.date > query.when and series_of(passage) in series]
+        outdated = later + _replaced(query, earlier, index)
+    return [passage for passage in candidates if passage not in outdated or _speaks_of(passage, query.when)]
+
+
+def _replaced(query: Query, dated: Sequence[tuple[Passage, Edition]], index: SearchIndex) -> list[Passage]:
+    """Those for which a newer edition has something about as close to the query."""
+    cosines = (
+        index.similarities(query.text, [passage for passage, _ in dated]) if len(dated) > 1 else [0.0] * len(dated)
+    )
+    rows = [
+        (passage, series_of(passage), edition, close) for (passage, edition), close in zip(dated, cosines, strict=True)
+    ]
+    return [
+        passage
+        for passage, series, edition, close in rows
+        if any(its == series and newer > edition and near > close - AS_CLOSE for _, its, newer, near in rows)
+    ]
+
+
+def _agree(one: str, other: str) -> bool:
+    return one.startswith(other) or other.startswith(one)
+
+
+def _speaks_of(passage: Passage, when: str) -> bool:
+    return any(mention.iso.startswith(when) for mention in dates_in(searchable_text(passage)))
+
+
+@lru_cache(maxsize=16_384)
+def _date_in_name(source: str) -> str:
+    return max((mention.iso for mention in dates_in(source.rpartition(".")[0] or source)), key=len, default="")

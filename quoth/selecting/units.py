@@ -1,0 +1,110 @@
+"""The smallest unit that answers whole: a sentence, a paragraph, a list with its lead-in, or a section."""
+
+import re
+from collections.abc import Sequence
+from itertools import accumulate
+
+from quoth.documents.citing import excerpts
+from quoth.documents.passage import Passage, plain_text
+from quoth.index.protocol import SearchIndex
+from quoth.selecting.finding import Quote, Selection
+from quoth.selecting.sections import Section, outline, path_of
+
+REACH = 12  # passages looked at on each side
+MOST_WORDS = 190  # of a list, or of whatever else must not be cut
+
+# How a paragraph shows that it belongs to the one before: as its next point, or as its exception.
+_GOES_ON = (
+    r"(?:(?:the )?(?:second|third|fourth|fifth|next|last|final|other)(?:ly)?|then|after(?:wards)?|also|another|step \d+"
+    r"|however|but|unless|except|otherwise|this|these|note|if (?:not|so))\b|\(?\w[.)] "
+)
+
+
+def completed(quote: Quote, room: int, whole_section: bool, index: SearchIndex) -> Selection:
+    """The quote with what it cannot do without, and with as much of its section as belongs to it and fits `room`.
+
+    A list or code is quoted whole, and a lead-in brings what it announces, even beyond the room.
+    """
+    passage = quote.passage
+    if passage.get("tool") or passage["kind"] == "row":
+        return Selection([quote])
+    whole = Quote.whole(passage)
+    announces = any(_announces(passage["sentences"][at]["plain"]) for at in quote.sentences)
+    if whole.words <= (MOST_WORDS if passage["kind"] != "prose" or announces or whole_section else room):
+        quote = whole
+    if quote.sentences[-1] != whole.sentences[-1]:
+        return Selection([quote], _cut_short([quote], []) if passage["kind"] == "list" else "")
+    near = Section(passage, path_of(passage)).passages(index, REACH)
+    section = [each for each in near if path_of(each) == path_of(passage)]
+    if whole_section and passage in section and sum(Quote.whole(each).words for each in section) <= room:
+        quotes = [Quote.whole(each) for each in section]
+    else:
+        quotes = _with_what_follows([*_lead_in(quote, section), quote], section, room, whole_section)
+    last = quotes[-1].passage
+    after = [each for each in near if each["position"] > last["position"]]
+    if after and path_of(after[0]) != path_of(passage) and _announces(quotes[-1].plain):
+        below = [
+            each for each in Section(passage, path_of(passage)).passages(index) if each["position"] > last["position"]
+        ]
+        parts = outline(below, MOST_WORDS - sum(each.words for each in quotes), index)
+        return Selection([*quotes, *parts.quotes], parts.note)
+    return Selection(quotes, _cut_short(quotes, after))
+
+
+def _lead_in(quote: Quote, section: Sequence[Passage]) -> list[Quote]:
+    """What opens a list or code: its earlier parts if they fit, and the sentence that announces it."""
+    passage = quote.passage
+    before = [each for each in section if each["position"] < passage["position"]]
+    earlier = [Quote.whole(each) for each in before if each["block"] == passage["block"]]
+    if passage["kind"] == "prose" or quote.sentences[0] or sum(each.words for each in [*earlier, quote]) > MOST_WORDS:
+        return []
+    before = before[: len(before) - len(earlier)]
+    if before and before[-1]["kind"] == "prose" and "lead" in (earlier[0].passage if earlier else passage):
+        return [Quote(before[-1], [len(before[-1]["sentences"]) - 1]), *earlier]
+    return earlier
+
+
+def _with_what_follows(quotes: list[Quote], section: Sequence[Passage], room: int, eager: bool) -> list[Quote]:
+    for following in (each for each in section if each["position"] > quotes[-1].passage["position"]):
+        last, used = quotes[-1].passage, sum(quote.words for quote in quotes)
+        same_list = last["kind"] != "prose" and following["block"] == last["block"]
+        needed = same_list or _announces(plain_text(last))
+        belongs = following["kind"] != "prose" or re.match(_GOES_ON, plain_text(following), re.I)
+        if needed:
+            sizes = accumulate(Quote(following, [at]).words for at in range(len(following["sentences"])))
+            fitting = sum(used + size <= MOST_WORDS for size in sizes)
+            quotes += [Quote(following, range(fitting))] if fitting else []
+            if fitting < len(following["sentences"]):
+                break
+        elif (belongs or used < room / 3) and used + Quote.whole(following).words <= (
+            MOST_WORDS if eager and belongs else room
+        ):
+            quotes.append(Quote.whole(following))
+        else:
+            break
+    return quotes
+
+
+def _announces(text: str) -> bool:
+    return text.endswith((":", "：")) or bool(
+        re.search(r"\b(?:as follows|the following(?: \w+){0,2}|below)\.$", text[-60:])
+    )
+
+
+def _cut_short(quotes: Sequence[Quote], after: Sequence[Passage]) -> str:
+    """How much of a list, a table or code is left out, and where it stands."""
+    last = quotes[-1]
+    if last.passage["kind"] == "prose":
+        rest = [Quote.whole(each) for each in after if each["block"] == after[0]["block"] and _announces(last.plain)]
+    else:
+        unquoted = [at for at in range(len(last.passage["sentences"])) if at not in last.sentences]
+        rest = [Quote(last.passage, unquoted)] if unquoted else []
+        rest += [Quote.whole(each) for each in after if each["block"] == last.passage["block"]]
+    if not rest:
+        return ""
+    count, place = (
+        sum(len(each.sentences) for each in rest),
+        excerpts(rest[0].passage, rest[0].sentences[:1])[-1].citation.place,
+    )
+    at_least = "at least " if len(after) >= REACH and rest[-1].passage is after[-1] else ""
+    return f"This is cut short: {at_least}{count} more {'lines' if count > 1 else 'line'}, from {place}."
