@@ -3,8 +3,8 @@
 import math
 from collections.abc import Mapping
 
-SURE = 0.7  # below this, an answer is marked for review and a chat model, if there is one, is consulted
-STRICTEST = 0.76  # any higher, and most questions that have an answer are refused, for little gain in precision
+SURE = 0.8  # below this, an answer is marked for review and a chat model, if there is one, is consulted
+STRICTEST = 0.93  # any higher, and most questions that have an answer are refused, for little gain in precision
 
 
 def chance(signals: Mapping[str, float], weights: Mapping[str, float]) -> float:

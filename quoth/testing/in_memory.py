@@ -86,7 +86,7 @@ class MemoryIndex:
         return [passage for passage in self.passages(source) if passage["block"] == block]
 
     def stretch(self, source: str, first: int, last: int) -> list[Passage]:
-        return self.passages(source)[max(first, 0) : last + 1]
+        return self.passages(source)[max(first, 0) : last + 1] if source in self._documents else []
 
     def similarities(self, query: str, passages: Sequence[Passage]) -> list[float]:
         return [0.7 * overlap(query, searchable_text(passage)) for passage in passages]
