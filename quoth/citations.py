@@ -38,11 +38,11 @@ def references(result: Result) -> list[Reference]:
 
 def with_references(result: Result) -> str:
     """The answer and its sources as plain text, to paste elsewhere."""
-    doubt = "This may be the answer; check it against its source.\n" * (
-        result.status == "answered" and result.needs_human_review
-    )
+    doubts = [warning.message for warning in result.warnings if warning.code == "sources_disagree"]
+    if result.status == "answered" and result.needs_human_review and not doubts:
+        doubts = ["This may be the answer; check it against its source."]
     labels = "\n".join(entry.label for entry in references(result) if entry.number)
-    return f"{doubt}{result.answer}\n\n{labels}".strip()
+    return "\n".join([*doubts, result.answer, "", labels]).strip()
 
 
 def _is_header(result: Result, number: int) -> bool:

@@ -10,7 +10,7 @@ Matcher = Literal["contains", "normalised", "numeric"]
 GIST_SHARE = 0.7
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Chinese characters, each of which counts as a word
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
-_LINK_TARGET_OR_TAG = re.compile(r"\]\([^)\s]*\)|</?\w+[^<>]*>")
+_LINK_TARGET_OR_TAG = re.compile(r"\]\([^)\]\s]*+\)|</?\w[^<>]*+>")
 _THOUSANDS_SEPARATOR = re.compile(r"(?<=\d),(?=\d{3})")
 _CITATION_MARK = re.compile(r"\[\d+\]")
 _DIGITS = r"(?:\d+(?:\.\d+)?|\.\d+)"
