@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from quoth.evals.results import Outcome, Results
+from quoth.evals.results import CaseOutcome, Results
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class Comparison:
     added: int
     dropped: int
 
-    def changes(self) -> list[tuple[str, Outcome, Outcome]]:
+    def changes(self) -> list[tuple[str, CaseOutcome, CaseOutcome]]:
         """Each case whose verdict, bucket or answer differs, with a word for how. What broke comes first."""
         pairs = zip(self.before.cases, self.after.cases, strict=True)
         changed = [(how, old, new) for old, new in pairs if (how := _change(old, new))]
@@ -33,7 +33,7 @@ def compare(before: Results, after: Results) -> Comparison:
     )
 
 
-def _change(old: Outcome, new: Outcome) -> str | None:
+def _change(old: CaseOutcome, new: CaseOutcome) -> str | None:
     if old.passed != new.passed:
         return "fixed" if new.passed else "broke"
     if (old.verdict, old.bucket, old.answer) != (new.verdict, new.bucket, new.answer):

@@ -71,7 +71,7 @@ PLANTED = (
 )
 
 
-class Judge:
+class ChatJudge:
     """It sees what the exact checks see: the question, the labels and the answer."""
 
     def __init__(self, chat: Chat, name: str) -> None:

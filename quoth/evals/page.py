@@ -5,7 +5,7 @@ from html import escape
 
 from quoth.evals.calibration import cuts
 from quoth.evals.comparing import Comparison
-from quoth.evals.results import Outcome, Results
+from quoth.evals.results import CaseOutcome, Results
 from quoth.evals.text import tables
 
 _LEFT, _TOP, _WIDTH, _HEIGHT = 56, 14, 520, 280
@@ -86,7 +86,7 @@ def _at(coverage: float, precision: float) -> tuple[float, float]:
     return round(_LEFT + _WIDTH * coverage, 1), round(_TOP + _HEIGHT * (1 - precision), 1)
 
 
-def _row(case: Outcome) -> tuple[str, ...]:
+def _row(case: CaseOutcome) -> tuple[str, ...]:
     verdict = [case.verdict] if case.passed else [f"{case.bucket}: {case.verdict}", case.trace_line or ""]
     verdict += [f"judge: {case.judged}"] if case.judged else []
     reply = [case.answer, *case.cited]

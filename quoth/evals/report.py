@@ -6,11 +6,11 @@ from typing import Self
 
 from quoth.errors import QuothError
 from quoth.evals.case_files import read_text
-from quoth.evals.results import FORMAT, Outcome, Ranking, Results, Tally
+from quoth.evals.results import FORMAT, CaseOutcome, Ranking, Results, Tally
 from quoth.evals.strictness import best_level, levels
 from quoth.evals.text import as_text
 
-__all__ = ["Outcome", "Ranking", "Report", "Tally"]
+__all__ = ["CaseOutcome", "Ranking", "Report", "Tally"]
 
 
 class Report(Results):

@@ -43,7 +43,7 @@ class Ranking(BaseModel):
     recall: float
 
 
-class Outcome(BaseModel):
+class CaseOutcome(BaseModel):
     """One case and the reply to its last turn."""
 
     model_config = ConfigDict(protected_namespaces=())
@@ -113,7 +113,7 @@ class Results(BaseModel):
     k: int = 5
     warnings: list[str] = Field(default_factory=list)
     judge: JudgeTrial | None = None
-    cases: list[Outcome]
+    cases: list[CaseOutcome]
 
     @property
     def pass_rate(self) -> float:
@@ -121,12 +121,12 @@ class Results(BaseModel):
         return Tally.count_true(case.passed for case in self.cases).share or 0.0
 
     @property
-    def failures(self) -> list[Outcome]:
+    def failures(self) -> list[CaseOutcome]:
         """The cases that did not pass."""
         return [case for case in self.cases if not case.passed]
 
     @property
-    def answers(self) -> list[Outcome]:
+    def answers(self) -> list[CaseOutcome]:
         """The cases that were answered, rightly or not."""
         return [case for case in self.cases if case.status == "answered"]
 

@@ -15,10 +15,10 @@ from quoth.evals.buckets import diagnose
 from quoth.evals.case_files import read_cases
 from quoth.evals.cases import Case, checked_cases, first_of_each_kind
 from quoth.evals.checks import PASS, Originals, quoted_text, verdict
-from quoth.evals.judge import Judge
+from quoth.evals.judge import ChatJudge
 from quoth.evals.matching import words
 from quoth.evals.report import Report
-from quoth.evals.results import Outcome, Reply
+from quoth.evals.results import CaseOutcome, Reply
 from quoth.evals.retrieval import ranking, suffices
 from quoth.evals.strictness import replies_by_level
 from quoth.graph.compiled import QuothGraph
@@ -56,7 +56,7 @@ def evaluate(
     warnings += _label_warnings(chosen, graph)
 
     # The chat models go first, so that one that cannot be reached stops the run before it has cost anything.
-    chat_judge = Judge(_chat(graph, judge), _name(judge)) if judge else None
+    chat_judge = ChatJudge(_chat(graph, judge), _name(judge)) if judge else None
     trial = chat_judge.trial(progress) if chat_judge else None
     bare_model = settings.model if isinstance(baseline, bool) else baseline
     alone = baseline_fields(_chat(graph, bare_model), chosen, progress) if baseline and bare_model else {}
@@ -85,15 +85,15 @@ class _Scorer:
         self._sandbox = Sandbox(graph.app)
         self._originals = Originals(graph.app.settings.corpus if graph.app.reads_files else None, self._searcher.index)
 
-    def outcome(self, case: Case) -> Outcome:
+    def outcome(self, case: Case) -> CaseOutcome:
         asked = self._sandbox.ask([*case.history, case.question], case.options)
         result, found = asked.result, verdict(case, asked.result, self._originals)
         bucket, line = None, None
         if found != PASS:
             bucket, line = diagnose(case, asked, found, lambda: self._memory_at_fault(case, asked))
-        return Outcome(
+        return CaseOutcome(
             **case.model_dump(include={"id", "kind", "question", "expect"}),
-            **result.model_dump(include=set(Outcome.model_fields)),
+            **result.model_dump(include=set(CaseOutcome.model_fields)),
             passed=found == PASS,
             verdict=found,
             bucket=bucket,
@@ -130,7 +130,7 @@ def _name(model: str | BaseChatModel) -> str:
     return model if isinstance(model, str) else str(getattr(model, "model", None) or type(model).__name__)
 
 
-def _add_opinions(judge: Judge, cases: Sequence[Case], outcomes: Sequence[Outcome], progress: Progress) -> None:
+def _add_opinions(judge: ChatJudge, cases: Sequence[Case], outcomes: Sequence[CaseOutcome], progress: Progress) -> None:
     for done, (case, outcome) in enumerate(zip(cases, outcomes, strict=True)):
         progress("Judging the answers", done, len(cases))
         if outcome.status == "answered":

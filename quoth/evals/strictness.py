@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from quoth.evals.results import Outcome, Reply
+from quoth.evals.results import CaseOutcome, Reply
 
 LEVELS = (0.0, 0.25, 0.5, 0.75, 1.0)
 
@@ -26,7 +26,7 @@ def replies_by_level(ask: Callable[[float], Reply]) -> dict[float, Reply]:
     return replies
 
 
-def levels(cases: Sequence[Outcome]) -> list[Level]:
+def levels(cases: Sequence[CaseOutcome]) -> list[Level]:
     """The counts at each level; none if the cases were not asked at them."""
     if not any(case.by_strictness for case in cases):
         return []

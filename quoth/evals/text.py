@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from quoth.evals.comparing import Comparison
-from quoth.evals.results import Outcome, Results, Tally
+from quoth.evals.results import CaseOutcome, Results, Tally
 from quoth.evals.strictness import best_level, levels
 
 Row = tuple[str, ...]
@@ -60,7 +60,7 @@ def figures(report: Results) -> list[Row]:
     ]
 
 
-def _failure(case: Outcome) -> Iterator[str]:
+def _failure(case: CaseOutcome) -> Iterator[str]:
     yield f"FAILED {_brief(case.id)} [{case.bucket}: {case.verdict}] {_brief(case.question)}"
     if case.status == "answered":
         yield f"  said   {_brief(case.answer)}"
@@ -118,11 +118,11 @@ def _before_and_after(comparison: Comparison) -> Iterator[Row]:
         yield (name if name == new_name else f"{name} → {comparison.after.k}"), f"{old} → {new}"
 
 
-def _difference(old: Outcome, new: Outcome) -> str:
+def _difference(old: CaseOutcome, new: CaseOutcome) -> str:
     return "another answer" if _state(old) == _state(new) else f"{_state(old)} → {_state(new)}"
 
 
-def _state(case: Outcome) -> str:
+def _state(case: CaseOutcome) -> str:
     return case.verdict if case.passed else f"{case.bucket}: {case.verdict}"
 
 

@@ -14,7 +14,7 @@ from quoth.storage.memory import Memory, Preference, Remembered
 from quoth.storage.transcripts import Thread, ThreadSummary, Transcripts, Turn
 from quoth.threads.export import as_json, as_markdown
 from quoth.threads.marked_cases import case_of
-from quoth.threads.replay import ReplayStep, Run, lineage, runs_of
+from quoth.threads.replay import ReplayStep, TurnRun, lineage, runs_of
 
 if TYPE_CHECKING:
     from quoth.storage.checkpointer import Checkpointer
@@ -163,7 +163,7 @@ class Archive:
             return key, summary
         raise key.not_found()
 
-    def _runs(self, thread_id: str, turn: int | None = None) -> builtins.list[Run]:
+    def _runs(self, thread_id: str, turn: int | None = None) -> builtins.list[TurnRun]:
         key, _ = self._find(thread_id)
         if turn is None:
             return runs_of([*lineage(self._checkpointer, key.config())][::-1])

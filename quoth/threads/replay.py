@@ -22,7 +22,7 @@ class SeenPassage(Citation):
     scores: dict[str, float] = Field(description="The reranker's score for each query that found it.")
 
 
-class ToolCall(BaseModel):
+class ReplayedCall(BaseModel):
     """What a tool was given, and what came back."""
 
     tool: str
@@ -43,13 +43,13 @@ class ReplayStep(BaseModel):
     queries: list[str] = Field(description="The question as it was searched for, with follow-ups resolved.")
     choices: dict[str, Any] = Field(description="The turn's options, from settings, preferences and the input.")
     passages: list[SeenPassage]
-    tool_call: ToolCall | None = Field(description="For `act`.")
+    tool_call: ReplayedCall | None = Field(description="For `act`.")
     calls: list[dict[str, Any]] = Field(description="What a chat model saw and said in this node.")
     detail: dict[str, Any]
 
 
 @dataclass
-class Run:
+class TurnRun:
     """One question and the steps that followed."""
 
     turn: int | None = None  # None until `retrieve` has numbered it
@@ -67,23 +67,23 @@ def lineage(saver: "BaseCheckpointSaver[Any]", newest: "RunnableConfig") -> Iter
         config = saved.parent_config
 
 
-def runs_of(oldest_first: "list[CheckpointTuple]") -> list[Run]:
+def runs_of(oldest_first: "list[CheckpointTuple]") -> list[TurnRun]:
     """The finished runs, and the last one even if it is not. One that a new question replaced is left out."""
-    runs: list[Run] = []
+    runs: list[TurnRun] = []
     for saved in oldest_first:
         state = saved.checkpoint["channel_values"]
         if "__start__" in state:
             given = state["__start__"]
-            runs.append(Run(question=str(given.get("question", "")), options=given.get("options", {})))
+            runs.append(TurnRun(question=str(given.get("question", "")), options=given.get("options", {})))
         elif "branch:to:retrieve" not in state and "turn" in state:  # before that, the state is the last turn's
             blocked = state.get("reason") == "blocked" and is_finished(state)
             if blocked or not runs or runs[-1].turn not in (None, state["turn"]):
-                runs.append(Run())  # its input was not stored
+                runs.append(TurnRun())  # its input was not stored
             _extend(runs[-1], state, saved.checkpoint["id"])
     return [run for run in runs if run.finished or run is runs[-1]]
 
 
-def _extend(run: Run, state: Mapping[str, Any], checkpoint_id: str) -> None:
+def _extend(run: TurnRun, state: Mapping[str, Any], checkpoint_id: str) -> None:
     run.turn, run.finished = state["turn"], is_finished(state)
     run.question = run.question or str(state["conversation"][-1]["question"] if run.finished else state["question"])
     for event in state.get("trace", [])[len(run.steps) :]:

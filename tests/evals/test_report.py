@@ -9,7 +9,7 @@ from quoth.evals.calibration import cuts, expected_calibration_error
 from quoth.evals.cases import Case
 from quoth.evals.comparing import compare
 from quoth.evals.page import as_page
-from quoth.evals.report import Outcome, Ranking, Report
+from quoth.evals.report import CaseOutcome, Ranking, Report
 from quoth.evals.retrieval import ranking
 
 
@@ -17,7 +17,7 @@ def outcome(name, passed=True, **changes):
     row = {"id": name, "kind": "direct", "question": f"{name}?", "expect": "answer", "status": "answered"}
     row |= {"answer": "Yes.", "confidence": 0.9, "needs_human_review": False, "words": 10, "model_calls": 0}
     row |= {"passed": passed, "verdict": "pass" if passed else "too long", "bucket": None if passed else "selection"}
-    return Outcome(**row | {"seconds": 1.0} | changes)
+    return CaseOutcome(**row | {"seconds": 1.0} | changes)
 
 
 def test_the_figures_follow_from_the_rows():

@@ -85,13 +85,19 @@ function save(blob, name) {
 
 // Questions
 
-const randomId = () => Array.from(crypto.getRandomValues(new Uint8Array(6)), (n) => n.toString(16).padStart(2, "0")).join("");
+const randomId = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(6)), (n) => n.toString(16).padStart(2, "0")).join("");
 
 function changeAsked(key, changes) {
   update({ asked: state.asked.map((asked) => (asked.key === key ? { ...asked, ...changes } : asked)) });
 }
 
-export const dismiss = (key) => update({ asked: state.asked.filter((asked) => asked.key !== key) });
+const forget = (key) => update({ asked: state.asked.filter((asked) => asked.key !== key) });
+
+export function dismiss(key) {
+  forget(key);
+  byId("question").focus();
+}
 
 export async function ask(question) {
   if (isAnswering()) return;
@@ -104,6 +110,7 @@ export async function ask(question) {
   const asked = { key, threadId, question, after, at: Date.now(), status: "running", events: [] };
   update({ asked: [...others, asked], problem: "" });
   setPlace({ threadId, view: "conversation" }, { replace: threadId === state.place.threadId });
+  byId("question").focus();
   const options = { ...state.options, ...(state.files.length && { files: state.files }) };
   let [events, result] = [[], null];
   try {
@@ -112,7 +119,7 @@ export async function ask(question) {
       if (events.length === 1) announceChange();
     });
     if (threadId === state.place.threadId) changeAsked(key, { status: "awaited", turn: result.turn });
-    else dismiss(key);
+    else forget(key);
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     const stopped = error.code === "cancelled" || state.asked.find((asked) => asked.key === key)?.status === "stopped";

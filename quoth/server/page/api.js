@@ -66,7 +66,12 @@ function signIn(again) {
   dialog.showModal();
   return new Promise((resolve) => {
     dialog.onclose = () => {
-      sessionStorage.setItem("token", byId("token").value.trim().replace(/[^!-~]/g, ""));
+      sessionStorage.setItem(
+        "token",
+        byId("token")
+          .value.trim()
+          .replace(/[^!-~]/g, ""),
+      );
       byId("token").value = "";
       signingIn = null;
       resolve();

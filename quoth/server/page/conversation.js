@@ -49,7 +49,8 @@ function unanswered() {
   const { thread } = state;
   const turn = (thread?.turns ?? 0) + 1;
   const here = askedHere().map(({ events, ...asked }) => ({ ...asked, turn, node: events.at(-1)?.node }));
-  if (!thread?.unfinished || here.some((asked) => isUnderWay(asked) || asked.question === thread.open_question)) return here;
+  if (!thread?.unfinished || here.some((asked) => isUnderWay(asked) || asked.question === thread.open_question))
+    return here;
   return [...here, { question: thread.open_question, turn, status: thread.running ? "awaited" : "interrupted" }];
 }
 
@@ -58,23 +59,30 @@ function waitingTurn(asked) {
   if (isUnderWay(asked)) {
     const steps = status === "running" && button("watch", { click: () => showSteps(turn) }, "Steps");
     const doing = element("p", { class: "muted" }, UNDER_WAY[node] ?? "Searching the documents…");
-    const reply = element("div", { class: "reply waiting" }, doing, steps, button("stop", { class: "outlined", click: cancel }, "Stop"));
+    const reply = element(
+      "div",
+      { class: "reply waiting" },
+      doing,
+      steps,
+      button("stop", { class: "outlined", click: cancel }, "Stop"),
+    );
     return turnWith(question ?? "A question", reply);
   }
-  const andFocus = (act) => () => (act(), byId("question").focus());
   const why = error && error !== "unreachable" ? (ERRORS[error] ?? ERRORS.other) : UNANSWERED[status];
   const reply = element(
     "div",
     { class: "reply unanswered" },
     element("p", {}, why),
-    question && button(`again ${key}`, { class: "outlined", click: andFocus(() => ask(question)) }, "Ask again"),
-    key && question !== state.thread?.open_question && button(`dismiss ${key}`, { click: andFocus(() => dismiss(key)) }, "Dismiss"),
+    question && button(`again ${key}`, { class: "outlined", click: () => ask(question) }, "Ask again"),
+    key &&
+      question !== state.thread?.open_question &&
+      button(`dismiss ${key}`, { click: () => dismiss(key) }, "Dismiss"),
   );
   return turnWith(question ?? "A question", reply);
 }
 
 function suggestion(question) {
-  const click = () => (ask(question), byId("question").focus());
+  const click = () => ask(question);
   return element("li", {}, button(`suggest ${question}`, { class: "outlined", dir: "auto", click }, question));
 }
 
@@ -95,7 +103,14 @@ function drawAskBox() {
 }
 
 function scopeChip(path) {
-  const click = () => (chooseFile(path, false), byId("question").focus());
+  const click = () => {
+    chooseFile(path, false);
+    byId("question").focus();
+  };
   const name = element("span", { class: "clipped", dir: "auto" }, fileName(path));
-  return element("li", {}, button(`scope ${path}`, { class: "chip", title: path, "aria-label": `Stop limiting to ${path}`, click }, name, "×"));
+  return element(
+    "li",
+    {},
+    button(`scope ${path}`, { class: "chip", title: path, "aria-label": `Stop limiting to ${path}`, click }, name, "×"),
+  );
 }

@@ -14,25 +14,34 @@ function withMark(text, start, highlight) {
   return [before, marked && element("mark", {}, marked), after];
 }
 
-const citedClass = (view, start, end) => (view.changed && view.cited_at != null && start <= view.cited_at && view.cited_at <= end ? "cited" : "");
+const citedClass = (view, start, end) =>
+  view.changed && view.cited_at != null && start <= view.cited_at && view.cited_at <= end ? "cited" : "";
 
 export function plainLines(view) {
   let next = 0;
-  const lines = view.text.replace(/\n$/, "").split("\n").map((line, number) => {
-    const start = next;
-    next += Array.from(line).length + 1;
-    const attributes = { class: `line ${citedClass(view, start, next - 1)}`, "data-line": (view.first_line ?? 1) + number };
-    return element("div", attributes, element("span", { dir: "auto" }, withMark(line, start, view.highlight)));
-  });
+  const lines = view.text
+    .replace(/\n$/, "")
+    .split("\n")
+    .map((line, number) => {
+      const start = next;
+      next += Array.from(line).length + 1;
+      const attributes = {
+        class: `line ${citedClass(view, start, next - 1)}`,
+        "data-line": (view.first_line ?? 1) + number,
+      };
+      return element("div", attributes, element("span", { dir: "auto" }, withMark(line, start, view.highlight)));
+    });
   return element("div", { class: "padded" }, lines);
 }
 
 export function pagePicture(view, picture, page, onLoad) {
-  const boxes = view.boxes.filter((box) => box.page === page).map((box) => {
-    const made = element("span", { class: "box" });
-    for (const side of ["left", "top", "width", "height"]) made.style[side] = `${100 * box[side]}%`;
-    return made;
-  });
+  const boxes = view.boxes
+    .filter((box) => box.page === page)
+    .map((box) => {
+      const made = element("span", { class: "box" });
+      for (const side of ["left", "top", "width", "height"]) made.style[side] = `${100 * box[side]}%`;
+      return made;
+    });
   const alt = `Page ${page} of ${view.source}${boxes.length ? ", with the quote highlighted" : ""}. Plain text gives its words.`;
   return element("div", { class: "page" }, element("img", { src: picture, alt, load: onLoad }), boxes);
 }
@@ -55,7 +64,10 @@ export function formatted(view) {
 
 function textOf(tag, block, view, attributes = {}) {
   const runs = block.runs.map(({ start, text, style }) =>
-    [...style].reduce((inner, letter) => element(STYLE_TAGS[letter] ?? "span", {}, inner), withMark(text, start, view.highlight)),
+    [...style].reduce(
+      (inner, letter) => element(STYLE_TAGS[letter] ?? "span", {}, inner),
+      withMark(text, start, view.highlight),
+    ),
   );
   return element(tag, { dir: "auto", class: citedClass(view, block.start, block.end), ...attributes }, runs);
 }
@@ -65,11 +77,15 @@ const BUILDERS = {
   prose: ([block], view) => textOf("p", block, view),
   code: ([block], view) => textOf("pre", block, view),
   list: (items, view) =>
-    element("ul", {}, items.map((item) => {
-      const made = textOf("li", item, view, { "data-marker": item.marker || (item.numbered ? "" : "•") });
-      made.style.setProperty("--depth", Math.min(item.level, 6));
-      return made;
-    })),
+    element(
+      "ul",
+      {},
+      items.map((item) => {
+        const made = textOf("li", item, view, { "data-marker": item.marker || (item.numbered ? "" : "•") });
+        made.style.setProperty("--depth", Math.min(item.level, 6));
+        return made;
+      }),
+    ),
   row: table,
 };
 
@@ -81,11 +97,23 @@ function table(rows, view) {
     const marked = view.highlight && view.highlight[0] < end && start < view.highlight[1];
     const drawn = classes.map((kind, at) => {
       const [tag, scope] = header && cells[at] ? ["th", "col"] : ["td", null];
-      return element(tag, { dir: "auto", class: kind, scope }, marked && cells[at] ? element("mark", {}, cells[at]) : cells[at]);
+      return element(
+        tag,
+        { dir: "auto", class: kind, scope },
+        marked && cells[at] ? element("mark", {}, cells[at]) : cells[at],
+      );
     });
     const number = element("td", { class: "row-number" }, String(row));
     return element("tr", { class: marked ? "marked" : citedClass(view, start, end) }, number, drawn);
   };
-  const headers = Math.max(rows.findIndex((row) => !row.header), 0);
-  return element("table", {}, element("thead", {}, rows.slice(0, headers).map(drawRow)), element("tbody", {}, rows.slice(headers).map(drawRow)));
+  const headers = Math.max(
+    rows.findIndex((row) => !row.header),
+    0,
+  );
+  return element(
+    "table",
+    {},
+    element("thead", {}, rows.slice(0, headers).map(drawRow)),
+    element("tbody", {}, rows.slice(headers).map(drawRow)),
+  );
 }

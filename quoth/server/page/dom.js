@@ -31,7 +31,8 @@ export function draw(parent, ...wanted) {
   let built = false;
   const children = wanted.filter(Boolean).map(([data, build]) => {
     const signature = JSON.stringify(data);
-    const child = kept.get(signature) ?? ((built = true), build(data));
+    built ||= !kept.has(signature);
+    const child = kept.get(signature) ?? build(data);
     kept.delete(signature);
     drawnFrom.set(child, signature);
     return child;

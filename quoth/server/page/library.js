@@ -11,7 +11,11 @@ const TASKS = { "Embedding passages": "Indexing passages" };
 export function drawLibrary() {
   const { library, corpus, filter } = state;
   if (!library) return;
-  const named = [corpus?.name, counted(library.documents.length, "document"), corpus?.owner !== "local" && corpus?.owner];
+  const named = [
+    corpus?.name,
+    counted(library.documents.length, "document"),
+    corpus?.owner !== "local" && corpus?.owner,
+  ];
   say("corpus", named.filter(Boolean).join(" · "));
   drawProgress(library.indexing);
   if (state.side !== "library") return;
@@ -43,7 +47,13 @@ function drawProgress(indexing) {
 
 /** Each folder's own files come before its subfolders. */
 function inFolderOrder(paths) {
-  const keyed = paths.map((path) => [path.toLowerCase().replace(/[^/]*\//g, "\x02$&").replace(/[^/]*$/, "\x01$&"), path]);
+  const keyOf = (path) =>
+    path
+      .toLowerCase()
+      .split("/")
+      .map((name, at, all) => (at < all.length - 1 ? "b" : "a") + name)
+      .join("\0");
+  const keyed = paths.map((path) => [keyOf(path), path]);
   return keyed.sort(([one], [other]) => (one < other ? -1 : 1)).map(([, path]) => path);
 }
 
@@ -52,7 +62,9 @@ function withFolders(paths) {
   return paths.flatMap((path) =>
     path.split("/").flatMap((_, depth, names) => {
       const here = names.slice(0, depth + 1).join("/");
-      return seen.has(here) ? [] : (seen.add(here), { path: here, depth, folder: here !== path });
+      if (seen.has(here)) return [];
+      seen.add(here);
+      return { path: here, depth, folder: here !== path };
     }),
   );
 }
@@ -63,7 +75,12 @@ function entryRow({ path, depth, folder }) {
   const name = element("span", { class: "clipped", dir: "auto" }, fileName(path));
   const row = folder
     ? element("li", { class: "folder" }, element("label", {}, box, name))
-    : element("li", {}, element("label", {}, box), button(`document ${path}`, { title: path, click: () => openSource(path) }, name));
+    : element(
+        "li",
+        {},
+        element("label", {}, box),
+        button(`document ${path}`, { title: path, click: () => openSource(path) }, name),
+      );
   row.style.setProperty("--depth", Math.min(depth, 4));
   return row;
 }
@@ -73,10 +90,18 @@ function showChoices() {
     const byFolder = state.files.some((chosen) => box.value.startsWith(`${chosen}/`));
     box.checked = byFolder || state.files.includes(box.value);
     box.disabled = byFolder || (!box.checked && state.files.length >= MOST_CHOSEN);
-    box.closest("li").querySelector("button")?.setAttribute("aria-current", box.value === state.place.source?.name);
+    box
+      .closest("li")
+      .querySelector("button")
+      ?.setAttribute("aria-current", box.value === state.place.source?.name);
   }
 }
 
 function skippedRow([path, reason]) {
-  return element("li", {}, element("span", { class: "clipped", title: path, dir: "auto" }, path), element("small", { class: "muted" }, reason));
+  return element(
+    "li",
+    {},
+    element("span", { class: "clipped", title: path, dir: "auto" }, path),
+    element("small", { class: "muted" }, reason),
+  );
 }

@@ -68,7 +68,8 @@ export const loadThread = loader(async (stale) => {
 function settled(asked, thread) {
   const later = thread?.transcript.filter(({ turn }) => turn > asked.after) ?? [];
   // A secret is taken out of a question before it is stored, so the words may differ.
-  const isIt = ({ turn, question }) => turn === asked.turn || question === asked.question || /\[redacted|^\[a blocked/.test(question);
+  const isIt = ({ turn, question }) =>
+    turn === asked.turn || question === asked.question || /\[redacted|^\[a blocked/.test(question);
   if (later.some(isIt)) return [];
   // Only its stream was cut, as by a reload.
   if (asked.status === "failed" && thread?.running && thread.open_question === asked.question) {

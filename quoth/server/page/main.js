@@ -38,7 +38,6 @@ function submit(event) {
   if (!box.value.trim() || isAnswering()) return;
   ask(box.value.trim());
   box.value = "";
-  box.focus();
 }
 
 function chooseOption({ target: { id, value } }) {
@@ -76,7 +75,10 @@ async function poll() {
 
 for (const view of [drawFrame, drawThreads, drawLibrary, drawConversation, drawSteps, drawSource]) onUpdate(view);
 for (const tab of byId("views").children) tab.onclick = () => showView(tab.dataset.view);
-byId("browse").onclick = () => (showView("library"), byId("document-filter").focus());
+byId("browse").onclick = () => {
+  showView("library");
+  byId("document-filter").focus();
+};
 byId("new-thread").onclick = () => openThread(null);
 byId("thread-search").oninput = ({ target }) => listThreads({ query: target.value, pages: 1 });
 byId("more-threads").onclick = () => listThreads({ pages: state.threads.pages + 1 });
@@ -85,7 +87,9 @@ byId("export-thread").onclick = exportThread;
 byId("document-filter").oninput = ({ target }) => update({ filter: { words: target.value, pages: 1 } });
 byId("more-documents").onclick = () => update({ filter: { ...state.filter, pages: state.filter.pages + 1 } });
 byId("ask").onsubmit = submit;
-byId("question").onkeydown = (event) => event.key === "Enter" && !event.shiftKey && !event.isComposing ? submit(event) : undefined;
+byId("question").onkeydown = (event) => {
+  if (event.key === "Enter" && !event.shiftKey && !event.isComposing) submit(event);
+};
 byId("length").onchange = byId("strictness").onchange = chooseOption;
 byId("plain").onclick = () => update({ plain: !state.plain });
 byId("zoom").onclick = () => update({ zoomed: !state.zoomed });
@@ -97,8 +101,8 @@ byId("steps-summary").onclick = (event) => {
 };
 addEventListener("keydown", onKey);
 addEventListener("popstate", goBackOrForward);
-document.addEventListener("visibilitychange", () => document.hidden || (catchUp(), loadLibrary()));
-otherTabs.onmessage = () => (loadThreads(), loadThread());
+document.addEventListener("visibilitychange", () => document.hidden || Promise.all([catchUp(), loadLibrary()]));
+otherTabs.onmessage = () => Promise.all([loadThreads(), loadThread()]);
 oneColumn.onchange = () => update();
 
 update();

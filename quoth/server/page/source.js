@@ -27,7 +27,9 @@ export function drawSource() {
   draw(byId("source-note"), note && [{ ...note, question }, noteBox]);
 
   const looks = hasLooks && !state.plain;
-  const content = shown ? [[shown, looks, state.zoomed, state.stepsOpen], () => contentOf(shown, looks)] : [null, () => element("p", { class: "muted padded" }, "Opening…")];
+  const content = shown
+    ? [[shown, looks, state.zoomed, state.stepsOpen], () => contentOf(shown, looks)]
+    : [null, () => element("p", { class: "muted padded" }, "Opening…")];
   if (draw(byId("document"), content) && shown) scrollToQuote();
 }
 
@@ -44,7 +46,10 @@ function scrollToQuote() {
   if (!target) return;
   const [frame, quote] = [pane.getBoundingClientRect(), target.getBoundingClientRect()];
   const inSight = quote.top - frame.top < pane.clientHeight * 0.7;
-  pane.scrollTo(state.zoomed ? quote.left - frame.left - 24 : 0, inSight ? 0 : quote.top - frame.top - pane.clientHeight / 3);
+  pane.scrollTo(
+    state.zoomed ? quote.left - frame.left - 24 : 0,
+    inSight ? 0 : quote.top - frame.top - pane.clientHeight / 3,
+  );
 }
 
 function drawPager(shown, asPicture) {
@@ -53,7 +58,10 @@ function drawPager(shown, asPicture) {
   byId("pager").hidden = !(count > 1);
   if (!view) return;
   byId("source-place").textContent = !asPicture && view.page ? `page ${view.page}` : `${unit} ${at} of ${count}`;
-  for (const [id, number] of [["earlier", at - 1], ["later", at + 1]]) {
+  for (const [id, number] of [
+    ["earlier", at - 1],
+    ["later", at + 1],
+  ]) {
     const exists = number >= 1 && number <= count;
     byId(id).setAttribute("aria-disabled", !exists); // a disabled button would drop the focus
     byId(id).onclick = () => exists && turnTo({ [unit]: number });
@@ -61,22 +69,33 @@ function drawPager(shown, asPicture) {
 }
 
 function noteOf({ wanted: { citation }, view, error }, asPicture) {
-  if (citation?.kind === "tool") return { text: `This came from ${citation.source}, not from your documents.`, url: citation.url };
+  if (citation?.kind === "tool")
+    return { text: `This came from ${citation.source}, not from your documents.`, url: citation.url };
   const quoted = citation ? " This is what was quoted at the time:" : "";
-  if (error?.code === "not_found") return { text: `This document is no longer in the library.${quoted}`, outdated: true };
+  if (error?.code === "not_found")
+    return { text: `This document is no longer in the library.${quoted}`, outdated: true };
   if (error) return { text: `The document could not be opened. ${error.message}` };
-  if (view.changed) return { text: "This document has changed, and no longer says what was quoted here.", outdated: true };
-  if (asPicture && citation && !view.boxes.length) return { text: "The quote cannot be marked on this picture. Plain text shows it." };
+  if (view.changed)
+    return { text: "This document has changed, and no longer says what was quoted here.", outdated: true };
+  if (asPicture && citation && !view.boxes.length)
+    return { text: "The quote cannot be marked on this picture. Plain text shows it." };
   if (view.moved_to == null) return null;
-  return { text: `This document has changed: the quote now stands ${view.moved_to ? `under “${view.moved_to}”` : "elsewhere"}.` };
+  return {
+    text: `This document has changed: the quote now stands ${view.moved_to ? `under “${view.moved_to}”` : "elsewhere"}.`,
+  };
 }
 
 function noteBox({ text, url, outdated, question }) {
-  const again = () => (ask(question), byId("question").focus());
   return element(
     "div",
     { class: outdated ? "note outdated" : "note" },
-    element("p", {}, text, " ", /^https?:\/\//i.test(url) && element("a", { href: url, target: "_blank", rel: "noreferrer" }, url)),
-    outdated && question && button("ask again", { class: "outlined", click: again }, "Ask again"),
+    element(
+      "p",
+      {},
+      text,
+      " ",
+      /^https?:\/\//i.test(url) && element("a", { href: url, target: "_blank", rel: "noreferrer" }, url),
+    ),
+    outdated && question && button("ask again", { class: "outlined", click: () => ask(question) }, "Ask again"),
   );
 }

@@ -42,7 +42,10 @@ function stepRow(step) {
 }
 
 function whatItSaw({ turn, queries = [], passages = [], tool_call: tool, calls = [], detail }) {
-  const signals = Object.entries({ ...("confidence" in detail && { confidence: detail.confidence }), ...detail.signals });
+  const signals = Object.entries({
+    ...("confidence" in detail && { confidence: detail.confidence }),
+    ...detail.signals,
+  });
   const facts = {
     Tool: tool ? [element("pre", {}, `${tool.tool} ${JSON.stringify(tool.arguments)}\n${tool.output}`)] : [],
     "Searched for": queries.map((query) => element("p", { dir: "auto" }, query)),

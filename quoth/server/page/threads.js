@@ -12,7 +12,10 @@ export function drawThreads() {
     link.setAttribute("aria-current", link.dataset.key === `thread ${state.place.threadId}`);
   }
   byId("more-threads").hidden = !more;
-  say("no-threads", loaded && !list.length && (query ? "No thread has those words." : "Your questions will be kept here."));
+  say(
+    "no-threads",
+    loaded && !list.length && (query ? "No thread has those words." : "Your questions will be kept here."),
+  );
 }
 
 /** A first question that never reached the server still has a thread to come back to. */
@@ -33,11 +36,21 @@ function threadRow(summary) {
   const link = element(
     "a",
     { href: addressOf(id), title: titleOf(summary), "data-key": `thread ${id}`, click },
-    element("span", { class: "clipped", dir: "auto" }, summary.forked_from && element("b", { class: "tag" }, "Fork"), titleOf(summary)),
+    element(
+      "span",
+      { class: "clipped", dir: "auto" },
+      summary.forked_from && element("b", { class: "tag" }, "Fork"),
+      titleOf(summary),
+    ),
     element("small", { class: "muted clipped" }, factsOf(summary)),
   );
   const label = `Delete ${summary.forked_from ? "the fork " : ""}${titleOf(summary)}`;
-  return element("li", {}, link, button(`delete ${id}`, { "aria-label": label, click: () => confirmDeleting(summary) }, "×"));
+  return element(
+    "li",
+    {},
+    link,
+    button(`delete ${id}`, { "aria-label": label, click: () => confirmDeleting(summary) }, "×"),
+  );
 }
 
 const titleOf = ({ title }) => title || "A question that was stopped";

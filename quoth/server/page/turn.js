@@ -15,12 +15,17 @@ export function finishedTurn(turn) {
   const [outcome, words] = outcomeOf(result);
   const answered = result.status === "answered";
   const confidence = answered && element("span", { class: "muted" }, `${Math.round(result.confidence * 100)}% sure`);
-  const warnings = result.warnings.filter(({ code }) => outcome !== "sure" || code !== "skipped_files").map(warningText).filter(Boolean);
+  const warnings = result.warnings
+    .filter(({ code }) => outcome !== "sure" || code !== "skipped_files")
+    .map(warningText)
+    .filter(Boolean);
   const reply = element(
     "div",
     { class: `reply ${outcome}` },
     element("header", {}, element("p", { class: "badge" }, words), confidence),
-    answered ? element("p", { class: "answer", dir: "auto" }, withMarkers(turn)) : element("p", {}, refusalText(result)),
+    answered
+      ? element("p", { class: "answer", dir: "auto" }, withMarkers(turn))
+      : element("p", {}, refusalText(result)),
     !answered && turn.references.length > 0 && element("h3", {}, "Nearest passages"),
     turn.references.map((reference, at) => referenceRow(turn, reference, at)),
     warnings.map((text) => element("p", { class: "warning" }, text)),
@@ -34,12 +39,18 @@ function withMarkers({ turn, references, result: { answer, style } }) {
   const pieces = answer.split(style === "quoted" ? /((?: \[\d+\])+)$/m : /( ?\[\d+\])/);
   return pieces.map((piece, at) => {
     // They are numbered afresh, since a table's header has a number in the record but is not shown.
-    const numbers = (at % 2 ? piece.match(/\d+/g) : []).map((n) => 1 + references.findIndex(({ number }) => number === +n));
+    const numbers = (at % 2 ? piece.match(/\d+/g) : []).map(
+      (n) => 1 + references.findIndex(({ number }) => number === +n),
+    );
     if (!numbers.length || numbers.includes(0)) return piece;
     return numbers.map((number) => {
       const { citation } = references[number - 1];
       const click = () => openSource(citation.source, citation, turn);
-      const marker = button(`marker ${turn} ${at} ${number}`, { class: "marker", "aria-label": `Citation ${number}`, click }, String(number));
+      const marker = button(
+        `marker ${turn} ${at} ${number}`,
+        { class: "marker", "aria-label": `Citation ${number}`, click },
+        String(number),
+      );
       return element("span", { class: "unbroken" }, "\u00a0", marker);
     });
   });
@@ -61,14 +72,19 @@ function referenceRow(turn, { number, place, heading, citation }, at) {
   );
   const picked = turn.mark?.nearest === at + 1;
   const click = () => mark(turn.turn, picked ? null : { verdict: "wrong", nearest: at + 1 });
-  const pick = !number && button(`pick ${turn.turn} ${at}`, { class: "pick", "aria-pressed": picked, click }, "This was the answer");
+  const pick =
+    !number &&
+    button(`pick ${turn.turn} ${at}`, { class: "pick", "aria-pressed": picked, click }, "This was the answer");
   return element("div", { class: "reference" }, open, pick);
 }
 
 /** Only the file's name is cut short if it is long, so that its page or line still shows. */
 function placeInTwo({ source }, place) {
   const name = place.startsWith(source) ? source : place;
-  const rest = place.slice(name.length).replace(/^:(\d+)-/, ", lines $1–").replace(/^:/, ", line ");
+  const rest = place
+    .slice(name.length)
+    .replace(/^:(\d+)-/, ", lines $1–")
+    .replace(/^:/, ", line ");
   return [name, rest].map((text) => element("span", { class: "clipped" }, text));
 }
 
@@ -83,7 +99,13 @@ function footer({ turn, result, text, mark: marked }) {
   return element(
     "footer",
     {},
-    markable && element("span", { role: "group", "aria-label": "Was this right?" }, verdict("Right", "right"), verdict("Wrong", "wrong")),
+    markable &&
+      element(
+        "span",
+        { role: "group", "aria-label": "Was this right?" },
+        verdict("Right", "right"),
+        verdict("Wrong", "wrong"),
+      ),
     element(
       "span",
       {},

@@ -37,7 +37,10 @@ const OPERATORS_WORDS = /\bquoth [a-z]+|QUOTH_|--[a-z]|[a-z]_[a-z]/;
 
 /** The sentences of a message that name no command, flag or setting. */
 export const forReaders = (message) =>
-  message.split(/(?<=[.!?])\s+/).filter((sentence) => !OPERATORS_WORDS.test(sentence)).join(" ");
+  message
+    .split(/(?<=[.!?])\s+/)
+    .filter((sentence) => !OPERATORS_WORDS.test(sentence))
+    .join(" ");
 
 export const warningText = ({ code, message }) =>
   WARNINGS[code] ?? (code === "sources_disagree" ? message : forReaders(message));
