@@ -31,5 +31,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable '.[dev,serve,mcp,ocr,postgres]'
+	$(BIN)/pip install --quiet --editable '.[dev,serve,mcp,ocr,openai,postgres]'
 	@touch $@ .venv/installed

@@ -1,6 +1,6 @@
 """The planner that needs no chat model: each part of a question goes to the first skill that fits it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from langchain_core.tools import BaseTool
 
@@ -18,6 +18,8 @@ from quoth.retrieval.ranking import Searcher
 from quoth.selecting.finding import Call, Finding, Quote
 from quoth.tables.skill import from_tables
 
+Review = Callable[[Query, Finding], Finding]
+
 UNCLEAR_OPERAND = "I cannot tell which number you mean. Ask again with the number in the question."
 
 
@@ -34,7 +36,8 @@ class BuiltinPlanner:
     def can_use(self, tool: BaseTool) -> bool:
         return is_lookup(tool)
 
-    def decide(self, situation: Situation) -> Decision:
+    def decide(self, situation: Situation, review: Review | None = None) -> Decision:
+        """Choose the next move. `review` may change each finding's confidence, once no tool call is left to make."""
         findings = []
         for query in situation.queries:
             outcome = self._consider(query, situation)
@@ -42,6 +45,8 @@ class BuiltinPlanner:
                 why, tool, arguments = outcome.why, outcome.tool, outcome.arguments
                 return {"action": "tool", "by": "built-in", "why": why, "tool": tool, "arguments": arguments}
             findings.append(outcome)
+        if review:
+            findings = list(map(review, situation.queries, findings))
         decision = _conclude(findings, situation)
         if missing_models := self._readers.warnings():
             decision["warnings"] = [*decision.get("warnings", []), *missing_models]

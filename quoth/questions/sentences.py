@@ -49,28 +49,30 @@ def one_line(message: str) -> str:
 
 def questions_and_background(text: str) -> tuple[list[str], str]:
     """The separate questions in a message, of which most have one, and all else that it says."""
-    asked: list[str] = []
-    told: list[str] = []
+    sentences: list[tuple[int, str]] = []  # each with how plainly it asks, from 0 for not at all
     for sentence in split_sentences(text):
         opening = _OPENING.match(sentence["plain"])
         assert opening is not None
         rest = _CLOSING.sub("", sentence["plain"][opening.end() :]).strip()
         label, colon, after = rest.partition(": ")
         if colon and re.match(_ASKS, after, re.I) and not re.match(_ASKS, label, re.I):
-            told.append(f"{label}:")
+            sentences.append((0, f"{label}:"))
             rest = after
         if any(map(str.isalnum, rest)):
-            is_asked = opening["wrapping"] is not None or rest.endswith(("?", "？")) or _opens_a_question(rest)
-            (asked if is_asked else told).append(rest)
-    if not asked:
-        return [" ".join(told) or text], ""
+            plainly = rest.endswith(("?", "？")) or _opens_a_question(rest)
+            sentences.append((2 if plainly else int(opening["wrapping"] is not None), rest))
+    most = max((rank for rank, _ in sentences), default=0)
+    asked, told = ([each for rank, each in sentences if (rank == most) == is_asked] for is_asked in (True, False))
+    if not most:
+        return [" ".join(asked) or text], ""
     parts = [part for question in asked for part in _parts(question)]
     whole = len(parts) > MOST_PARTS or not all(map(content_terms, parts))
     return [" ".join(asked)] if whole else parts, " ".join(told)
 
 
 def _opens_a_question(sentence: str) -> bool:
-    return bool(re.match(_ASKS, sentence, re.I)) and not (sentence.endswith(".") and "," in sentence)
+    """Whether it asks with no question mark. "When I moved in, it was cold." does not."""
+    return bool(re.match(_ASKS, sentence, re.I)) and not re.match(r"(?i)(?:when|where) (?:i|we|my|our|the) ", sentence)
 
 
 def _parts(question: str) -> list[str]:

@@ -86,7 +86,7 @@ class Searcher:
         if not passages:
             return []
         # Background misleads the reranker, which was trained on bare questions, and helps the embedder.
-        bare = replace(query, background="") if content_terms(query.question) else query
+        bare = replace(query, background="") if len(content_terms(query.question)) > 1 else query
         scores = self.score(bare.text, passages)
         found: list[Evidence] = [
             {"passage": passage, "scores": {query.text: score}} for passage, score in zip(passages, scores, strict=True)

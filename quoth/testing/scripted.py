@@ -19,6 +19,9 @@ class ScriptedChatModel(BaseChatModel):
 
     replies: Sequence[Any]
     prompts: list[list[BaseMessage]] = Field(default_factory=list)
+    metadata: dict[str, Any] | None = Field(
+        default_factory=lambda: {"trusted": True}
+    )  # so it is asked no test questions
 
     @property
     def _llm_type(self) -> str:
