@@ -3,6 +3,7 @@
 import gc
 import sys
 import threading
+from pathlib import Path
 from typing import Any
 
 # Chroma reads ./.env and variables with such general names as MIGRATIONS, and raises at a value it does not like.
@@ -32,9 +33,10 @@ def import_chroma() -> None:
                 gc.enable()
 
 
-def embedded_client(folder: object) -> Any:
+def embedded_client(folder: Path) -> Any:
     """A client of the Chroma in this folder, with telemetry off."""
     import_chroma()
     import chromadb
+    from chromadb.config import Settings
 
-    return chromadb.PersistentClient(str(folder), chromadb.Settings(anonymized_telemetry=False, **_ISOLATED))
+    return chromadb.PersistentClient(folder, Settings(anonymized_telemetry=False, **_ISOLATED))

@@ -126,7 +126,7 @@ class ChromaServer:
                 f"{self._server} has a TLS certificate that is not trusted ({cause.verify_message.rstrip('.')}). "
                 "For a private authority, set QUOTH_CHROMA_CA_FILE to its certificate."
             )
-        if cause and not isinstance(cause, ssl.SSLEOFError):
+        if isinstance(cause, ssl.SSLError) and not isinstance(cause, ssl.SSLEOFError):
             return QuothError(f"{self._server} failed at TLS ({cause.reason}). Check that it really serves https.")
         return self._unavailable(type(error).__name__)
 
