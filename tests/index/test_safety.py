@@ -162,9 +162,8 @@ def test_a_changed_byte_in_chromas_schema_is_mended(corpus, local, open_index):
     with closing(open_index(local)) as index:
         index.refresh()
     path = next(index_folder(local).rglob("chroma.sqlite3"))
-    path.write_bytes(
-        path.read_bytes().replace(b"CREATE TABLE collection_metadata", b"CREATE TABLE collection_metad\xffta")
-    )
+    # SQLite's error then quotes a name that is not UTF-8, at which Chroma aborts the process.
+    path.write_bytes(path.read_bytes().replace(b" ON embedding_metadata (", b" ON embedding_m\xe5tadata ("))
     assert start(local, "ask_after_damage").wait() == 0
 
 

@@ -47,12 +47,10 @@ def test_a_delete_says_when_a_reader_keeps_the_text_on_disk(graph, outsider, mon
     assert not on_disk()
 
 
-@pytest.mark.parametrize(
-    ("table", "column"), [("checkpoints", "checkpoint"), ("checkpoints", "metadata"), ("checkpoints", "type")]
-)
-def test_a_cut_off_checkpoint_is_named_and_can_be_deleted(graph, outsider, table, column):
+@pytest.mark.parametrize("column", ["checkpoint", "metadata", "type"])
+def test_a_cut_off_checkpoint_is_named_and_can_be_deleted(graph, outsider, column):
     outsider.execute(
-        f"UPDATE {table} SET {column} = substr({column}, 1, length({column}) / 2) WHERE thread_id = 'harmed'"
+        f"UPDATE checkpoints SET {column} = substr({column}, 1, length({column}) / 2) WHERE thread_id = 'harmed'"
     )
     threads = Threads(graph)
     for use in (lambda: graph.invoke({"question": QUESTION}, config("harmed")), lambda: threads.replay("harmed")):
