@@ -24,7 +24,7 @@ def import_chroma() -> None:
 
         original, collecting = BaseSettings.__init__, gc.isenabled()
         BaseSettings.__init__ = isolated  # type: ignore[method-assign, assignment]
-        gc.disable()  # the import makes no garbage, and looking for some takes a third of its time
+        gc.disable()  # the import makes little garbage, and looking for some slows it
         try:
             import chromadb  # noqa: F401
         finally:

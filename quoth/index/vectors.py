@@ -144,7 +144,7 @@ class VectorTable:
         if self._tidied_on == (today := _today()):
             return
         for embedder, collection, used_on in self._database.execute("SELECT embedder, collection, used_on FROM spaces"):
-            if embedder == self._embedder and used_on != today:
+            if not used_on or (embedder == self._embedder and used_on != today):  # format 1 kept no dates
                 self._database.execute("UPDATE spaces SET used_on = ? WHERE embedder = ?", [today, embedder])
             elif used_on < today - KEPT_DAYS:
                 self._store.drop(collection)

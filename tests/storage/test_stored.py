@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from quoth import Threads
+from quoth.index import vectors
 from quoth.index.index import Index
 from quoth.models.outside_embedder import OutsideEmbedder
 from quoth.settings import Settings
@@ -60,10 +61,13 @@ def test_the_index_answers_as_it_is_and_is_read_again_once_with_its_vectors(stor
         assert (report.unchanged, report.warnings(), len(index.by_meaning("museum", 5))) == (2, [], 3)
 
 
-def test_under_a_new_name_the_vectors_are_made_again_and_the_old_ones_go(stored):
+def test_under_a_new_name_the_vectors_are_made_again_and_the_old_ones_go(stored, monkeypatch):
     collections = set(stored["home"].glob("indexes/*/data/chroma/*"))
     with open_index(stored, WordEmbedder()) as index:
         assert index.refresh().embedded == 3
         assert texts(index.by_meaning("museum closes", 1)) == ["The museum closes at five on weekdays."]
+        later = vectors._today() + vectors.KEPT_DAYS + 1
+        monkeypatch.setattr(vectors, "_today", lambda: later)
+        index.refresh()
         assert index._upkeep._database.execute("SELECT DISTINCT embedder FROM vectors") == [("words",)]
     assert len(collections - set(stored["home"].glob("indexes/*/data/chroma/*"))) == 1
