@@ -9,16 +9,19 @@ from typing import NamedTuple
 CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹]|\b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|RMB|CNY|SEK|NOK|DKK)(?![A-Za-z]))"
 SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _MONEY_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9}  # without a currency, "m" is metres
+_CURRENCY_WORDS = {"dollar": "$", "euro": "€", "pound": "£"}
 
 _FOOTNOTE = re.compile(r"(?<=[\d%)])\s*(?:\((?:\d|[a-z])\))+$|[*†‡]+$")
 _DASH = re.compile(r"-+|nil", re.IGNORECASE)
 _AMOUNT = re.compile(
     r"(?P<before>[-+(\s]*)(?P<digits>\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|[.,]\d+)"
-    r"(?P<power>[eE][-+]?\d\d?)?(?P<after>[-)\s]*)(?P<unit>%|[^\W\d][^\W\d]*(?:[/ ][^\W\d]+)?|°[CF]?)?[)\s]*"
+    r"(?P<power>[eE][-+]?[01]?\d)?(?P<after>[-)\s]*)(?P<unit>%|[^\W\d][^\W\d]*(?:[/ ][^\W\d]+)?|°[CF]?)?[)\s]*"
 )
+_PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,2})?")  # most cells of a long table
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{2,3})*[.,]\d{3}")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 1.234 is about one, or about a thousand
 _MOST_DIGITS = 30
+_LONGEST_AMOUNT = 80  # characters
 _ENOUGH_VOTES = 15
 _DASHES = str.maketrans("−–—‒’", "----'")
 
@@ -32,14 +35,22 @@ class Amount(NamedTuple):
     currency: str = ""
 
     @property
+    def size(self) -> Decimal:
+        """The value, scaled."""
+        return self.value * self.scale
+
+    @property
     def number(self) -> int | float:
         """Scaled, and as a checkpoint can hold it: its integers have 64 bits."""
-        scaled = self.value * self.scale
-        return int(scaled) if scaled == int(scaled) and abs(scaled) < 2**63 else float(scaled)
+        return int(self.size) if self.size == int(self.size) and abs(self.size) < 2**63 else float(self.size)
 
 
 def read_amount(text: str, decimal_mark: str = ".") -> Amount | None:
     """The number that a cell holds, if that is all it holds. `decimal_mark` settles only forms like 1.234."""
+    if len(text) > _LONGEST_AMOUNT:
+        return None
+    if _PLAIN.fullmatch(text):
+        return Amount(Decimal(text))
     currency = re.search(CURRENCY, text)
     bare = _bare(text)
     if _DASH.fullmatch(bare.rstrip(" %")):
@@ -56,12 +67,13 @@ def read_amount(text: str, decimal_mark: str = ".") -> Amount | None:
     negative = "(" in match["before"] or "-" in match["before"] + match["after"]
     unit = re.sub("^per ?cent$", "%", (match["unit"] or "").lower())
     scale = SCALES.get(unit.removesuffix("s")) or (_MONEY_SCALES.get(unit) if currency else None)
-    return Amount(-value if negative else value, "" if scale else unit, scale or 1, currency[0][-1] if currency else "")
+    sign = _CURRENCY_WORDS.get(unit.removesuffix("s")) or (currency[0][-1] if currency else "")
+    return Amount(-value if negative else value, "" if scale or (sign and not currency) else unit, scale or 1, sign)
 
 
 def only_figure(text: str) -> int | float | None:
     """The figure in some prose, unless it has several, or digits that are not a figure."""
-    found = re.findall(rf"(?<!\S)\S*\d\S*(?: (?:{'|'.join(SCALES)})\b)?", text)
+    found = re.findall(rf"(?<!\S)[^\s\d]*+\d\S*(?: (?:{'|'.join(SCALES)})\b)?", text)
     amount = read_amount(found[0].strip("()").rstrip(").,;:!?")) if len(found) == 1 else None
     return amount.number if amount else None
 
@@ -88,8 +100,8 @@ def _bare(text: str) -> str:
 
 def _digits(text: str) -> str:
     """A number's digits and marks, if it has a mark."""
-    match = _AMOUNT.fullmatch(_bare(text)) if "." in text or "," in text else None
-    return match["digits"] if match and read_amount(text) else ""
+    match = _AMOUNT.fullmatch(_bare(text)) if ("." in text or "," in text) and read_amount(text) else None
+    return match["digits"] if match else ""
 
 
 def _decimal_mark_in(digits: str) -> str | None:

@@ -2,25 +2,26 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
-from quoth.index.stopwords import STOP_WORDS
+from quoth.index.stopwords import ENGLISH
 from quoth.index.terms import terms, words
 
+_LONGEST_LABEL = 1_000  # characters
 _KEPT = {"other", "before", "after", "not", "within"}  # stop words that tell one row from another
 _DROPPED = {"ended", "fiscal", "fy", "respectively", "respective", "s"}
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (r"(?i)\((?:\d|[a-z])(?:, ?\d)*\)|\((?:see )?notes? [^)]*\)|(?<=[a-z]{4})\d$", " "),  # footnote marks
-        (r"(?i)\b5[23][- ]weeks?\b|\b(?:as )?restated\b|\b(?:un)?audited\b", " "),  # remarks on a year's column
+        (r"(?i)\((?:\d|[a-z])(?:, ?\d){0,9}\)|\((?:see )?notes? [^)]{1,20}\)|(?<=[a-z]{4})\d$", " "),  # footnote marks
         (r"(?i)%|\bper ?cent(?:age)?s?\b", " percent "),
         (r"[$€£¥]", " amount "),
         (r"(?<=\b[A-Z])&(?=[A-Z]\b)|(?<=\b[A-Z]{2})&(?=[A-Z]\b)", ""),  # R&D
         (r"(?i)\bnon[-‐ ]", "non"),
         (r"(?<=[a-z]{3})is(?=ation|ed\b|ing\b)", "iz"),
+        (r"zzes\b", "z"),
         (r"[-‐–/_]", " "),
     )
 ]
@@ -39,20 +40,21 @@ _LIGHT = _stems("""
     based according using used due across over under among out up around approximately roughly exactly altogether
     calculate compute work accounted constitute constitution make comprise take compared versus vs last past latest
     absolute nominal actual component category type kind corresponding particular specific data information
+    spend spent score mark still place log took put list entry record file every different distinct unique ones far currently now worth
 """)
 _ALIKE = [
     _stems(group)
     for group in (
         "revenue sales turnover sold sell",
-        "cost price expense expenditure spend spent fee charge pay paid expensive cheap cheaper cheapest",
+        "cost price expense expenditure spend spent fee charge pay paid expensive cheap cheaper cheapest owe",
         "profit income earnings earn",
         "debt liabilities borrowings",
-        "employee staff headcount people",
+        "employee staff headcount people person worker",
         "maximum max limit quota",
         "minimum min",
         "start beginning opening",
         "end closing",
-        "number count quantity qty units",
+        "number count quantity qty units stock",
         "amount value",
         "percent proportion",
         "weight weigh heavy heavier heaviest lighter lightest",
@@ -71,6 +73,7 @@ class Label:
     terms: frozenset[str] = frozenset()
     needed: frozenset[str] = frozenset()  # all but those in brackets, which people leave out
     pairs: frozenset[tuple[str, str]] = frozenset()  # neighbouring terms
+    text: str = field(default="", compare=False)
 
     def __bool__(self) -> bool:
         return bool(self.terms)
@@ -79,15 +82,16 @@ class Label:
 @lru_cache(maxsize=1 << 14)
 def label(text: str) -> Label:
     """A header's text as a label."""
+    text = text[:_LONGEST_LABEL]
     sequence = terms_of(text)
     outside = terms_of(re.sub(r"\([^()]*\)", " ", text)) if "(" in text else sequence
     pairs = frozenset([*pairwise(sequence), *pairwise(outside)])
-    return Label(sequence, frozenset(sequence), frozenset(outside or sequence), pairs)
+    return Label(sequence, frozenset(sequence), frozenset(outside or sequence), pairs, " ".join(text.split()))
 
 
 def terms_of(text: str) -> tuple[str, ...]:
     """The terms that say something, in order. A stop word in capitals is a name: "Class A", "IT"."""
-    for pattern, replacement in _REWRITES:
+    for pattern, replacement in () if text.isdecimal() else _REWRITES:
         text = pattern.sub(replacement, text)
     shouted = text.isupper() and len(text) > 3
     kept: list[str] = []
@@ -102,7 +106,7 @@ def _chunk_terms(chunk: str, is_name: bool) -> tuple[str, ...]:
     return tuple(
         term
         for word, term in zip(words(chunk), terms(chunk), strict=True)
-        if word not in _DROPPED and (word not in STOP_WORDS or word in _KEPT or (is_name and word != "i"))
+        if word not in _DROPPED and (word not in ENGLISH or word in _KEPT or (is_name and word != "i"))
     )
 
 

@@ -1,58 +1,63 @@
 """Reading a question about figures: what is to be done, with what, and for which periods."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
+from quoth.tables.amounts import Amount, read_amount
 from quoth.tables.labels import alike, terms_of
 from quoth.tables.periods import RANGE, Mention, Period, mentions, without
 
-_MOVES = r"(?:chang(?:e[ds]?|ing)|increase[ds]?|decrease[ds]?|grow(?:th|n)?|grew|decline[ds]?|rise|rose|fall|fell|drop)"
-_PERCENT = r"(?:\bper ?cent(?:age)?\b|%)"
-_MORE = r"(?:more|higher|greater|larger|bigger|longer|heavier|older|above|over|exceed(?:s|ed|ing)?)"
-_LESS = r"(?:less|fewer|lower|smaller|shorter|lighter|cheaper|younger|below|under)"
-_MOST = r"(?:most|highest|greatest|largest|biggest|longest|heaviest|oldest|best|top|peak)"
-_LEAST = r"(?:least|fewest|lowest|smallest|shortest|lightest|cheapest|youngest|worst)"
-COUNT_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-COUNT = rf"(\d{{1,3}}|{'|'.join(COUNT_WORDS)})"
-LAST_YEARS = re.compile(rf"\b(?:last|past|latest|over|the) {COUNT}[- ](?:fiscal )?years?\b", re.IGNORECASE)
+LONGEST_QUESTION = 400  # characters; the ways to cut one into items grow with its square
+NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
+_MOVES = r"(?:chang(?:e[ds]?|ing)|(?:in|de)crease[ds]?|grow(?:th|n)?|grew|decline[ds]?|rise|rose|fall|fell|drop)"
+_PERCENT = r"(?:\bper ?cent(?:age)?\b|%)"
+_MORE = r"(?:more|higher|greater|larger|bigger|longer|heavier|older)"
+_LESS = r"(?:less|fewer|lower|smaller|shorter|lighter|cheaper|younger)"
+_MOST = r"(?:most|highest|greatest|largest|biggest|longest|heaviest|oldest|max(?:imum)?)"
+_LEAST = r"(?:least|fewest|lowest|smallest|shortest|lightest|cheapest|youngest|min(?:imum)?)"
+_LIMIT = r"[$€£]?-?\d(?:[\d,.]{0,20}\d)?(?: ?%| (?:thousand|million|billion)s?)?"
+_BOUND = re.compile(
+    rf"\b(?:(?P<over>{_MORE} than|above|over|exceed(?:s|ed|ing)?)|(?P<under>{_LESS} than|below|under)"
+    rf"|(?P<least>at least)|(?P<most>at most|no more than)|(?P<between>between (?P<low>{_LIMIT}) and)) ?(?P<n>{_LIMIT})"
+    rf"|(?<!\S)(?P<limit>{_LIMIT}) or (?:(?P<up>{_MORE}|above|over)|{_LESS}|below|under)\b",
+    re.IGNORECASE,
+)
+_LAST_YEARS = re.compile(rf"\b(?:last|past|latest|the) (\d|{'|'.join(NUMBERS)})[- ](?:fiscal )?years?\b", re.IGNORECASE)
 # The words that call for each operation. A question may hold several: "the change in the average".
 _CUES = {
     name: re.compile(pattern, re.IGNORECASE)
     for name, pattern in {
-        "bound": rf"\b(?:(?P<more>{_MORE}|at least)|{_LESS}|at most)(?: than)? ?(?P<limit>[$€£]?-?\d[\d,.]*"
-        r"(?: ?%| (?:thousand|million|billion)s?)?)",
         "relative": rf"(?:{_PERCENT}|\brelative)(?: of(?: the)?)?(?= \(?(?:{_MOVES}|difference|{_MORE}|{_LESS})\b)"
         rf"|(?:\b(?:by (?:what|how (?:many|much))|in(?: terms of)?|as a) |\(){_PERCENT}(?! of| point)"
-        rf"|(?<=growth )rate\b|\brate(?= of {_MOVES})|(?:what|how many) {_PERCENT}(?= (?:did|has|have)\b)",
-        "change": rf"\b(?:{_MOVES}|movement|year[- ](?:on|over)[- ]year|yoy)\b",
-        "difference": rf"\b(?:differen(?:ce|t)s?|differ|gap|variance)\b|(?<=much )(?:{_MORE}|{_LESS})\b"
-        rf"|(?<=many )(?:{_MORE}|{_LESS})\b|(?<=how much )(?=.*\b(?:exceed|than)\b)",
+        rf"|(?<=growth )rate\b|(?:what|how many) {_PERCENT}(?= (?:did|has|have)\b)",
+        "change": rf"\b(?:{_MOVES}|year[- ](?:on|over)[- ]year|(?:go|went) (?:up|down))\b",
+        "difference": rf"\b(?:differences?|differ|gap)\b|(?:(?<=much )|(?<=many ))(?:{_MORE}|{_LESS})\b",
         "remainder": r"\b(?:excluding|without|minus)\b",
         "average": r"\b(?:average|(?<=the )mean)\b",
-        "ratio": r"\bratio\b|\bhow many times\b|\bdivided\b",
-        "share": rf"{_PERCENT}|\b(?:proportion|fraction|portion)\b"
-        r"|(?:(?<=what )|(?<=the )|(?<=a )|(?<='s ))share(?= of)",
-        "sum": r"\b(?:sum|combined|altogether|together|in all|in total|add up|plus|cumulative)\b",
-        "most": rf"\b(?:{_MOST}|{_MORE}(?<!over)(?<!above))\b",
-        "least": rf"\b(?:{_LEAST}|{_LESS}(?<!under)(?<!below))\b",
+        "ratio": r"\bratio\b|\bdivided\b",
+        "share": rf"{_PERCENT}|\b(?:proportion|fraction|portion)\b|\b(?:what|the|a) share(?= of)",
+        "sum": r"\b(?:sum|combined|altogether|together|in all|in total|add up|plus)\b",
+        "count": r"\bhow many\b|^count\b|\bcount of\b",
+        "highest": rf"\b(?:{_MOST}|{_MORE})\b",
+        "lowest": rf"\b(?:{_LEAST}|{_LESS})\b",
     }.items()
 }
 _WANTS_WORDS = re.compile(
-    r"(?:^|, )(?:why|explain|describe|define|how (?:is|are|was|were|do|does|can|to|should)\b)"
-    r"|(?:^|, )(?:is|are|does|do|can(?! you)|should|will)\b"
+    r"^(?:why|explain|describe|define|how (?:is|are|was|were|do|does|can|to|should)|is|are|does|do|can|should|will)\b"
     r"|\b(?:reasons?|caus(?:e[ds]?|ing)|led to|drove|driv(?:en|ers?)|purpose|definition|defined|meant|meaning)\b"
-    r"|\b(?:consists?|consisted|comprised?|composed|made up) of\W*$|\b(?:due|refers?|relates?|attribut\w+) to\W*$"
-    r"|^what (?:does|do|did) .* (?:mean|include|represent|comprise|contain|show|do)\W*$|\bincluded (?:in|under)\b",
+    r"|\b(?:consist|consists|comprised?|composed|made up) of\W*$|\b(?:due|refers?|relates?|attribut\w+) to\W*$"
+    r"|^what (?:does|do|did) .* (?:mean|include|represent|comprise|contain|show|do)\W*$",
     re.IGNORECASE,
 )
-_ASKS_WHEN = re.compile(r"\b(?:which|what)(?: \w+){0,2}? (?:year|quarter|month|period|date|day|fy)s?\b|^when\b", re.I)
-_PART_OF_CUE = re.compile(r"\b(?:net|total|overall)(?= {4})|(?<=the )total(?= of .* and )", re.I)  # "net change"
-_COMPARATIVES = set(terms_of(re.sub(r"\W", " ", f"{_MORE} {_LESS} {_MOST} {_LEAST} excluding without minus plus")))
-_LONGEST_RANGE = 50
+_ASKS_WHEN = re.compile(r"\b(?:which|what|many)(?: \w+){0,2}? (year|quarter|month|period|date|day)s?\b|^when\b", re.I)
+_COMPARATIVES = set(terms_of(re.sub(r"\W", " ", f"{_MORE} {_LESS} {_MOST} {_LEAST} maximum minimum")))
+_LONGEST_RANGE = 50  # years
 
 
 @dataclass(frozen=True)
@@ -60,11 +65,16 @@ class Phrase:
     """A question or a part of one, without the words that call for an operation."""
 
     text: str
+    names: frozenset[str] = frozenset()  # terms of a table's labels, which date nothing there: "notes due 2031"
 
     @cached_property
     def dates(self) -> list[Mention]:
         """The periods that it names, and where."""
-        return mentions(self.text)
+
+        def masked(word: re.Match[str]) -> str:
+            return "~" * len(word[0]) if self.names.intersection(terms_of(word[0])) else word[0]
+
+        return mentions(re.sub(r"\b\w{3,}", masked, self.text) if self.names else self.text)
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
@@ -77,20 +87,39 @@ class Phrase:
         return list(dict.fromkeys(date.period for date in self.dates))
 
     @cached_property
+    def is_range(self) -> bool:
+        """Whether its periods are the ends of a range, such as "2021 to 2024"."""
+        if len(self.dates) != 2:
+            return False
+        first, last = self.dates
+        return "between" in self.text[: first.start].lower() or bool(RANGE.fullmatch(self.text[first.end : last.start]))
+
+    @cached_property
     def span(self) -> list[Period]:
-        """Its periods, with those between the ends of a range such as "2021 to 2024"."""
-        periods = list(self.periods)
-        for first, last in pairwise(self.dates):
-            between = len(self.dates) == 2 and re.search(r"\bbetween\b", self.text[: first.start], re.IGNORECASE)
-            if between or RANGE.fullmatch(self.text[first.end : last.start]):
-                periods += _between(*sorted((first.period, last.period), key=lambda period: period.order))
-        return sorted(set(periods), key=lambda period: period.order)
+        """Its periods in order, with those between the ends of a range."""
+        ends = sorted(self.periods, key=lambda period: period.end)
+        return [ends[0], *_between(*ends), ends[1]] if self.is_range and ends[1:] else ends
 
     def splits(self, connector: re.Pattern[str]) -> list[tuple["Phrase", str, "Phrase"]]:
         """Each way to cut it in two at a connecting word, such that both sides name something."""
         cuts = connector.finditer(without(self.text, self.dates, "\0"))
-        sides = [(Phrase(self.text[: cut.start()]), cut[0], Phrase(self.text[cut.end() :])) for cut in cuts]
+        texts = [(self.text[: cut.start()], cut[0], self.text[cut.end() :]) for cut in cuts]
+        sides = [(Phrase(left, self.names), word, Phrase(right, self.names)) for left, word, right in texts]
         return [(left, word, right) for left, word, right in sides if left.terms and right.terms]
+
+
+class Bound(NamedTuple):
+    """A limit on a figure, such as "at least 5"."""
+
+    way: int  # 1 if the figure must be above the limit, -1 if below
+    limit: Amount
+    or_equal: bool
+    said: re.Match[str]
+
+    def admits(self, value: Decimal, unit: int = 1) -> bool:
+        """Whether a figure passes. `unit` is 1,000 in a table of thousands, where "$5 million" is 5,000."""
+        gap = self.way * (value * (unit if self.limit.scale > 1 else 1) - self.limit.size)
+        return gap > 0 or (self.or_equal and not gap)
 
 
 @dataclass(frozen=True)
@@ -98,18 +127,24 @@ class Request:
     """A question, read."""
 
     question: str
-    cues: dict[str, re.Match[str]]  # by the name of the operation
+    cues: dict[str, str]  # the words that call for each operation
+    bounds: tuple[Bound, ...]
+    last_years: int  # 3 in "over the last three years"
     phrase: Phrase
-    file_named: bool = False  # the user said which file to look in
 
     def says(self, pattern: str) -> bool:
         """Whether the question holds these words."""
         return bool(re.search(pattern, self.question, re.IGNORECASE))
 
     @property
-    def asks_when(self) -> bool:
-        """Whether the answer is a period."""
-        return bool(_ASKS_WHEN.search(self.question))
+    def asks_when(self) -> str:
+        """The kind of period that is asked for, such as "year", if one is."""
+        return (asked[1] or "date").lower() if (asked := _ASKS_WHEN.search(self.question)) else ""
+
+    @property
+    def calculates(self) -> bool:
+        """Whether it may ask for more than a cell."""
+        return bool(self.cues or self.bounds) or self.says(r"\btotal\b|\bhow much\b|\bnumber of\b")
 
 
 def wants_words(question: str) -> bool:
@@ -117,38 +152,59 @@ def wants_words(question: str) -> bool:
     return bool(_WANTS_WORDS.search(question))
 
 
-def read_request(question: str, file_named: bool, label_pairs: Collection[tuple[str, str]] = ()) -> Request:
+def read_request(question: str, label_pairs: Collection[tuple[str, str]] = ()) -> Request:
     """Find the cues. One that is part of a label, like "average" in "weighted average price", is only a word."""
-    cues: dict[str, re.Match[str]] = {}
-    rest = question
+    last_years = _LAST_YEARS.search(question)
+    rest = _blanked(question, last_years) if last_years else question
+    bounds: list[Bound] = []
+    for said in _BOUND.finditer(rest):
+        if not _in_label(said, label_pairs) and (new := list(_bounds(said))):
+            bounds += new
+            rest = _blanked(rest, said)
+    cues: dict[str, str] = {}
     for name, pattern in _CUES.items():
         for cue in pattern.finditer(question):
-            taken = rest[cue.start() : cue.end()] != cue[0]
-            if taken or (name == "bound" and mentions(cue["limit"])) or _in_label(cue, label_pairs):
-                continue
-            cues.setdefault(name, cue)
-            # These words go on to connect two sides, or to name a column: "cheapest" means the price.
-            if name != "remainder" and not (name != "bound" and _COMPARATIVES.intersection(terms_of(cue[0]))):
-                rest = rest[: cue.start()] + " " * len(cue[0]) + rest[cue.end() :]
-    return Request(question, cues, Phrase(_PART_OF_CUE.sub(" ", LAST_YEARS.sub(" ", rest))), file_named)
+            if rest[cue.start() : cue.end()] == cue[0] and not _in_label(cue, label_pairs):
+                cues.setdefault(name, cue[0].lower())
+                # These words go on to connect two sides, or to name a column: "cheapest" means the price.
+                rest = rest if name == "remainder" or names_quantity(cue[0]) else _blanked(rest, cue)
+    if "difference" in cues:
+        cues = {name: word for name, word in cues.items() if word != cues["difference"] or name == "difference"}
+    return Request(question, cues, tuple(bounds), whole_number(last_years[1]) if last_years else 0, Phrase(rest))
 
 
-def is_comparative(term: str) -> bool:
-    """Whether a term only says which way to compare. "Cheapest" says more: it needs a price."""
-    return term in _COMPARATIVES and not alike(term)
+def names_quantity(word: str) -> bool:
+    """Whether a comparing word also says what is compared, as "heavier" does and "larger" does not."""
+    return any(term in _COMPARATIVES and alike(term) - _COMPARATIVES - {"limit", "quota"} for term in terms_of(word))
+
+
+def whole_number(word: str) -> int:
+    """A small number in digits or words; 0 for anything else."""
+    return int(word) if word.isdecimal() and len(word) < 7 else NUMBERS.index(word) + 1 if word in NUMBERS else 0
+
+
+def _bounds(said: re.Match[str]) -> Iterator[Bound]:
+    text = said["n"] or said["limit"]
+    is_year = mentions(text) and not said[0].lower().count("than")  # "over 2024", "between 2023 and 2025"
+    if not is_year and (limit := read_amount(text)):
+        way = 1 if said["over"] or said["least"] or said["up"] else -1
+        yield Bound(way, limit, not (said["over"] or said["under"]), said)
+        if low := read_amount(said["low"] or ""):
+            yield Bound(1, low, True, said)
+
+
+def _blanked(text: str, part: re.Match[str]) -> str:
+    return text[: part.start()] + " " * len(part[0]) + text[part.end() :]
 
 
 def _in_label(cue: re.Match[str], pairs: Collection[tuple[str, str]]) -> bool:
-    own = terms_of(cue[0])
-    if not (pairs and own):
-        return False
-    before, after = terms_of(cue.string[: cue.start()])[-1:], terms_of(cue.string[cue.end() :])[:1]
-    neighbours = [(*before, own[0]), (own[-1], *after)]
-    return any(pair in pairs and pair != ("percent", "chang") for pair in neighbours)
+    own = terms_of(cue[0]) if pairs else ()
+    around = [*terms_of(cue.string[: cue.start()])[-1:], *own, *terms_of(cue.string[cue.end() :])[:1]] if own else []
+    return any(pair in pairs and pair != ("percent", "chang") for pair in pairwise(around))
 
 
 def _between(first: Period, last: Period) -> list[Period]:
-    if first.day or last.day or not 0 <= last.year - first.year <= _LONGEST_RANGE:
+    if first.day or last.day or last.year - first.year > _LONGEST_RANGE:
         return []
     years = range(first.year, last.year + 1)
     if first.month and last.month:
@@ -157,4 +213,4 @@ def _between(first: Period, last: Period) -> list[Period]:
         steps = [Period(year, quarter) for year in years for quarter in range(1, 5)]
     else:
         steps = [Period(year) for year in years[1:-1]]
-    return [step for step in steps if first.order < step.order < last.order]
+    return [step for step in steps if first.end < step.end < last.end]

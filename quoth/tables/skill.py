@@ -1,176 +1,163 @@
-"""Answering from table cells, and picking the operands of a calculation."""
+"""Answering from tables: every likely table makes an offer, and the best is taken. No encoder is called."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from quoth.documents.passage import Passage, passage_key, searchable_text
+from quoth.documents.passage import Passage, searchable_text
 from quoth.index.protocol import SearchIndex
-from quoth.judging.confidence import SURE
+from quoth.judging.confidence import chance
 from quoth.questions.query import Query
-from quoth.selecting.finding import Finding, Quote
-from quoth.tables.cells import Table
-from quoth.tables.choosing import compare, compare_changes, look_up, read_header
-from quoth.tables.doubts import confidence, doubts
-from quoth.tables.finding_tables import tables_among, texts_among
-from quoth.tables.labels import terms_of
-from quoth.tables.matching import Matcher, worth
-from quoth.tables.operands import LackingError, Working
-from quoth.tables.operations import Calculation
-from quoth.tables.request import Phrase, Request, read_request, wants_words
-from quoth.tools.calculator import LONGEST_EXPRESSION
+from quoth.selecting.finding import Finding
+from quoth.tables.confidence import TABLE_WEIGHTS, signals, unexplained
+from quoth.tables.finding_tables import KEYWORD_HITS, is_row, likely_tables
+from quoth.tables.labels import terms_of, weight
+from quoth.tables.match_entries import EntryMatcher
+from quoth.tables.match_labels import LabelMatcher
+from quoth.tables.matching import Matcher
+from quoth.tables.operations import LackingError, LookUp
+from quoth.tables.planning import Plan, Planner
+from quoth.tables.reporting import cells_asked, description, note, quotes_for
+from quoth.tables.request import LONGEST_QUESTION, Phrase, Request, read_request, wants_words
+from quoth.tables.running import Outcome, run
+from quoth.tables.table import Table
+
+__all__ = ["cells_asked", "from_tables", "may_be_for_tables"]
 
 LIKELY = 0.5  # anything less likely is left to the skill that quotes prose
-LIKELY_LOOK_UP = 0.65  # that skill can quote a row too, so a plain look-up must be surer
-LIKELY_UNDATED = 0.85  # and surer still when neither a file nor a period points to a table
-LONGEST_QUERY = 60  # words; the ways to cut a question into items grow with its square
-KEYWORD_HITS = 20
-_ARITHMETIC = {"change", "difference", "remainder", "average", "ratio", "share", "sum"}
-_COMPARISONS = {"bound", "most", "least"}
+FOR_REVIEW = 0.6  # the most for an answer that rests on a guess
 
 
-@dataclass(frozen=True)
-class _Offer:
-    """What one table makes of the question."""
+class Offer(NamedTuple):
+    """What one reading of one table makes of the question."""
 
-    finding: Finding
-    fit: float  # the confidence that the question is about these cells, even if the table cannot answer it
-    score: float
-    table: Table
+    plan: Plan
+    outcome: Outcome
+    matcher: Matcher
+    signals: dict[str, float]
+
+    @property
+    def confidence(self) -> float:
+        """The chance that it is right."""
+        return chance(self.signals, TABLE_WEIGHTS)
 
 
-def from_tables(asked: Query, found: Sequence[Passage], index: SearchIndex) -> Finding | None:
-    """None if the query is not one for figures. No encoder is called: labels are matched word by word.
+def may_be_for_tables(query: Query, index: SearchIndex) -> bool:
+    """Whether `from_tables` is worth a call although the search found nothing relevant."""
+    request = _request(query)
+    hits = index.by_keywords(request.question, 3, query.files) if request else []
+    return bool(request and hits and (request.calculates or any(map(is_row, hits))))
 
-    `found` is what the search brought, best first.
-    """
-    query = asked.text
-    if wants_words(query) or len(query.split()) > LONGEST_QUERY:
+
+def from_tables(query: Query, found: Sequence[Passage], index: SearchIndex) -> Finding | None:
+    """None if the query is not one for tables. `found` is what the search brought, best first."""
+    lacks: list[tuple[Table, str]] = []
+    ranked = sorted(offers(query, found, index, lacks), key=_merit, reverse=True)
+    if not ranked or ranked[0].confidence < LIKELY:
+        return _refusal(query, ranked, lacks, found)
+    best, *others = ranked
+    for other in others:
+        is_another = other.matcher.table.source != best.matcher.table.source and other.outcome[1:] != best.outcome[1:]
+        if is_another and _merit(other) > _merit(best) - 0.01:
+            best.matcher.doubts.guesses.append(f"{other.matcher.table.source} gives another figure")
+    return as_finding(best, index)
+
+
+def offers(
+    query: Query, found: Sequence[Passage], index: SearchIndex, lacks: list[tuple[Table, str]]
+) -> Iterator[Offer]:
+    """Every answer on offer. Why a table could give none is added to `lacks`."""
+    if not (request := _request(query)):
+        return
+    for table in likely_tables(request, query.files, found, index):
+        try:
+            for read in [_as_list] * bool(table.entries) + [_as_statement] * bool(table.series):
+                matcher, plan = read(table, request)
+                if plan:
+                    outcome = run(plan.operation)
+                    yield Offer(plan, outcome, matcher, signals(plan, outcome.cells, matcher, bool(query.files)))
+        except LackingError as lack:
+            lacks.append((table, str(lack)))
+
+
+def as_finding(offer: Offer, index: SearchIndex) -> Finding | None:
+    """An offer with its quotes; None if the file has just gone."""
+    plan, outcome, matcher, shown = offer
+    table, what = matcher.table, description(plan, matcher)
+    if not isinstance(plan.operation, LookUp):
+        used = {cell.column for cell in outcome.cells}
+        if any(each.is_guessed and each.holds == "figures" and each.at in used for each in table.columns):
+            matcher.doubts.guesses.append("figures such as 1.234 were read as thousands")
+        if table.kind == "files" and not all(cell.text for each in plan.matches for cell in each.series.cells):
+            matcher.doubts.guesses.append("a file may give its figure in other words")
+        if matcher.is_list and (ignored := unexplained(plan, matcher)):
+            words = [word.strip("?.,") for word in matcher.request.question.split() if ignored & set(terms_of(word))]
+            matcher.doubts.guesses.append(f"the table does not say '{' '.join(words)}'")
+    if not (quotes := quotes_for(plan, outcome, matcher, index)):
         return None
-    request = read_request(query, bool(asked.files))
-    calculates = bool(request.cues.keys() & _ARITHMETIC) or request.says(r"\btotal\b|\bhow much\b")
-    if not found or not (calculates or asked.files or any(passage["kind"] == "row" for passage in found)):
-        return None
-    hits = index.by_keywords(query, KEYWORD_HITS, asked.files)
-    tables = [*tables_among([*found, *hits], index), *(texts_among(found) if calculates else ())]
-    offers = [offer for table in tables if (offer := _offer(request, table))]
-    return _best(offers, request, found)
-
-
-def _best(offers: Sequence[_Offer], request: Request, found: Sequence[Passage]) -> Finding | None:
-    answers = [offer for offer in offers if offer.finding.confidence >= LIKELY]
-    if answers:
-        best, *others = sorted(answers, key=_merit, reverse=True)
-        if any(_is_as_good(other, best) for other in others):
-            return replace(best.finding, confidence=LIKELY, signals={**best.finding.signals, "other_document": 1.0})
-        if best.finding.expression:
-            return best.finding
-        needed = LIKELY_LOOK_UP if request.file_named or request.phrase.periods else LIKELY_UNDATED
-        sure = best.finding.confidence >= needed and not _may_want_words(request, found)
-        return best.finding if sure else None
-    return next((offer.finding for offer in offers if _would_mislead(offer, request, found)), None)
-
-
-def _would_mislead(offer: _Offer, request: Request, found: Sequence[Passage]) -> bool:
-    """Whether to refuse outright, since the next skill would quote a row of the wrong year or the wrong name."""
-    if offer.table.is_prose:
-        return False
-    prose = " ".join(searchable_text(passage) for passage in found if passage["kind"] != "row")
-    if offer.fit >= SURE and (offer.table.periods or not request.phrase.periods):
-        return not any(str(p.year) in prose for p in request.phrase.periods if p.year not in offer.table.years)
-    signals, first = offer.finding.signals, found[0]
-    on_top = first["kind"] == "row" and first["source"] == offer.table.source and bool(offer.table.periods)
-    unknown = set(request.phrase.terms) - set(terms_of(" ".join(map(searchable_text, found))))
-    return (
-        on_top and bool(unknown) and "strange_names" in signals and ("row_unsaid" in signals or not request.file_named)
+    amount = outcome.cells[0].amount if len(outcome.cells) == 1 and plan.name == "look-up" else None
+    return Finding(
+        f"the {what}, from {table.kind} {'like' if table.kind == 'files' else 'in'} {table.source}",
+        min(offer.confidence, FOR_REVIEW if matcher.doubts.guesses else 1),
+        quotes,
+        outcome.expression,
+        signals={name: round(float(value), 2) for name, value in shown.items() if value},
+        figure=amount.number if amount else None,
+        note=note(plan, outcome, quotes, matcher),
+        computed=None if outcome.value is None else (what, outcome.value),
     )
 
 
-def _merit(offer: _Offer) -> float:
-    """A table that explains every word is trusted over sentences, whose figures are harder to label."""
-    explains_all = not (
-        offer.table.is_prose or any(name.endswith(("_words", "_names")) for name in offer.finding.signals)
-    )
-    return offer.finding.confidence + 0.15 * offer.score + 0.5 * explains_all
+def _request(query: Query) -> Request | None:
+    question = " ".join(f"{query.question} {query.topic}".split())
+    return None if len(question) > LONGEST_QUESTION or wants_words(query.question) else read_request(question)
 
 
-def _is_as_good(other: _Offer, best: _Offer) -> bool:
-    """Whether another document gives another sum for the same question."""
-    differs = other.table.source != best.table.source and other.finding.expression != best.finding.expression
-    return differs and _merit(other) > _merit(best) - 0.02
+def _as_list(table: Table, plain: Request) -> tuple[Matcher, Plan | None]:
+    pairs = frozenset().union(*(column.label.pairs for column in table.columns))
+    matcher = EntryMatcher(table, read_request(plain.question, pairs))
+    plan = Planner(matcher).plan()
+    # Of a table that was read in part, more rows may match than were found.
+    return matcher, None if table.is_partial and len(matcher.rows) > KEYWORD_HITS // 2 else plan
 
 
-def _may_want_words(request: Request, found: Sequence[Passage]) -> bool:
-    """With no period or comparison in it, "What is working capital?" may ask for the words that ranked first."""
-    if request.phrase.periods or request.cues or not found or found[0]["kind"] == "row":
-        return False
-    return not request.says(r"\bhow (?:much|many)\b|\b(?:table|total|amount|value|was|were)\b")
-
-
-def _offer(plain: Request, table: Table) -> _Offer | None:
-    request, file_named = _read_against(plain, table), plain.file_named
-    matcher = Matcher(table, request.phrase, numeric=True)
-    try:
-        working = _work(request, matcher) if matcher.ranked(request.phrase) else None
-        if working is None and not table.is_prose:
-            # No sum could be made, but the table may give the figure ready: in a column headed "Change", say.
-            matcher = Matcher(table, Phrase(request.question), numeric=False)
-            working = look_up(request, matcher)
-        if working is None:
-            return None
-        expression = str(working.formula) if working.formula else None
-        if expression and len(expression) > LONGEST_EXPRESSION:
-            raise LackingError(f"its {len(working.cells)} figures are too many to cite")
-    except LackingError as lacking:
-        closest = matcher.ranked(matcher.question)[:1]
-        fit = confidence(doubts(Working("", closest, [], whole_column=table.is_records), matcher, file_named))
-        return _Offer(Finding(f"{table.source} has the table, but {lacking}", 0.05), fit, 0.0, table)
-    signals = doubts(working, matcher, file_named)
-    chance = confidence(signals)
-    why = f"{working.why}, from {'the text of' if table.is_prose else 'a table in'} {table.source}"
-    shown = {name: round(value, 2) for name, value in signals.items() if value}
-    amount = working.cells[0].amount if len(working.cells) == 1 else None
-    finding = Finding(why, chance, _quotes(working), expression, shown, amount.number if amount else None)
-    return _Offer(finding, chance, worth(working.matches), table)
-
-
-def _read_against(plain: Request, table: Table) -> Request:
-    """Read the question again, now that the label it is closest to can tell a cue from a word of that label."""
-    whole = Phrase(plain.question)
-    if not plain.cues or not (closest := Matcher(table, whole, numeric=False).ranked(whole)[:1]):
-        return plain
-    request = read_request(plain.question, plain.file_named, closest[0].series.pairs)
-    # With two periods and nothing else to do, "average price in 2024 and 2025" does ask for an average.
+def _as_statement(table: Table, plain: Request) -> tuple[Matcher, Plan | None]:
+    whole = replace(plain, cues={}, bounds=(), phrase=Phrase(plain.question))
+    literal = LabelMatcher(table, whole)
+    closest = literal.ranked(whole.phrase)[0].series
+    # The label that the question is closest to tells a cue from a word of that label.
+    request = read_request(plain.question, closest.pairs)
     lost = (plain.cues.keys() - request.cues.keys()) & {"average", "change"}
-    if lost and not request.cues and len(whole.periods) > 1 and not plain.says(r"\brespective"):
-        return replace(plain, cues={name: plain.cues[name] for name in lost}, phrase=whole)
-    return request
+    if lost and not request.cues and whole.phrase.periods[1:] and not plain.says(r"\brespective"):
+        request = replace(whole, cues={name: plain.cues[name] for name in lost})  # "average price in 2024 and 2025"
+    matcher = LabelMatcher(table, request)
+    plan = Planner(matcher).plan()
+    # No calculation could be made, but the table may give the figure ready: in a column headed "Change", say.
+    if not plan and not request.bounds and set(terms_of(" ".join(request.cues.values()))) <= closest.terms:
+        return literal, Planner(literal).look_up()
+    return matcher, plan
 
 
-def _work(request: Request, matcher: Matcher) -> Working | None:
-    """Compare or calculate, if the question asks for either."""
-    cues = request.cues.keys()
-    if cues & _COMPARISONS and (request.asks_when or not cues & {"difference", "ratio"}):
-        if matcher.table.is_prose or cues & {"average", "sum"}:
-            return None  # the average of the largest three is more than this skill can work out
-        return compare_changes(request, matcher) if "change" in cues else compare(request, matcher)
-    return read_header(request, matcher) or (None if request.asks_when else Calculation(request, matcher).work())
+def _merit(offer: Offer) -> float:
+    """Among offers that are as likely, the one that explains most words by its own labels."""
+    found = frozenset().union(*(match.found for match in offer.plan.matches))
+    return offer.confidence + 0.02 * sum(map(weight, found)) + 0.005 * offer.matcher.is_list
 
 
-def _quotes(working: Working) -> list[Quote]:
-    """The row of each cell, after the section's row if the question needed that to tell it from another."""
-    sections = [
-        match.series.section_quote
-        for match in working.matches
-        if match.series.section_quote and match.found & (match.series.section.terms - match.series.row_terms)
+def _refusal(
+    query: Query, ranked: Sequence[Offer], lacks: Sequence[tuple[Table, str]], found: Sequence[Passage]
+) -> Finding | None:
+    """Refuse outright if the search found only one table's rows, since a row quoted as prose would mislead."""
+    request = _request(query)
+    if not (request and found and all(is_row(each) and each["source"] == found[0]["source"] for each in found[:3])):
+        return None
+    prose = " ".join(searchable_text(each) for each in found if not is_row(each))
+    is_undated = any(str(period.year) not in prose for period in request.phrase.periods)
+    doubted = [
+        (each.matcher.table, "not all that the question names") for each in ranked if each.plan.name != "look-up"
     ]
-    quotes = _distinct([*sections, *(quote for cell in working.cells for quote in cell.quotes)])
-    is_ranked = bool(working.formula and working.formula.template.startswith(("max", "min")))
-    return (
-        quotes
-        if is_ranked and not sections
-        else sorted(quotes, key=lambda quote: (quote.passage["position"], *quote.sentences))
-    )
-
-
-def _distinct(quotes: Iterable[Quote]) -> list[Quote]:
-    return list({(passage_key(quote.passage), *quote.sentences): quote for quote in quotes}.values())
+    for table, lack in (*lacks, *doubted):
+        is_worked_out = request.cues.keys() - {"share", "count"} or (table.entries and len(table.entries) > 30)
+        if table.source == found[0]["source"] and (is_worked_out or (is_undated and table.years)):
+            return Finding(f"{table.source} has the table, but {lack}", 0.05)
+    return None

@@ -6,34 +6,40 @@ import pytest
 
 from quoth.documents.citing import excerpts
 from quoth.questions.query import Query
-from quoth.retrieval.ranking import Searcher
 from quoth.tables.skill import from_tables
-from quoth.testing.in_memory import MemoryIndex, OverlapEncoders
+from quoth.testing.in_memory import MemoryIndex
 from quoth.tools.calculator import calculate
 
 
 @dataclass
 class Reply:
     quoted: str
+    shown: list[str]  # the cells that the answer's text shows
     expression: str | None
+    value: float | None
     confidence: float
+    note: str
 
-    @property
-    def value(self):
-        return calculate(self.expression)
+
+def shown_by(quote):
+    return [quote.passage["cells"][at] for at in quote.cells] or [quote.plain]
 
 
 @pytest.fixture(scope="session")
 def ask():
-    """The skill's answer, or None if it gives none that would pass the default threshold."""
+    """The skill's answer from some documents or an index, or None if it gives none that passes the default threshold."""
 
     def ask(documents, question, scope=()):
-        index = MemoryIndex(documents)
-        evidence = Searcher(index, OverlapEncoders(), 6).search(question, scope)
-        finding = from_tables(Query(question, files=tuple(scope)), [item["passage"] for item in evidence], index)
+        index = MemoryIndex(documents) if isinstance(documents, dict) else documents
+        finding = from_tables(Query(question, files=tuple(scope)), index.by_keywords(question, 6, scope), index)
         if finding is None or finding.confidence < 0.5:
             return None
+        assert not (finding.expression and finding.computed)
         quotes = [each.citation.quote for quote in finding.quotes for each in excerpts(quote.passage, quote.sentences)]
-        return Reply("\n".join(dict.fromkeys(quotes)), finding.expression, finding.confidence)
+        value = calculate(finding.expression) if finding.expression else finding.computed and finding.computed[1]
+        shown = [text for quote in finding.quotes for text in shown_by(quote)]
+        return Reply(
+            "\n".join(dict.fromkeys(quotes)), shown, finding.expression, value, finding.confidence, finding.note
+        )
 
     return ask

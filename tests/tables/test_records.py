@@ -2,8 +2,6 @@
 
 import pytest
 
-from quoth import build_graph
-
 ORDERS = [
     ("Date", "Region", "Product", "Units", "Revenue"),
     ("2025-01-14", "North", "Kettle", "3", "1200.50"),
@@ -79,7 +77,8 @@ def test_a_row_is_found_by_its_date(ask, saved):
         "What is the total revenue in the west?",
         "What was the total revenue in 2024?",
         "What is the total profit?",
-        "Which region had the highest revenue?",
+        "What is the total revenue per region?",
+        "How many orders were cancelled?",
     ],
 )
 def test_it_does_not_add_up_what_was_not_asked_for(ask, question):
@@ -119,37 +118,93 @@ def test_figures_in_different_units_are_not_added(ask):
     assert ask(table, "What is the combined weight of the lamp and the bell?").value == 130
 
 
-def inventory(rows):
-    body = [(f"P-{1000 + n}", f"Shelf {n % 7}", f"Keeper{n}", str(3 * n + 1), f"{n}.25") for n in range(1, rows + 1)]
-    return plain([("Part", "Location", "Owner", "Stock", "Price"), *body])
+STAFF = {
+    "staff.csv": """Name,Team,Salary,Started,Remote,Status
+Ana Ruiz,Design,"$52,000",2021-04-01,yes,active
+Ben Cole,Design,"$48,000",2023-09-15,no,active
+Cleo Park,Sales,n/a,2023-01-10,yes,on leave
+Dev Rao,Sales,"$61,000",2024-06-01,no,active
+Eva Lind,Sales,,2024-02-20,no,inactive
+Finn Roy,Support,-,2019-11-05,yes,active
+Gia Moss,Support,"$39,000",2024-03-03,no,active
+"""
+}
 
 
-def test_a_sum_of_more_figures_than_can_be_cited_is_refused(ask):
-    assert ask({"parts.csv": inventory(100)}, "What is the total stock?").value == sum(range(4, 302, 3))
-    assert ask({"parts.csv": inventory(400)}, "What is the total stock?") is None
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("How many staff are there?", 7),
+        ("How many people are in Sales?", 3),
+        ("How many staff are in Design or Support?", 4),
+        ("How many staff are not in Sales?", 4),
+        ("How many staff aren't in Sales or Design?", 2),
+        ("How many staff are inactive?", 1),
+        ("How many active staff are in Sales?", 1),
+        ("How many staff are remote?", 3),
+        ("How many staff are not remote?", 4),
+        ("How many staff in Design are inactive?", 0),
+        ("How many teams are there?", 3),
+        ("How many staff earn more than $48,000?", 2),
+        ("How many staff have a salary of 48,000 or more?", 3),
+        ("How many staff have a salary between 40,000 and 55,000?", 2),
+        ("How many staff started in 2023?", 2),
+        ("How many staff started before 2023?", 2),
+        ("How many staff started since March 2024?", 2),
+        ("How many staff started after March 2024?", 1),
+        ("How many staff started from 2021 to 2023?", 3),
+        ("What percentage of people in Support are remote?", 50),
+        ("What is the total salary of active staff excluding Design?", 100_000),
+        ("How many more staff are in Sales than in Design?", 1),
+    ],
+)
+def test_counts_and_filters(ask, question, value):
+    reply = ask(STAFF, question)
+    assert reply.value == value
+    assert reply.confidence > 0.7
 
 
-def test_a_table_too_long_to_read_is_looked_up_but_never_partly_added(ask):
-    documents = {"parts.csv": inventory(2_100)}
-    assert "P-3050,Shelf 6" in ask(documents, "What is the price of P-3050?").quoted
-    assert ask(documents, "What is the total stock?") is None
-    assert ask(documents, "Which part has the highest price?") is None
+@pytest.mark.parametrize(
+    ("question", "shown"),
+    [
+        ("Who has the highest salary?", ["Dev Rao", "$61,000"]),
+        ("Who has the lowest salary?", ["Gia Moss", "$39,000"]),
+        ("What is the lowest salary in Design?", ["Ben Cole", "Design", "$48,000"]),
+        ("What is Ana's salary?", ["Ana Ruiz", "$52,000"]),
+        ("What is the status of Cleo Park?", ["Cleo Park", "on leave"]),
+        ("Who is in Support?", ["Finn Roy", "Support", "Gia Moss", "Support"]),
+    ],
+)
+def test_it_names_the_row_and_shows_no_other_columns(ask, question, shown):
+    assert ask(STAFF, question).shown == shown
 
 
-def test_row_180_of_200_is_shown_with_its_header_and_calculated_with(tmp_path):
-    (tmp_path / "docs").mkdir()
-    (tmp_path / "docs" / "parts.csv").write_text(inventory(200))
-    graph = build_graph(corpus=tmp_path / "docs", home=tmp_path / "home")
+def test_entries_are_added_up_by_group_before_they_are_compared(ask):
+    orders = {"orders.csv": plain(ORDERS)}
+    assert ask(orders, "Which product had the most orders?").value == 3
+    assert ask(orders, "Which region had the lowest total revenue?").value == 480.5
+    assert ask(orders, "Which month had the most units?").value == 5
+    assert ask(orders, "Which order had the highest revenue?").shown[-1] == "1200.50"
+    assert ask(STAFF, "Which team has the highest average salary?").value == 61_000
 
-    def turn(question):
-        return graph.invoke({"question": question}, {"configurable": {"thread_id": f"t{len(question)}"}})
 
-    try:
-        found = turn("Who is the owner of part P-1180?")
-        worked = turn("What is the difference in stock between P-1180 and P-1020?")
-    finally:
-        graph.close()
-    assert [citation["lines"] for citation in found["citations"]] == [[1, 1], [181, 181]]
-    assert "Owner: Keeper180" in found["answer"]
-    assert worked["computed"] == [{"expression": "541 - 61", "value": 480}]
-    assert [citation["lines"] for citation in worked["citations"]] == [[1, 1], [21, 21], [181, 181]]
+def test_the_note_says_what_was_counted(ask):
+    note = ask(STAFF, "What is the average salary of active staff?").note
+    assert note == "4 of 7 rows counted (Status is active), lines 2-8. 1 more had no figure."
+
+
+def test_an_unclear_column_is_refused_or_marked(ask):
+    assert ask({"parcels.csv": "Parcel,Width,Height\nA1,3,4\nB2,5,6\n"}, "What is the total of the parcels?") is None
+    reply = ask({"orders.csv": plain(ORDERS)}, "Which order is the largest?")
+    assert (reply.value, reply.confidence < 0.7) == (1200.5, True)
+    assert "Revenue was taken" in reply.note
+
+
+def test_cells_of_another_kind_are_not_compared(ask):
+    fees = "Service,Fee\nCard,1%\nWire,$25\nCheque,$4\nCash,free\nDraft,\nLoan,$90\n"
+    assert ask({"fees.csv": fees}, "Which service has the lowest fee?").shown == ["Cheque", "$4"]
+
+
+def test_a_tie_names_every_row(ask):
+    reply = ask({"cups.csv": "Club,Wins\nAsh,4\nElm,2\nOak,4\n"}, "Which club has the most wins?")
+    assert reply.shown == ["Ash", "4", "Oak", "4"]

@@ -86,15 +86,19 @@ def test_a_header_takes_in_the_rows_that_name_columns_and_no_others(table, names
     assert table.startswith(rows[-1]["header"]["text"])
 
 
-WORDS = "total average change ratio of to and in which year most percentage hats caps 2024 2025 Q1 above 3 cost than"
-CELLS = ["", "—", "0", "(5)", "1.234", "7%", "2024", "2025", "Hats", "Caps", "Total", "1/2/2025", "3 kg", "{}"]
-
-
 @given(
-    st.lists(st.lists(st.sampled_from(CELLS), min_size=3, max_size=3), min_size=2, max_size=6),
-    st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=9),
+    st.lists(
+        st.tuples(st.sampled_from(["Hats", "Caps", "Socks"]), st.integers(-(10**7), 10**7)), min_size=3, max_size=20
+    ),
+    st.sampled_from([",.", ".,", " ,", "'."]),
+    st.sampled_from(["{}", "${}", "{} €"]),
 )
-def test_any_table_and_question_give_nothing_or_an_answer_with_quotes(ask, rows, words):
-    lines = [f"| {' | '.join(row)} |" for row in rows]
-    reply = ask({"t.md": "\n".join([lines[0], "|-|-|-|", *lines[1:]])}, " ".join(words), ["t.md"])
-    assert reply is None or reply.quoted
+def test_a_count_and_a_sum_are_right_in_any_spelling(ask, entries, marks, form):
+    entries = [("Hats", 1), *entries]
+    texts = [form.format(f"{cents / 100:,.2f}".translate(str.maketrans(",.", marks))) for _, cents in entries]
+    rows = "".join(f"{item};{text}\n" for (item, _), text in zip(entries, texts, strict=True))
+    documents, hats = {"sales.csv": f"Item;Takings\n{rows}"}, [cents for item, cents in entries if item == "Hats"]
+    assert ask(documents, "How many rows are hats?").value == len(hats)
+    assert ask(documents, "What are the total takings?").value == pytest.approx(
+        sum(cents for _, cents in entries) / 100
+    )

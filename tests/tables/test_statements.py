@@ -113,10 +113,6 @@ DOCUMENTS = {
         ("What was the change in sheep born from 2024 to 2025?", "95 - 80"),
         ("What was the increase in the goat herd from 2023 to 2025?", "80 - 50"),
         ("What is the average annual warehouse rent for 2026-2028?", "(150 + 450) / 3"),
-        ("Which route's passengers fell the most?", "3000 - 4000"),
-        ("In which year did apples rise the most?", "70 - 35"),
-        ("In which year were cakes the lowest?", "min(400, 450, 500)"),
-        ("In which year was flour the largest?", "min((-300), (-250), (-200))"),
     ],
 )
 def test_it_picks_the_operands(ask, question, expression):
@@ -142,6 +138,31 @@ def test_it_quotes_the_row_that_answers(ask, question, shown, not_shown):
     assert reply.expression is None
     assert shown in reply.quoted
     assert not_shown not in reply.quoted
+
+
+@pytest.mark.parametrize(
+    ("question", "shown", "value"),
+    [
+        ("What were cakes in 2024?", ["Cakes (1)", "400"], None),
+        ("How many vehicles took the Island route in 2024?", ["Island", "650"], None),
+        ("In which year were cakes the lowest?", ["Cakes (1)", "400"], 400),
+        ("In which year was flour the largest?", ["Flour", "(300)"], -300),
+        ("What were the largest sales in 2024?", ["Bread and rolls", "$ 1,000"], 1000),
+        ("Which route's passengers fell the most?", ["Estuary", "3,000", "4,000"], -1000),
+        ("In which year did apples rise the most?", ["2023", "35", "2024", "70"], 35),
+        ("In how many years were cakes above $420 thousand?", ["Cakes (1)", "500", "450"], 2),
+    ],
+)
+def test_it_shows_only_the_cells_that_answer(ask, question, shown, value):
+    reply = ask(DOCUMENTS, question)
+    assert (reply.shown, reply.value) == (shown, value)
+
+
+def test_a_row_that_adds_up_those_above_is_their_total_whatever_it_is_called(ask):
+    table = {"t.md": "| | 2025 | 2024 |\n|-|-|-|\n| Tea | 30 | 20 |\n| Jam | 10 | 15 |\n| Takings | 40 | 35 |\n"}
+    assert ask(table, "What was the change in tea takings in 2025?").expression == "30 - 20"
+    assert ask(table, "What were the highest takings in 2025?").shown == ["Tea", "30"]
+    assert ask(table, "What percentage was jam in 2025?").value == 25
 
 
 def test_every_operand_is_quoted_with_its_whole_header(ask):
@@ -204,8 +225,6 @@ SHOP = {"sold.md": SOLD, "range.md": RANGE}
     [
         ("How much do 3 Deluxe kettles and 2 Basics cost?", "3 * 49 + 2 * 19"),
         ("How much heavier is the Deluxe than the Basic?", "1100 - 800"),
-        ("Which model is the cheapest?", "min(19, 49)"),
-        ("Which model sold the most in 2025?", "max(90, 35)"),
         ("How many kettles were sold in total in 2025?", "90 + 35"),
         ("What is the difference between the Basic and the Deluxe?", None),
         ("How much older is the Deluxe than the Basic?", None),
@@ -214,6 +233,11 @@ SHOP = {"sold.md": SOLD, "range.md": RANGE}
 def test_of_two_tables_with_the_same_rows_it_takes_the_one_with_the_quantity(ask, question, expression):
     reply = ask(SHOP, question)
     assert (reply and reply.expression) == expression
+
+
+def test_the_word_of_comparison_names_the_quantity(ask):
+    assert ask(SHOP, "Which model is the cheapest?").shown == ["Basic", "19"]
+    assert ask(SHOP, "Which model sold the most in 2025?").shown == ["Basic", "90"]
 
 
 def test_a_quarter_without_a_year_is_the_latest(ask):

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from quoth.documents.passage import Passage, context_of
-from quoth.selecting.finding import Quote
+from quoth.documents.passage import Passage, context_of, plain_text
 from quoth.tables.amounts import CURRENCY, SCALES, read_amount
-from quoth.tables.cells import Cell, Series, Table
 from quoth.tables.labels import Label, label, weigh
 from quoth.tables.periods import Mention, Period, mentions, without
+from quoth.tables.table import Cell, Row, Series, Table
 
+_LONGEST_SENTENCE = 600  # characters
 _FIGURE = re.compile(
     rf"(?<![\w.,/(-])(?:{CURRENCY} ?)?\d+(?:[.,]\d+)*(?: ?(?:%|per ?cent\b|[€£](?!\d))| (?:{'|'.join(SCALES)})\b"
-    r"|(?:k|m|bn)\b| ?(?:[kmc]?[gm]|[KMGT]i?B|[mk]?W|ml|lbs?|oz|(?:second|minute|hour|day|week|month|year)s?)\b)?"
+    r"|(?:k|m|bn)\b| ?(?:[kmc]?[gm]|[KMGT]i?B|[mk]?Wh?|ml|lbs?|oz"
+    r"|(?:second|minute|hour|day|week|month|year|pound|dollar|euro)s?|EUR|USD|GBP)\b)?"
     r"(?![\w/-]|[.,]\d)"
 )
 _IN_A_LIST = re.compile(r",? (?:and )?")
@@ -25,22 +26,27 @@ _LAST_YEAR = re.compile(r"[^\d(]{0,40}\((\d{4}):")  # "$5 (2024: $4)" is of 2025
 _FILLER = re.compile(rf"\b(?:{_MOVED}|respectively|same|prior|previous|only|extra|additional)\b", re.IGNORECASE)
 
 
-def read_text(passages: Sequence[Passage]) -> Table:
+def parse_text(passages: Sequence[Passage]) -> Table:
     """The figures in these passages, which are of one document."""
     series: dict[object, Series] = {}
     for passage in passages:
         for at, sentence in enumerate(passage["sentences"]):
-            text = sentence["plain"]
-            for name, cell in _figures(text, Quote(passage, [at])):
+            text = sentence["plain"][:_LONGEST_SENTENCE]
+            for name, cell in figures_in(text, Row(passage["source"], passage["position"], at)):
                 about = label(_FIGURE.sub(" ", without(text, mentions(text))))
                 currency, unit = (cell.amount.currency, cell.amount.unit) if cell.amount else ("", "")
                 column = label("price, cost" if currency else "")  # "soup is $7" says so without either word
-                series.setdefault((name.needed, currency, unit), Series((name,), about, column)).cells.append(cell)
+                series.setdefault((name.needed, currency, unit), Series(name, about, column)).cells.append(cell)
     caption = label(". ".join(dict.fromkeys(map(context_of, passages))))
-    return Table(passages[0]["source"], list(series.values()), caption, is_prose=True)
+    table = Table(passages[0]["source"], "sentences", caption, list(series.values()))
+    table.nearby = label(" ".join(map(plain_text, passages))).terms
+    table.years_around = frozenset(each.period.year for passage in passages for each in mentions(context_of(passage)))
+    return table
 
 
-def _figures(sentence: str, quote: Quote) -> Iterator[tuple[Label, Cell]]:
+def figures_in(sentence: str, row: Row) -> Iterator[tuple[Label, Cell]]:
+    """Each figure of a sentence, with the words of its clause."""
+    sentence = sentence[:_LONGEST_SENTENCE]
     dates = mentions(sentence)
     text = without(sentence, dates)
     figures = list(_FIGURE.finditer(text))
@@ -59,7 +65,7 @@ def _figures(sentence: str, quote: Quote) -> Iterator[tuple[Label, Cell]]:
         name = own if not name or weigh(own.terms - name.terms) >= 1 else name
         for at in run:
             if at in kept and name and (amount := read_amount(figures[at][0])):
-                yield name, Cell(figures[at][0], amount, periods[kept.index(at)], quote.passage["position"], [quote])
+                yield name, Cell(figures[at][0], amount, periods[kept.index(at)], row)
 
 
 def _runs(figures: Sequence[re.Match[str]], text: str) -> list[list[int]]:

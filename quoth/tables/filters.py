@@ -1,0 +1,118 @@
+"""Which entries of a list a question keeps: by the values that it names, by bounds on figures, and by dates."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from quoth.tables.labels import terms_of, weight
+from quoth.tables.operations import LackingError
+from quoth.tables.periods import Period, without
+from quoth.tables.request import Bound, Phrase
+from quoth.tables.table import NAME_WORDS, Column, Table
+
+_NEGATION = re.compile(r"n[’']t\b|\b(?:never|except|excluding|without|outside|other than|apart from)\b", re.IGNORECASE)
+_OPEN_RANGE = re.compile(r"\b(?:(after)|(since)|(before)|until|up to)\s+(?:the )?$", re.IGNORECASE)
+
+
+class Filter(NamedTuple):
+    """The rows that pass one condition."""
+
+    column: Column
+    rows: frozenset[int]
+    text: str  # "Status is unpaid"
+    terms: tuple[str, ...] = ()  # of the question
+    is_choice: bool = False  # it names a value, so another in the same column is an alternative
+
+
+def by_values(table: Table, phrase: Phrase, guesses: list[str]) -> list[Filter]:
+    """A filter for each value that the phrase names, in its order. "Kettle lid" is that value, and not "Kettle" too."""
+    columns = [column for column in table.columns if column.holds == "names"]
+    said = list(_unnegated(terms_of(_NEGATION.sub(" not ", without(phrase.text, phrase.dates))), columns))
+    filters: list[Filter] = []
+    at = 0
+    while at < len(said):
+        runs = (tuple(said[at:end]) for end in range(min(at + NAME_WORDS, len(said)), at, -1))
+        run, hits = next(((run, hits) for run in runs if (hits := _holders(run, said[:at], columns, table))), ((), []))
+        if hits:
+            named = [hit for hit in hits if hit[0].label.terms & set(said)] or hits
+            column, names = named[0]
+            guesses += [f"{column.name} was taken, not {named[1][0].name}"] if named[1:] else []
+            rows = frozenset(row for name in names for row in column.rows_by_name[name])
+            text = f"is {column.texts[min(rows)]}" if names == [run] else f"has '{_as_written(run, column, min(rows))}'"
+            before = [term for term in said[:at] if term not in column.label.terms][-1:]
+            goes_on = bool(filters) and filters[-1].column is column and not filters[-1].is_choice
+            if before == ["not"] or (goes_on and before[0] in filters[-1].terms):
+                text = text.replace("is", "is not", 1) if names == [run] else text.replace("has", "lacks", 1)
+                negated = ("not", *run, f"un{run[0]}", f"non{run[0]}", *terms_of("never except excluding without"))
+                filters.append(Filter(column, table.entries - rows, f"{column.name} {text}", (*negated, "other")))
+            else:
+                filters.append(Filter(column, rows, f"{column.name} {text}", run, is_choice=True))
+        at += len(run) or 1
+    if said.count("not") > sum("not" in each.terms for each in filters):
+        raise LackingError("it is not clear what to leave out")
+    return filters
+
+
+def by_bound(column: Column, bound: Bound) -> Filter:
+    """The rows whose figure passes a bound."""
+    rows = frozenset(at for at, cell in enumerate(column.cells) if cell.amount and bound.admits(cell.amount.size))
+    return Filter(column, rows, f"{column.name} is {bound.said[0]}", terms_of(bound.said[0]))
+
+
+def by_dates(column: Column, phrase: Phrase, periods: Sequence[Period]) -> Filter:
+    """The rows in some periods, between two, or before or after one."""
+    first, last = periods[0], periods[-1]
+    dates = set(filter(None, set(column.dates)))
+    if first.year and not any(date.year for date in dates):
+        periods = [period._replace(year=0) for period in periods]
+        first, last = periods[0], periods[-1]
+    if phrase.is_range:
+        kept = {date for date in dates if first.start <= date.start and date.end <= last.end}
+        text = f"from {first} to {last}"
+    elif len(phrase.dates) == 1 and (word := _OPEN_RANGE.search(phrase.text[: phrase.dates[0].start])):
+        after, since, before = word.groups()
+        low = first.end if after else first.start
+        kept = (
+            {date for date in dates if (date.start > low if after else date.start >= low)} if after or since else set()
+        )
+        kept |= {
+            date for date in dates if not (after or since) and (date.end < low if before else date.end <= last.end)
+        }
+        text = f"{word[0].lower()}{first}"
+    else:
+        kept = {date for date in dates if any(period.holds(date) for period in periods)}
+        text = f"in {' or '.join(map(str, periods))}"
+    if not kept:
+        raise LackingError(f"it has nothing {text}")
+    rows = frozenset(at for at, date in enumerate(column.dates) if date in kept)
+    return Filter(column, rows, f"dated {text}", terms_of(text)[:1])
+
+
+def _holders(
+    run: tuple[str, ...], before: Sequence[str], columns: Sequence[Column], table: Table
+) -> list[tuple[Column, list[tuple[str, ...]]]]:
+    """The columns that have these words as a value or, failing that, in some values: "Ada" for "Ada Quill"."""
+    if len(run) == 1 and run[0].isdecimal() and len(run[0]) < 3:  # more often a quantity than "week 3"
+        columns = [column for column in columns if before and before[-1] in column.label.terms]
+    # Titles vary: "water bill" is also "water bill, final notice".
+    exact = [column for column in columns if table.kind != "files" or column is not table.columns[0]]
+    if whole := [(column, [run]) for column in exact if run in column.rows_by_name]:
+        return whole
+    if all(weight(term) < 1 or term in table.terms or term in table.caption.terms for term in run) or "not" in run:
+        return []
+    within = [
+        (each, [name for name in each.names_by_term.get(run[0], ()) if set(run) <= set(name)]) for each in columns
+    ]
+    return [(column, names) for column, names in within if names]
+
+
+def _unnegated(terms: Sequence[str], columns: Sequence[Column]) -> Iterator[str]:
+    """The terms, with "unpaid" as "not paid" if the table knows only the latter."""
+    for term in terms:
+        root = re.sub("^(?:un|non)", "", term)
+        is_known = [any(each in column.names_by_term for column in columns) for each in (term, root)]
+        yield from ("not", root) if is_known == [False, True] else (term,)
+
+
+def _as_written(run: tuple[str, ...], column: Column, row: int) -> str:
+    return " ".join(word for word in column.texts[row].split() if set(terms_of(word)) & set(run))

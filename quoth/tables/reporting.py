@@ -1,0 +1,81 @@
+"""From the cells of a result to what the reader sees: quotes that show those cells, and a note on what was counted."""
+
+from collections.abc import Sequence
+
+from quoth.documents.passage import Passage
+from quoth.index.protocol import SearchIndex
+from quoth.questions.query import Query
+from quoth.selecting.finding import Quote
+from quoth.tables.labels import alike, label, weight
+from quoth.tables.match_entries import EntryMatcher
+from quoth.tables.matching import Matcher
+from quoth.tables.operations import Extreme, LookUp
+from quoth.tables.planning import Plan
+from quoth.tables.running import MOST_OPERANDS, Outcome
+from quoth.tables.table import NAME_WORDS, Row
+
+_LONG_ROW = 40  # words
+
+
+def quotes_for(plan: Plan, outcome: Outcome, matcher: Matcher, index: SearchIndex) -> list[Quote]:
+    """A quote for each row or, of many that were calculated with, for the first and the last."""
+    columns: dict[Row, set[int | None]] = {}
+    for cell in outcome.cells or matcher.table.columns[0].cells[:1]:  # a count of none still cites its table
+        columns.setdefault(cell.row, set()).add(cell.column)
+    rows = list(columns)
+    if len(rows) > MOST_OPERANDS:
+        rows = rows[:MOST_OPERANDS] if isinstance(plan.operation, LookUp) else [min(rows), max(rows)]
+    naming = {each.at for each in matcher.table.columns if each.holds != "figures"}
+    naming = set(matcher.shown()) if isinstance(matcher, EntryMatcher) else naming
+    shown = {Row(row.source, position): set[int | None]() for row in rows for position in row.above}
+    shown |= {row: columns[row] | naming for row in rows}
+    return [
+        Quote(passage, [row.sentence], sorted(at for at in shown[row] if at is not None and _is_filled(passage, at)))
+        for row in sorted(shown)
+        for passage in index.stretch(row.source, row.position, row.position)
+        if row.sentence < len(passage["sentences"])
+    ]
+
+
+def description(plan: Plan, matcher: Matcher) -> str:
+    """What a result is: "sum of Amount"."""
+    series = plan.matches[0].series
+    name = series.column.text if matcher.is_list and not series.is_counted else ""
+    return f"{plan.name} of {name}" if name else plan.name
+
+
+def note(plan: Plan, outcome: Outcome, quotes: Sequence[Quote], matcher: Matcher) -> str:
+    """How many rows counted and why, which file won, and what was assumed."""
+    table, parts = matcher.table, []
+    if isinstance(plan.operation, Extreme) and table.kind == "files":
+        parts.append(", ".join(dict.fromkeys(f"{each.passage['title']} ({each.passage['source']})" for each in quotes)))
+    is_cut = len({cell.row for cell in outcome.cells}) > MOST_OPERANDS
+    if isinstance(matcher, EntryMatcher) and (is_cut or plan.name not in ("look-up", "bill")):
+        rows = matcher.rows
+        if not plan.matches[0].series.is_counted and matcher.columns[0].holds == "figures":
+            rows = [row for row in rows if any(column.cells[row].amount for column in matcher.columns)]
+        where = f" ({'; '.join(each.text for each in matcher.filters)})" if matcher.filters else ""
+        place = f", {table.place}" if table.place else ""
+        parts.append(f"{len(rows):,} of {len(table.entries):,} {table.kind} counted{where}{place}")
+        parts += [f"{len(matcher.rows) - len(rows):,} more had no figure"] if len(rows) < len(matcher.rows) else []
+        parts += [f"{len(quotes)} quoted"] if is_cut else [] if outcome.cells else ["The first row is quoted"]
+    parts += [guess[0].upper() + guess[1:] for guess in dict.fromkeys(matcher.doubts.guesses)]
+    return "".join(f"{part}. " for part in parts).strip()
+
+
+def cells_asked(query: Query, row: Passage) -> Sequence[int]:
+    """The cells of a long row that an answer should show; none, which stands for all, if that is not plain."""
+    cells, names = row.get("cells", []), row["header"]["cells"] if "header" in row else []
+    if sum(len(text.split()) for text in (*cells, *names)) <= _LONG_ROW:
+        return ()
+    said = {like for term in label(query.text).terms if weight(term) == 1 for like in alike(term) | {term}}
+    holding = {at for at, text in enumerate(cells) if label(text).terms & said}
+    headed = {at for at, name in enumerate(names) if label(name).terms & said and _is_filled(row, at)}
+    short = {at for at, text in enumerate(cells) if 0 < len(text.split()) <= NAME_WORDS}
+    if headed - holding:
+        return sorted({0} | headed | (holding & short))
+    return sorted(holding | short) if holding - short else ()
+
+
+def _is_filled(row: Passage, at: int) -> bool:
+    return any(row.get("cells", [])[at : at + 1])

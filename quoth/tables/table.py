@@ -1,0 +1,174 @@
+"""A parsed table. It holds places and no passages, so that a long one is cheap to keep."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from quoth.tables.amounts import Amount, read_amount
+from quoth.tables.labels import Label, terms_of
+from quoth.tables.periods import Period
+
+NAME_WORDS = 8  # a longer text describes a row and does not name it
+
+_NOT_ADDED = frozenset(terms_of("price rate ratio average age score rating temperature balance level per"))
+_YES, _NO = {"yes", "y", "true", "x", "✓", "✔", "☑"}, {"no", "n", "false", "", "☐", "✗"}
+
+
+def adds_up(column: Label) -> bool:
+    """Whether several entries in a column make one figure, as quantities do and prices do not."""
+    return not column.terms & _NOT_ADDED
+
+
+class Row(NamedTuple):
+    """Where a row, or a sentence with a figure, stands."""
+
+    source: str
+    position: int
+    sentence: int = 0
+    above: tuple[int, ...] = ()  # the positions of the section rows that must be quoted with it
+
+
+class Cell(NamedTuple):
+    """One value."""
+
+    text: str
+    amount: Amount | None  # None if it is not a figure
+    period: Period | None
+    row: Row
+    column: int | None = None
+
+
+@dataclass(eq=False)
+class Column:
+    """A column's texts. What is derived from them is worked out when it is first needed."""
+
+    name: str
+    label: Label
+    holds: Literal["figures", "dates", "names"]
+    texts: Sequence[str]
+    rows: Sequence[Row]
+    at: int | None = None
+    period: Period | None = None  # the one in its header
+    dates: Sequence[Period | None] = ()  # of each row
+    decimal_mark: str = "."
+    is_guessed: bool = False  # nothing shows how to read its 1.234 or 03/04/2025
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        """A cell for each row."""
+        is_figures = self.holds == "figures"
+        amounts = {text: read_amount(text, self.decimal_mark) for text in set(self.texts) if is_figures}
+        amounts = {text: each for text, each in amounts.items() if each and (each.value or "0" in text)}  # no dashes
+        if is_figures and "%" in self.texts[0] and "%" in self.texts[-1]:
+            # Accountants put the sign only on the first figure and the last.
+            amounts = {text: each._replace(unit=each.unit or "%") for text, each in amounts.items()}
+        each = zip(self.texts, self.dates, self.rows, strict=True)
+        return [Cell(text, amounts.get(text), self.period or date, row, self.at) for text, date, row in each]
+
+    @cached_property
+    def rows_by_name(self) -> dict[tuple[str, ...], list[int]]:
+        """The rows that have each value, by its terms. In a yes-or-no column, the header names those with a yes."""
+        values = set(self.texts)
+        names = {text: terms_of(text) for text in values if len(text.split()) <= NAME_WORDS}
+        if {text.lower() for text in values} <= _YES | _NO:
+            names = {text: self.label.sequence for text in values if text.lower() in _YES}
+        rows = defaultdict(list)
+        for at, text in enumerate(self.texts):
+            if name := names.get(text):
+                rows[name].append(at)
+        return dict(rows)
+
+    @cached_property
+    def names_by_term(self) -> dict[str, list[tuple[str, ...]]]:
+        """The values that have each term."""
+        names = defaultdict(list)
+        for name in self.rows_by_name:
+            for term in set(name):
+                names[term].append(name)
+        return dict(names)
+
+
+@dataclass(eq=False)
+class Series:
+    """The cells that have the same labels: a row across the years, or what passes some filters in a column."""
+
+    name: Label
+    section: Label
+    column: Label
+    cells: list[Cell] = field(default_factory=list)
+    is_total: bool = False
+    is_counted: bool = False  # its value is how many cells it has
+    total: "Series | None" = field(default=None, repr=False)  # the row that it is added into
+
+    @cached_property
+    def above(self) -> frozenset[str]:
+        """The terms of its section, and of the totals that it is part of."""
+        return self.section.terms.union(*([self.total.name.terms - {"total"}, self.total.above] if self.total else []))
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        """The terms of all its labels."""
+        return self.name.terms | self.above | self.column.terms
+
+    @cached_property
+    def pairs(self) -> frozenset[tuple[str, str]]:
+        """The neighbouring terms of all its labels."""
+        return self.name.pairs | self.section.pairs | self.column.pairs
+
+    @cached_property
+    def is_percent(self) -> bool:
+        """Whether its figures are percentages already."""
+        marked = any(cell.amount and cell.amount.unit == "%" for cell in self.cells[:20])
+        return marked or "percent" in self.column.terms | self.name.terms
+
+    @property
+    def adds_up(self) -> bool:
+        """Whether several of its cells make one figure."""
+        return not self.is_percent and adds_up(self.column)
+
+    @cached_property
+    def periods(self) -> list[Period]:
+        """The periods that it has a cell for, earliest first."""
+        return sorted(filter(None, {cell.period for cell in self.cells}), key=lambda period: period.end)
+
+
+@dataclass(eq=False)
+class Table:
+    """A table, the figures of some running text, or the labelled values of many files.
+
+    A statement has `series`, each found by its labels. A list has `entries`, which are filtered. Some tables are both.
+    """
+
+    source: str
+    kind: Literal["rows", "sentences", "files"]
+    caption: Label  # what is said of all the cells: the title, headings and lead-in
+    series: Sequence[Series] = ()
+    columns: Sequence[Column] = ()
+    entries: frozenset[int] = frozenset()  # the rows that are not totals
+    nearby: frozenset[str] = frozenset()  # the terms of the text around it
+    years_around: frozenset[int] = frozenset()
+    place: str = ""  # "lines 2-171"
+    is_partial: bool = False  # only the rows that a search found were read
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        """The terms of all its labels."""
+        return frozenset().union(*(each.terms for each in self.series), *(each.label.terms for each in self.columns))
+
+    @cached_property
+    def periods(self) -> set[Period]:
+        """The periods that it has a cell for."""
+        listed = {period for column in self.columns for period in (column.period, *set(column.dates))}
+        return {period for series in self.series for period in series.periods}.union(filter(None, listed))
+
+    @cached_property
+    def years(self) -> set[int]:
+        """The years that it has a cell for."""
+        return {period.year for period in self.periods} - {0}
+
+    def dated(self, period: Period) -> Period:
+        """A month or a quarter without a year is the latest such that the table has."""
+        years = [own.year for own in self.periods if period.holds(own)] if not period.year else []
+        return period._replace(year=max(years)) if years else period

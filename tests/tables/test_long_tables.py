@@ -1,0 +1,98 @@
+"""Tables too long to quote, or to parse for every question."""
+
+from collections import Counter
+
+import pytest
+
+from quoth import build_graph
+from quoth.questions.query import Query
+from quoth.tables import finding_tables
+from quoth.tables.skill import cells_asked, may_be_for_tables
+from quoth.testing.in_memory import MemoryIndex
+
+
+def inventory(rows):
+    lines = [f"P-{1000 + n},Shelf {n % 7},Keeper{n},{3 * n + 1},{n}.25\n" for n in range(1, rows + 1)]
+    return "Part,Location,Owner,Stock,Price\n" + "".join(lines)
+
+
+class Watched(MemoryIndex):
+    """Counts the rows that are read by place."""
+
+    def __init__(self, documents):
+        super().__init__(documents)
+        self.read = Counter()
+
+    def block(self, source, block):
+        self.read["rows"] += len(rows := super().block(source, block))
+        return rows
+
+
+def test_a_long_sum_takes_in_every_row_and_cites_the_range(ask):
+    reply = ask({"parts.csv": inventory(600)}, "What is the total stock on Shelf 3?")
+    assert reply.value == sum(3 * n + 1 for n in range(3, 601, 7))
+    assert reply.shown == ["P-1003", "Shelf 3", "10", "P-1598", "Shelf 3", "1795"]
+    assert reply.note.startswith("86 of 600 rows counted (Location is Shelf 3), lines 2-601.")
+
+
+def test_a_look_up_does_not_load_the_table_and_a_count_loads_it_once(ask):
+    index = Watched({"parts.csv": inventory(601)})
+    assert ask(index, "What is the price of P-1550?").shown == ["P-1550", "550.25"]
+    assert index.read["rows"] == 0
+    assert ask(index, "How many parts are there?").value == 601
+    assert ask(index, "Which part has the highest price?").shown == ["P-1601", "601.25"]
+    assert index.read["rows"] == 601
+
+
+def test_a_look_up_of_many_rows_says_how_many_there_are(ask):
+    reply = ask({"parts.csv": inventory(602)}, "Which parts are on Shelf 2?")
+    assert reply.note.startswith("86 of 602 rows")
+    assert reply.note.endswith("12 quoted.")
+
+
+def test_a_changed_file_is_parsed_again(ask):
+    assert ask({"parts.csv": inventory(5)}, "How many parts are there?").value == 5
+    assert ask({"parts.csv": inventory(6)}, "How many parts are there?").value == 6
+
+
+def test_the_cache_is_bounded(ask, monkeypatch):
+    monkeypatch.setattr(finding_tables, "CACHED_CELLS", 700)
+    first, second = Watched({"parts.csv": inventory(31)}), Watched({"parts.csv": inventory(32)})
+    for index in (first, second, first):
+        ask(index, "How many parts are there?")
+    assert first.read["rows"] == 2 * 31
+
+
+@pytest.mark.parametrize(("question", "wanted"), [("How many parts are there?", True), ("Why count parts?", False)])
+def test_the_cheap_check(question, wanted):
+    assert may_be_for_tables(Query(question), MemoryIndex({"parts.csv": inventory(3)})) is wanted
+
+
+def test_of_a_wordy_row_only_the_cells_asked_for_are_shown():
+    notes = "Read the chapter and bring your answers to the seminar. " * 5
+    index = MemoryIndex({"plan.csv": f"Week,Topic,Room,Homework\nOne,Tides,B12,{notes}\nTwo,Winds,C3,None\n"})
+    long, short = index.passages("plan.csv")
+    assert cells_asked(Query("In which room is the class on tides?"), long) == [0, 1, 2]
+    assert cells_asked(Query("What is the homework for tides?"), long) == [0, 1, 3]
+    assert not cells_asked(Query("In which room is the class on winds?"), short)
+
+
+def test_through_the_graph(tmp_path):
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs" / "parts.csv").write_text(inventory(200))
+    questions = [
+        "Who is the owner of part P-1180?",
+        "What is the difference in stock between P-1180 and P-1020?",
+        "How many parts are on Shelf 4?",
+    ]
+    with build_graph(corpus=tmp_path / "docs", home=tmp_path / "home") as graph:
+        found, worked, counted = (
+            graph.invoke({"question": question}, {"configurable": {"thread_id": f"t{at}"}})
+            for at, question in enumerate(questions)
+        )
+    assert [citation["lines"] for citation in found["citations"]] == [[1, 1], [181, 181]]
+    assert "Owner: Keeper180" in found["answer"]
+    assert worked["computed"] == [{"expression": "541 - 61", "value": 480}]
+    assert [citation["lines"] for citation in worked["citations"]] == [[1, 1], [21, 21], [181, 181]]
+    assert counted["computed"][-1]["value"] == 29
+    assert "29 of 200 rows counted" in counted["answer"]
