@@ -64,7 +64,7 @@ def signals(plan: Plan, cells: Sequence[Cell], matcher: Matcher, is_file_named: 
 def unexplained(plan: Plan, matcher: Matcher) -> set[str]:
     """The question's telling terms that neither the cells' labels nor the table's caption has."""
     labels = (each.series.terms | each.found for each in plan.matches)
-    explained = matcher.doubts.used.union(matcher.table.caption.terms, *labels)
+    explained = matcher.used.union(matcher.table.caption.terms, *labels)
     return {term for term in matcher.request.phrase.terms if weight(term) == 1 and not _forms(term) & explained}
 
 

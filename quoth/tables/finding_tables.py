@@ -70,10 +70,6 @@ def likely_tables(request: Request, files: Sequence[str], found: Sequence[Passag
         lists = request.says(r"^(?:list|show|who|which \w+s)\b") or bool(request.phrase.periods)
         return list(_tables_among(hits, index, whole=lists))
     said = {term for term in request.phrase.terms if weight(term) == 1}
-    # A word of a header stands in every row, and so counts for little in a search with the other words.
-    for word in [word for word in words(request.phrase.text) if said & set(terms_of(word))][:MOST_TABLES]:
-        rows = filter(is_row, index.by_keywords(word, 2, files))
-        hits += [row for row in rows if said & label(f"{row['source']} {row.get('header', row)['text']}").terms]
     many = _files_among(hits, said, files, index) if len(files) != 1 else None
     if many and _is_about_all(request, many):
         members = {row.source for row in many.columns[0].rows}

@@ -15,7 +15,6 @@ _DROPPED = {"ended", "fiscal", "fy", "respectively", "respective", "s"}
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (r"(?i)\((?:\d|[a-z])(?:, ?\d){0,9}\)|\((?:see )?notes? [^)]{1,20}\)|(?<=[a-z]{4})\d$", " "),  # footnote marks
         (r"(?i)%|\bper ?cent(?:age)?s?\b", " percent "),
         (r"[$€£¥]", " amount "),
         (r"(?<=\b[A-Z])&(?=[A-Z]\b)|(?<=\b[A-Z]{2})&(?=[A-Z]\b)", ""),  # R&D
@@ -40,7 +39,8 @@ _LIGHT = _stems("""
     based according using used due across over under among out up around approximately roughly exactly altogether
     calculate compute work accounted constitute constitution make comprise take compared versus vs last past latest
     absolute nominal actual component category type kind corresponding particular specific data information
-    spend spent score mark still place log took put list entry record file every different distinct unique ones far currently now worth
+    spend spent score mark still place log took put list entry record file every different distinct unique ones far
+    currently now worth
 """)
 _ALIKE = [
     _stems(group)

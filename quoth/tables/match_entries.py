@@ -6,11 +6,10 @@ from collections.abc import Iterable, Sequence
 
 from quoth.tables.filters import Filter, by_bound, by_dates, by_values
 from quoth.tables.labels import Label, alike, label, terms_of, weigh, weight
-from quoth.tables.matching import Doubts, Match, Sides
+from quoth.tables.matching import Match, Matcher, Sides
 from quoth.tables.operations import LackingError
-from quoth.tables.periods import Period
 from quoth.tables.request import Bound, Phrase, Request
-from quoth.tables.table import Cell, Column, Series, Table, adds_up
+from quoth.tables.table import Column, Series, Table, adds_up
 
 # What is counted or measured: up to the first plural, or else one word.
 _THINGS = re.compile(
@@ -19,61 +18,61 @@ _THINGS = re.compile(
     r"((?:(?!(?:is|was|has|does|do|are|were|did|in|of)\b)[\w-]+ ){0,3}?(?!does|this)(?:\w{3,}s|staff|people)\b|\w+)",
     re.IGNORECASE,
 )
+_MOST_OF_A_PART = 10
 _ROWS = frozenset(terms_of("rows entries records items lines files people times things"))
 _NAMING = frozenset(terms_of("id name code no"))
 _MONEY = frozenset(terms_of("amount total value")) | alike("cost") | alike("revenu")
 _PEOPLE = frozenset(terms_of("name customer client owner author student member assignee rep")) | alike("staff")
 
 
-class EntryMatcher:
+class EntryMatcher(Matcher):
     """A `Matcher` for a table's `entries`. Raises `LackingError` for a filter that cannot be applied."""
 
     is_list = True
 
     def __init__(self, table: Table, request: Request) -> None:
-        self.table, self.request, self.doubts = table, request, Doubts()
+        super().__init__(table, request)
         self._cues, phrase = request.cues.keys(), request.phrase
-        self.filters = by_values(table, phrase, self.doubts.guesses)
+        self.filters = by_values(table, phrase, self.guesses)
         self._said = [term for term in phrase.terms if not any(term in each.terms for each in self.filters)]
-        self._span = [table.dated(period) for period in phrase.span]
-        self._span = self._span or [Period(year) for year in sorted(table.years)[::-1][: request.last_years][::-1]]
         self._figures = self._figure_columns()
         self.filters += [by_bound(self._bounded(bound), bound) for bound in request.bounds]
         self._conditions = list(self.filters)
-        self._is_over_time = bool(self._cues & {"change", "difference"}) and (
-            "change" in self._cues or len(self._span) > 1
-        )
-        if self._span and not self._is_over_time and not any(column.period for column in self._figures):
-            self._keep_dates()
-        self.doubts.used.update(_ROWS, *(each.terms for each in self.filters))
-        self.doubts.used.update(*(each.label.terms for each in table.columns if each.holds != "figures"))
-        self.doubts.used.update(*(each.column.label.terms for each in self.filters))
+        if "change" not in self._cues and not ("difference" in self._cues and self.span[1:]):
+            if self.span and not any(column.period for column in self._figures):
+                self._keep_dates()
+            self.span, self.named = [], []  # they have done their work, as a filter or in the choice of columns
+        self.used.update(_ROWS, *(each.terms for each in self.filters))
+        self.used.update(*(each.label.terms for each in table.columns if each.holds != "figures"))
+        self.used.update(*(each.column.label.terms for each in self.filters))
         self.rows = self._passing(self.filters)
         self._is_counted = False
-        self.columns = self._asked_columns()
+        self._distinct: list[Column] = []
+        # Of a table that was read in part, more rows may match than were found.
+        self.columns = [] if table.is_partial and len(self.rows) > _MOST_OF_A_PART else self._asked_columns()
 
     def items(self, phrase: Phrase) -> list[Match]:
         choices = [each for each in self.filters if each.is_choice]
         listed = [each for each in choices if sum(other.column is each.column for other in choices) > 1]
         listed = [each for each in listed if each.column is listed[0].column]
         groups = [(each.terms, sorted(each.rows.intersection(self.rows))) for each in listed]
-        if not groups or self._is_counted and not self._cues & {"difference", "ratio"}:
+        if not groups or (self._is_counted and not self._cues & {"difference", "ratio"}):
             groups = [(tuple(term for each in choices for term in each.terms), self.rows)]
         found = frozenset(self._said).union(*(each.terms for each in self.filters))
         every = [self._series(terms, rows, name) for terms, rows in groups for name in self._labels()]
-        known = self.doubts.used - _ROWS
+        known = self.used - _ROWS
         return [Match(each, phrase, frozenset(t for t in found if _is_in(t, each.terms | known))) for each in every]
 
     def sides(self, connector: re.Pattern[str], surely_two: bool) -> Sides | None:
         items = self.items(self.request.phrase)
         is_part = "share" in self._cues and len(self._labels()) == 1
-        return (items[:1], "", items[1:]) if len(items) == 2 and not is_part else None
+        return (items[:1], items[1:]) if len(items) == 2 and not is_part else None
 
     def peers(self, match: Match) -> list[Series]:
         # One series for each value of the column that is asked about: "which region", "who", "which month".
         size = {"year": 1, "quarter": 2, "month": 3}.get(self.request.asks_when)
         column = next(iter(self._subjects()), None)
-        if not (size and self.table.periods or column):
+        if not ((size and self.table.periods) or column):
             return []
         groups = defaultdict(list)
         for row in self.rows:
@@ -82,7 +81,7 @@ class EntryMatcher:
                 groups[str((date.year, size > 1 and (date.end[1] + 2) // 3, size > 2 and date.month))].append(row)
             elif column and column.texts[row]:
                 groups[column.texts[row].casefold()].append(row)
-        is_grouped = len(groups) < len(self.rows) or self._is_counted or self._is_over_time
+        is_grouped = len(groups) < len(self.rows) or self._is_counted or "change" in self._cues
         return [self._series((), rows, match.series.column) for rows in groups.values() if is_grouped]
 
     def whole(self, part: Match) -> list[Series]:
@@ -90,16 +89,6 @@ class EntryMatcher:
         last = self._conditions[-1].column if self._conditions else None
         rows = self._passing([each for each in self.filters if each.column is not last])
         return [self._series((), rows, part.series.column)] if last else []
-
-    def periods(self, named: Sequence[Period]) -> list[Period]:
-        return [self.table.dated(period) for period in named] if self._is_over_time else []
-
-    def cells(self, series: Series, period: Period | None) -> list[Cell]:
-        inside = {own for own in series.periods if period.holds(own)} if period else None
-        return series.cells if inside is None else [cell for cell in series.cells if cell.period in inside]
-
-    def has_rival(self, match: Match, shown: Sequence[Cell]) -> bool:
-        return False  # a tie between columns is a guess, and is told
 
     def shown(self) -> set[int]:
         """The columns that say which entry a cell belongs to, and why it was kept."""
@@ -177,7 +166,7 @@ class EntryMatcher:
 
     def _is_tied(self, columns: Sequence[Column]) -> bool:
         others = [each for each in columns if each.label != columns[0].label and each.holds == "figures"]
-        self.doubts.guesses += [f"{columns[0].name} was taken, not {each.name}" for each in others[:1]]
+        self.guesses += [f"{columns[0].name} was taken, not {each.name}" for each in others[:1]]
         return bool(others)
 
     def _only(self, columns: Sequence[Column], lack: str) -> list[Column]:
@@ -190,8 +179,8 @@ class EntryMatcher:
         if len(money) != 1 or (is_sum and not adds_up(money[0].label)):
             raise LackingError(f"{lack}: say one of {', '.join(column.name for column in columns[:8])}")
         if not self.request.says(r"[$€£¥]|\bhow much\b") and not set(self._said) & alike("cost"):
-            self.doubts.guesses.append(f"{lack}, so {money[0].name} was taken")
-        self.doubts.used |= alike("cost")
+            self.guesses.append(f"{lack}, so {money[0].name} was taken")
+        self.used |= alike("cost")
         return money
 
     def _bounded(self, bound: Bound) -> Column:
@@ -210,7 +199,7 @@ class EntryMatcher:
         """The columns of figures. Of those headed by a period, the ones asked for, or else the latest."""
         figures = [column for column in self.table.columns if column.holds == "figures"]
         dated = sorted({column.period for column in figures if column.period}, key=lambda period: period.end)
-        asked = [own for own in dated if any(each.holds(own) for each in self._span)] if self._span else dated[-1:]
+        asked = [own for own in dated if any(each.holds(own) for each in self.span)] if self.span else dated[-1:]
         if self.request.says(r"\bhow much\b") and alike("cost").intersection(self._said):
             figures = list(filter(_is_money, figures)) or figures
         return [column for column in figures if not column.period or column.period in asked or "change" in self._cues]
@@ -218,10 +207,10 @@ class EntryMatcher:
     def _keep_dates(self) -> None:
         dated = [column for column in self.table.columns if column.holds == "dates"]
         column = next(iter(self._named(dated, self._said) or dated or self.table.columns))
-        if any(column.dates) or not {period.year for period in self._span} <= self.table.years_around - {0}:
-            self.filters.append(by_dates(column, self.request.phrase, self._span))
-            if column.is_guessed and any(period.month or period.quarter for period in self._span):
-                self.doubts.guesses.append("dates were read with the day first")
+        if any(column.dates) or not {period.year for period in self.span} <= self.table.years_around - {0}:
+            self.filters.append(by_dates(column, self.request.phrase, self.span))
+            if column.is_guessed and any(period.month or period.quarter for period in self.span):
+                self.guesses.append("dates were read with the day first")
 
     def _passing(self, filters: Sequence[Filter]) -> list[int]:
         """The entries that pass every filter, or one of those that choose among the values of a column."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise, product
 
 from quoth.tables.labels import Label, alike, weigh, weight
-from quoth.tables.matching import Doubts, Match, Sides
+from quoth.tables.matching import Match, Matcher, Sides
 from quoth.tables.periods import Period
 from quoth.tables.request import Phrase, Request
 from quoth.tables.table import Cell, Series, Table
@@ -18,33 +18,30 @@ IN_CAPTION = 0.5
 OF_TOTAL = 0.75  # a row called "Total" is the total of whatever the table is about
 NEARBY = 0.3
 IN_ORDER = 0.2  # for two words that are neighbours in a label too
-FROM_OTHER_SIDE = 0.05  # in "sales in Spain and France", France is about sales as well
 # What it costs when the question leaves out the whole of a label.
 ROW_UNSAID = 0.8
 WORD_UNSAID = 0.05
 COLUMN_UNSAID = 0.4
-SECTION_UNSAID = 0.08
-PERCENT_UNSAID = 0.1
-YEARS_MISSING = 1.0  # a series that has the years asked for beats a column such as "Change", which has none
 ANOTHER_ITEM = 0.3  # reading "X and Y" as two things must explain more than reading it as one
 NOT_PARALLEL = 0.5
 
 _AND = re.compile(r",? (?:and|plus|as well as|or)\b|,(?=.*\b(?:and|or)\b)| & | \+ ", re.IGNORECASE)
-_MOST_CUTS = 8
 
 
-class LabelMatcher:
+class LabelMatcher(Matcher):
     """A `Matcher` for a table's `series`."""
-
-    is_list = False
 
     def __init__(self, table: Table, request: Request) -> None:
         names = frozenset(term for term in table.terms if weight(term) == 1) - set(map(str, table.years))
         question = Phrase(request.phrase.text, names)
-        self.table, self.request, self.doubts = table, replace(request, phrase=question), Doubts()
+        super().__init__(table, replace(request, phrase=question))
+        for stretch in (period for period in table.periods if period.years > 1):
+            years = [Period(stretch.year + step) for step in range(stretch.years)]
+            if set(years) <= set(self.span):  # they share a column
+                self.span = [stretch if each == years[0] else each for each in self.span if each not in years[1:]]
         synonyms = (alike(term) for term in question.terms if term not in table.terms)
         self._initials = _spelled_out(question.text, table)
-        self.doubts.used.update(self._initials)
+        self.used.update(self._initials)
         self._said = frozenset(self._terms(question)).union(*synonyms)
         # The words of a row that is named in full mean that row, whatever the text around the table says.
         names_said = (each.name.needed for each in table.series if each.name.needed <= self._said and not each.is_total)
@@ -63,19 +60,18 @@ class LabelMatcher:
     def items(self, phrase: Phrase) -> list[Match]:
         # "Wages and salaries" is one thing if a row is called so, and else two.
         if phrase.text not in self._items:
-            cuts = phrase.splits(_AND)[:_MOST_CUTS]
-            readings = [self._apart(left, right, list_right=True) for left, _, right in cuts]
+            readings = [self._apart(left, right, list_right=True) for left, right in phrase.splits(_AND)]
             self._items[phrase.text] = max([self.ranked(phrase)[:1], *readings], key=_worth)
         return self._items[phrase.text]
 
     def sides(self, connector: re.Pattern[str], surely_two: bool) -> Sides | None:
         readings = []
-        for left, word, right in self.request.phrase.splits(connector)[:_MOST_CUTS]:
+        for left, right in self.request.phrase.splits(connector):
             if pair := self._apart(left, right):
                 firsts, seconds = self.items(left), self.items(right)
-                readings.append((firsts if firsts[1:] else pair[:1], word, seconds if seconds[1:] else pair[1:]))
-        best = max(readings, key=lambda reading: _worth(reading[0] + reading[2]), default=None)
-        is_better = best and _worth(best[0] + best[2]) > _worth(self.ranked(self.request.phrase)[:1])
+                readings.append((firsts if firsts[1:] else pair[:1], seconds if seconds[1:] else pair[1:]))
+        best = max(readings, key=lambda reading: _worth(reading[0] + reading[1]), default=None)
+        is_better = best and _worth(best[0] + best[1]) > _worth(self.ranked(self.request.phrase)[:1])
         return best if surely_two or is_better else None
 
     def peers(self, match: Match) -> list[Series]:
@@ -87,7 +83,7 @@ class LabelMatcher:
         across = [each for each in like if (each.name, each.section) == (mine.name, mine.section)]
         across = [each for each in across if each.is_percent == mine.is_percent and each.periods == mine.periods]
         across = [each for each in across if "total" not in each.column.terms]
-        return across if across[1:] and (len(down) < 2 or "balanc" in mine.name.terms) else down
+        return across if across[1:] and len(down) < 2 else down
 
     def whole(self, part: Match) -> list[Series]:
         # Its total down the column, or the one at the end of its row, or else the column added up.
@@ -96,32 +92,20 @@ class LabelMatcher:
         column = [each for each in series if (each.column, each.section) == (mine.column, mine.section)]
         return [mine.total] if mine.total else across[:1] or (column if self.table.kind == "rows" else [])
 
-    def periods(self, named: Sequence[Period]) -> list[Period]:
-        periods = [self.table.dated(period) for period in named]
-        for stretch in (period for period in self.table.periods if period.years > 1):
-            years = [Period(stretch.year + step) for step in range(stretch.years)]
-            if set(years) <= set(periods):  # they share a column
-                periods = [stretch if each == years[0] else each for each in periods if each not in years[1:]]
-        return periods
-
     def cells(self, series: Series, period: Period | None) -> list[Cell]:
-        if period is None:
-            return series.cells
-        dated = [(cell.period, cell) for cell in series.cells if cell.period]
-        is_year = period == Period(period.year)
-        if not any(own.year for own, _ in dated):  # a table without years is of one that the text around it names
-            if period.year and period.year not in self.table.years_around:
+        if period and period.year and not any(own.year for own in series.periods):
+            if period.year not in self.table.years_around:  # a table without years is of one that its text names
                 return []
-            if is_year or not dated:
-                return series.cells if is_year or period.day else []
-            period = period._replace(year=0)
-        return (
-            [cell for own, cell in dated if own == period]
-            or [cell for own, cell in dated if period.holds(own)]
-            # "At 31 December 2024" is the column headed 2024.
-            or [cell for own, cell in dated if period.day and own == Period(period.year)]
-            or [cell for own, cell in dated if is_year and own.fiscal_year == period.year]
-        )
+            period = None if period == Period(period.year) or not series.periods else period._replace(year=0)
+        if not period or period in series.periods:
+            return [cell for cell in series.cells if not period or cell.period == period]
+        # "At 31 December 2024" is the column headed 2024, and the other way round.
+        return super().cells(series, period) or [
+            cell
+            for cell in series.cells
+            if cell.period == (Period(period.year) if period.day else period)
+            or (cell.period and period == Period(cell.period.fiscal_year))
+        ]
 
     def has_rival(self, match: Match, shown: Sequence[Cell]) -> bool:
         mine = match.series.cells
@@ -148,7 +132,6 @@ class LabelMatcher:
     def _match(self, series: Series, phrase: Phrase, own: Sequence[str]) -> Match:
         score = sum(weight(term) * self._value(term, series) for term in set(own))
         score += IN_ORDER * len(series.pairs.intersection(pairwise(own)))
-        score += FROM_OTHER_SIDE * weigh((self._said - set(own)) & series.terms)
         row_named = self._named(series.name)
         if series.is_total and series.name.terms <= {"total", "grand", "subtot", "balanc"}:
             row_named = max(row_named, 0.8)
@@ -158,10 +141,6 @@ class LabelMatcher:
         else:
             score -= ROW_UNSAID * (1 - row_named) + WORD_UNSAID * min(weigh(series.name.needed - self._said), 4)
             score -= COLUMN_UNSAID * (1 - self._named(series.column)) * min(1.0, weigh(series.column.needed))
-            score -= SECTION_UNSAID * (1 - self._named(series.section))
-        score -= PERCENT_UNSAID * (series.is_percent and "percent" not in self._said)
-        years = {period.year for period in phrase.periods or self.request.phrase.periods} & self.table.years
-        score -= YEARS_MISSING * len(years - {period.year for period in series.periods}) / max(len(years), 1)
         found = frozenset(term for term in own if term in series.terms or alike(term) & series.terms)
         return Match(series, phrase, found, score, row_named)
 

@@ -1,10 +1,8 @@
 """What can be asked of a table: the operations that `planning` makes and `running` runs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from quoth.tables.request import Bound
 from quoth.tables.table import Cell
 
 
@@ -12,64 +10,41 @@ class LackingError(Exception):
     """The table has what the question names, but not what it takes to answer. The message says what is missing."""
 
 
-@dataclass(frozen=True)
-class Sum:
-    """Its parts added up."""
+class Arithmetic(NamedTuple):
+    """A sum of any number of figures, or an operation on two. "growth" is from the second to the first, in percent."""
 
+    kind: Literal["sum", "difference", "growth", "quotient", "percentage", "product"]
     parts: Sequence["Formula"]
 
 
-@dataclass(frozen=True)
-class Arithmetic:
-    """An operation on two figures. "growth" is the percentage change from the right one to the left."""
-
-    kind: Literal["difference", "growth", "quotient", "percentage", "product"]
-    left: "Formula"
-    right: "Formula"
-
-
-@dataclass(frozen=True)
-class Count:
+class Count(NamedTuple):
     """How many cells there are."""
 
     cells: Sequence[Cell]
 
 
-Formula = Cell | int | Sum | Arithmetic | Count
-
-
-@dataclass(frozen=True)
-class LookUp:
+class LookUp(NamedTuple):
     """Cells, as they stand."""
 
     cells: Sequence[Cell]
 
 
-@dataclass(frozen=True)
-class Extreme:
+class Extreme(NamedTuple):
     """The highest of some figures or, if `way` is -1, the lowest."""
 
-    options: Sequence[Formula]
+    options: Sequence["Formula"]
     way: int
 
 
-@dataclass(frozen=True)
-class WithinBounds:
-    """Those of some cells that pass every bound, and how many they are."""
-
-    cells: Sequence[Cell]
-    bounds: Sequence[Bound]
-    unit: int  # 1,000 in a table of thousands
-
-
-Operation = Formula | LookUp | Extreme | WithinBounds
+Formula = Cell | int | Arithmetic | Count
+Operation = Formula | LookUp | Extreme
 
 
 def total(parts: Sequence[Formula]) -> Formula:
     """The sum of some figures."""
-    return parts[0] if len(parts) == 1 else Sum(parts)
+    return Arithmetic("sum", parts) if parts[1:] else parts[0]
 
 
 def average(parts: Sequence[Formula]) -> Formula:
     """The mean of some figures."""
-    return parts[0] if len(parts) == 1 else Arithmetic("quotient", Sum(parts), len(parts))
+    return Arithmetic("quotient", [total(parts), len(parts)]) if parts[1:] else parts[0]

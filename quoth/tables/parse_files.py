@@ -1,4 +1,4 @@
-"""Many short files of one kind, such as bills, as one list: a row for each file and a column for each labelled value."""
+"""Many short files of one kind, such as bills, as one list: a row for each file, a column for each label."""
 
 import re
 from collections import Counter

@@ -140,20 +140,19 @@ def _series(columns: Sequence[Column]) -> Iterator[Series]:
             if period and period.year and weigh(words.terms) < 2:
                 section, dated_by, dated_at = "", period, at
             else:
-                section, begun = f"{section} {heading}" if begun == at - 1 else heading, at
+                section, begun = heading, at
             continue
         period = dates[at] or columns[0].dates[at] or (dated_at is None and _closing_year(at, dates)) or dated_by
         is_total = bool(_TOTAL.search(text)) or (at > 1 and not text and not columns[0].dates[at])
+        name = name or label("total" if is_total else "")
+        is_balance = bool(dates[at]) and "balanc" in name.terms  # the total of the movements before it
         above = (dated_at, begun if section and repeats[name] > 1 else None)
         row = columns[0].rows[at]._replace(above=tuple(columns[0].rows[n].position for n in above if n is not None))
         for column in columns:
             if column.holds == "figures" and column.texts[at]:
                 cell = column.cells[at]._replace(period=joined(column.period, period), row=row)
                 cell = cell if cell.amount else cell._replace(amount=read_amount(cell.text))  # here a dash is zero
-                is_sum = is_total or (bool(dates[at]) and "balanc" in name.terms)
-                yield Series(name or label("total" if is_total else ""), label(section), column.label, [cell], is_sum)
-        if is_total and name.terms - {"total"} <= label(section).terms:
-            section = ""  # it ends with its total
+                yield Series(name, label(section), column.label, [cell], is_total or is_balance)
 
 
 def _link_totals(series: Sequence[Series]) -> None:

@@ -22,7 +22,6 @@ _BETWEEN_CLAUSES = re.compile(r"[,;(]|\b(?:and|but|while|whereas|compared|versus
 _MOVED = r"(?:increase|decrease|decline|rose|fell|grew|dropped|up|down|growth|reduction)[ds]?"
 _MOVEMENT_BEFORE = re.compile(rf"\b{_MOVED}(?: by| of)?(?: about| approximately)? $|\bby $", re.IGNORECASE)
 _MOVEMENT_AFTER = re.compile(rf" {_MOVED}\b(?! from)", re.IGNORECASE)
-_LAST_YEAR = re.compile(r"[^\d(]{0,40}\((\d{4}):")  # "$5 (2024: $4)" is of 2025
 _FILLER = re.compile(rf"\b(?:{_MOVED}|respectively|same|prior|previous|only|extra|additional)\b", re.IGNORECASE)
 
 
@@ -83,19 +82,10 @@ def _is_movement(figure: re.Match[str], text: str) -> bool:
 
 
 def _periods(figures: Sequence[re.Match[str]], dates: Sequence[Mention], sentence: str) -> list[Period | None]:
-    """The period of each figure."""
-    if len(dates) > 1 and figures and len(figures) % len(dates) == 0 and "respectively" in sentence:
+    """The period of each figure: in their order if they pair up, or else the last before the next figure."""
+    if last_year := re.search(r"\((\d{4}):", sentence):  # "$5 (2024: $4)" is of 2025
+        return [Period(int(last_year[1]) + (figure.start() < last_year.start())) for figure in figures]
+    if dates and len(figures) % len(dates) == 0 and (len(figures) == len(dates) or "respectively" in sentence):
         return [dates[at % len(dates)].period for at in range(len(figures))]
-    if len(dates) == len(figures) and not _LAST_YEAR.search(sentence):
-        return [date.period for date in dates]
-    periods: list[Period | None] = []
-    for at, figure in enumerate(figures):
-        limit = figures[at + 1].start() if at + 1 < len(figures) else len(sentence)
-        later = [date for date in dates if figure.end() <= date.start < limit and sentence[date.end :][:1] != ":"]
-        earlier = [date for date in dates if date.end <= figure.start()]
-        if comparative := _LAST_YEAR.match(sentence, figure.end()):
-            periods.append(Period(int(comparative[1]) + 1))
-            continue
-        chosen = later[0] if later else earlier[-1] if earlier else dates[0] if len(dates) == 1 else None
-        periods.append(chosen.period if chosen else None)
-    return periods
+    ends = [*(figure.start() for figure in figures[1:]), len(sentence)][: len(figures)]
+    return [next((date.period for date in reversed(dates) if date.start < end), None) for end in ends]

@@ -20,7 +20,7 @@ _LONG_ROW = 40  # words
 def quotes_for(plan: Plan, outcome: Outcome, matcher: Matcher, index: SearchIndex) -> list[Quote]:
     """A quote for each row or, of many that were calculated with, for the first and the last."""
     columns: dict[Row, set[int | None]] = {}
-    for cell in outcome.cells or matcher.table.columns[0].cells[:1]:  # a count of none still cites its table
+    for cell in outcome.cells or plan.matches[0].series.cells[:1] or matcher.table.columns[0].cells[:1]:  # a count of 0
         columns.setdefault(cell.row, set()).add(cell.column)
     rows = list(columns)
     if len(rows) > MOST_OPERANDS:
@@ -59,7 +59,7 @@ def note(plan: Plan, outcome: Outcome, quotes: Sequence[Quote], matcher: Matcher
         parts.append(f"{len(rows):,} of {len(table.entries):,} {table.kind} counted{where}{place}")
         parts += [f"{len(matcher.rows) - len(rows):,} more had no figure"] if len(rows) < len(matcher.rows) else []
         parts += [f"{len(quotes)} quoted"] if is_cut else [] if outcome.cells else ["The first row is quoted"]
-    parts += [guess[0].upper() + guess[1:] for guess in dict.fromkeys(matcher.doubts.guesses)]
+    parts += [guess[0].upper() + guess[1:] for guess in dict.fromkeys(matcher.guesses)]
     return "".join(f"{part}. " for part in parts).strip()
 
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from quoth.tables.amounts import Amount, read_amount
-from quoth.tables.labels import alike, terms_of
+from quoth.tables.labels import terms_of
 from quoth.tables.periods import RANGE, Mention, Period, mentions, without
 
 LONGEST_QUESTION = 400  # characters; the ways to cut one into items grow with its square
@@ -44,8 +44,8 @@ _CUES = {
         "share": rf"{_PERCENT}|\b(?:proportion|fraction|portion)\b|\b(?:what|the|a) share(?= of)",
         "sum": r"\b(?:sum|combined|altogether|together|in all|in total|add up|plus)\b",
         "count": r"\bhow many\b|^count\b|\bcount of\b",
-        "highest": rf"\b(?:{_MOST}|{_MORE})\b",
-        "lowest": rf"\b(?:{_LEAST}|{_LESS})\b",
+        "highest": rf"(?<!much )(?<!many )\b(?:{_MOST}|{_MORE})\b",
+        "lowest": rf"(?<!much )(?<!many )\b(?:{_LEAST}|{_LESS})\b",
     }.items()
 }
 _WANTS_WORDS = re.compile(
@@ -56,7 +56,8 @@ _WANTS_WORDS = re.compile(
     re.IGNORECASE,
 )
 _ASKS_WHEN = re.compile(r"\b(?:which|what|many)(?: \w+){0,2}? (year|quarter|month|period|date|day)s?\b|^when\b", re.I)
-_COMPARATIVES = set(terms_of(re.sub(r"\W", " ", f"{_MORE} {_LESS} {_MOST} {_LEAST} maximum minimum")))
+_QUANTITY = re.compile("heav|light|cheap|old|young", re.IGNORECASE)
+_MOST_CUTS = 8
 _LONGEST_RANGE = 50  # years
 
 
@@ -100,12 +101,13 @@ class Phrase:
         ends = sorted(self.periods, key=lambda period: period.end)
         return [ends[0], *_between(*ends), ends[1]] if self.is_range and ends[1:] else ends
 
-    def splits(self, connector: re.Pattern[str]) -> list[tuple["Phrase", str, "Phrase"]]:
+    def splits(self, connector: re.Pattern[str]) -> list[tuple["Phrase", "Phrase"]]:
         """Each way to cut it in two at a connecting word, such that both sides name something."""
         cuts = connector.finditer(without(self.text, self.dates, "\0"))
-        texts = [(self.text[: cut.start()], cut[0], self.text[cut.end() :]) for cut in cuts]
-        sides = [(Phrase(left, self.names), word, Phrase(right, self.names)) for left, word, right in texts]
-        return [(left, word, right) for left, word, right in sides if left.terms and right.terms]
+        sides = [
+            (Phrase(self.text[: cut.start()], self.names), Phrase(self.text[cut.end() :], self.names)) for cut in cuts
+        ]
+        return [(left, right) for left, right in sides if left.terms and right.terms][:_MOST_CUTS]
 
 
 class Bound(NamedTuple):
@@ -116,9 +118,9 @@ class Bound(NamedTuple):
     or_equal: bool
     said: re.Match[str]
 
-    def admits(self, value: Decimal, unit: int = 1) -> bool:
-        """Whether a figure passes. `unit` is 1,000 in a table of thousands, where "$5 million" is 5,000."""
-        gap = self.way * (value * (unit if self.limit.scale > 1 else 1) - self.limit.size)
+    def admits(self, value: Decimal) -> bool:
+        """Whether a figure passes."""
+        gap = self.way * (value - self.limit.size)
         return gap > 0 or (self.or_equal and not gap)
 
 
@@ -167,15 +169,8 @@ def read_request(question: str, label_pairs: Collection[tuple[str, str]] = ()) -
             if rest[cue.start() : cue.end()] == cue[0] and not _in_label(cue, label_pairs):
                 cues.setdefault(name, cue[0].lower())
                 # These words go on to connect two sides, or to name a column: "cheapest" means the price.
-                rest = rest if name == "remainder" or names_quantity(cue[0]) else _blanked(rest, cue)
-    if "difference" in cues:
-        cues = {name: word for name, word in cues.items() if word != cues["difference"] or name == "difference"}
+                rest = rest if name == "remainder" or _QUANTITY.match(cue[0]) else _blanked(rest, cue)
     return Request(question, cues, tuple(bounds), whole_number(last_years[1]) if last_years else 0, Phrase(rest))
-
-
-def names_quantity(word: str) -> bool:
-    """Whether a comparing word also says what is compared, as "heavier" does and "larger" does not."""
-    return any(term in _COMPARATIVES and alike(term) - _COMPARATIVES - {"limit", "quota"} for term in terms_of(word))
 
 
 def whole_number(word: str) -> int:

@@ -1,31 +1,23 @@
 """Running an operation: its expression or its value, and the cells that it rests on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
 from quoth.tables.amounts import Amount
-from quoth.tables.operations import (
-    Arithmetic,
-    Count,
-    Extreme,
-    Formula,
-    LackingError,
-    LookUp,
-    Operation,
-    Sum,
-    WithinBounds,
-)
+from quoth.tables.operations import Arithmetic, Count, Extreme, Formula, LackingError, LookUp, Operation
 from quoth.tables.table import Cell
 
 MOST_OPERANDS = 12  # with more, a result is given without its expression
 
-_TEMPLATES = {
-    "difference": "{0} - {1}",
-    "growth": "({0} - {1}) / {1} * 100",
-    "quotient": "{0} / {1}",
-    "percentage": "{0} / {1} * 100",
-    "product": "{0} * {1}",
+_KINDS: dict[str, tuple[str, Callable[[Decimal, Decimal], Decimal]]] = {
+    "difference": ("{0} - {1}", lambda one, other: one - other),
+    "product": ("{0} * {1}", lambda one, other: one * other),
+    "quotient": ("{0} / {1}", lambda one, other: one / other),
+    "percentage": ("{0} / {1} * 100", lambda one, other: one / other * 100),
+    "growth": ("({0} - {1}) / {1} * 100", lambda new, old: (new - old) / old * 100),
+    # From a loss to a gain, growth is measured against the size of the loss.
+    "swing": ("({0} - {1}) / abs({1}) * 100", lambda new, old: (new - old) / -old * 100),
 }
 
 
@@ -39,47 +31,42 @@ class Outcome(NamedTuple):
 
 def run(operation: Operation) -> Outcome:
     """Raises `LackingError` if the cells cannot be calculated with."""
-    match operation:
-        case LookUp(cells):
-            return Outcome(cells)
-        case WithinBounds(cells, bounds, unit):
-            sign = _sign(cells) if bounds[0].limit.value > 0 else 1
-            passing = [cell for cell in cells if all(bound.admits(sign * value_of(cell), unit) for bound in bounds)]
-            return Outcome(passing or cells, value=len(passing))  # when none passes, the figures show that
-        case Extreme(options, way):
-            _smallest_scale(options)
-            values = list(map(value_of, options))
-            best = (max if way * _sign(options) > 0 else min)(values)
-            winners = [option for option, value in zip(options, values, strict=True) if value == best]
-            return Outcome(_cells_of(winners), value=Amount(best).number)
-    cells, scale = _cells_of([operation]), _smallest_scale([operation])
-    value = value_of(operation)
-    if len(cells) > MOST_OPERANDS or len(_cells_of([operation], counted=False)) < len(cells) or not cells:
-        return Outcome(cells, value=Amount(value).number)
-    return Outcome(cells, _written(operation, scale, bare=True))
+    if isinstance(operation, LookUp):
+        return Outcome(operation.cells)
+    formulas = operation.options if isinstance(operation, Extreme) else [operation]
+    figures, values = _cells_of(formulas, counted=False), list(map(value_of, formulas))
+    kinds = {cell.amount[1:] for cell in figures if cell.amount}
+    units, currencies = {unit.removesuffix("s") for unit, _, _ in kinds}, {currency for _, _, currency in kinds}
+    if len(units - {"", "%"}) > 1 or len(currencies - {""}) > 1:
+        raise LackingError("the figures are in different units")
+    if isinstance(operation, Extreme):
+        best = (max if operation.way > 0 else min)(values)
+        winners = [each for each, value in zip(formulas, values, strict=True) if value == best]
+        return Outcome(_cells_of(winners), value=Amount(best).number)
+    cells = _cells_of(formulas)
+    if 0 < len(figures) == len(cells) <= MOST_OPERANDS:
+        return Outcome(cells, _written(operation, min(scale for _, scale, _ in kinds), bare=True))
+    return Outcome(cells, value=Amount(values[0]).number)
 
 
 def value_of(formula: Formula) -> Decimal:
     """The exact value of a formula."""
-    match formula:
-        case Cell(amount=amount):
-            if amount is None:
-                raise LackingError(f"'{formula.text[:40]}' is not a number")
-            return amount.size
-        case int():
-            return Decimal(formula)
-        case Count(cells):
-            return Decimal(len(cells))
-        case Sum(parts):
-            return sum(map(value_of, parts), Decimal(0))
-    left, right = value_of(formula.left), value_of(formula.right)
-    if formula.kind in ("difference", "product"):
-        return left - right if formula.kind == "difference" else left * right
-    if not right:
-        raise LackingError("that would divide by zero")
-    if formula.kind == "growth":
-        return (left - right) / (abs(right) if left >= 0 else right) * 100
-    return left / right * (100 if formula.kind == "percentage" else 1)
+    if isinstance(formula, Cell):
+        if formula.amount is None:
+            raise LackingError(f"'{formula.text[:40]}' is not a number")
+        return formula.amount.size
+    if not isinstance(formula, Arithmetic):
+        return Decimal(len(formula.cells) if isinstance(formula, Count) else formula)
+    values = list(map(value_of, formula.parts))
+    try:
+        return sum(values, Decimal(0)) if formula.kind == "sum" else _KINDS[_kind(formula)][1](*values)
+    except ArithmeticError:
+        raise LackingError("that would divide by zero") from None
+
+
+def _kind(formula: Arithmetic) -> str:
+    is_swing = formula.kind == "growth" and value_of(formula.parts[1]) < 0 <= value_of(formula.parts[0])
+    return "swing" if is_swing else formula.kind
 
 
 def _written(formula: Formula, scale: int, bare: bool = False) -> str:
@@ -88,13 +75,10 @@ def _written(formula: Formula, scale: int, bare: bool = False) -> str:
         case Cell(amount=Amount(value=value, scale=own)):
             text = f"{value:f}" if own == scale else f"{value:f} * {own // scale}"
             bare |= own == scale and value >= 0
-        case Sum(parts):
+        case Arithmetic("sum", parts):
             text = " + ".join(_written(part, scale, getattr(part, "kind", "") == "product") for part in parts)
-        case Arithmetic(kind, left, right):
-            # A swing from a loss to a gain is measured against the size of the loss.
-            is_swing = kind == "growth" and value_of(right) < 0 <= value_of(left)
-            template = "({0} - {1}) / abs({1}) * 100" if is_swing else _TEMPLATES[kind]
-            text = template.format(_written(left, scale), _written(right, scale))
+        case Arithmetic(_, parts):
+            text = _KINDS[_kind(formula)][0].format(*(_written(part, scale) for part in parts))
         case _:
             return str(value_of(formula))
     return text if bare else f"({text})"
@@ -105,22 +89,8 @@ def _cells_of(formulas: Sequence[Formula], counted: bool = True) -> list[Cell]:
     for formula in formulas:
         if isinstance(formula, Cell):
             cells.append(formula)
-        elif isinstance(formula, Count):
-            cells += formula.cells if counted else []
-        elif not isinstance(formula, int):
-            cells += _cells_of(formula.parts if isinstance(formula, Sum) else [formula.left, formula.right], counted)
+        elif isinstance(formula, Arithmetic):
+            cells += _cells_of(formula.parts, counted)
+        elif isinstance(formula, Count) and counted:
+            cells += formula.cells
     return cells
-
-
-def _smallest_scale(formulas: Sequence[Formula]) -> int:
-    """The scale in which to write the figures. Raises `LackingError` if they are in different units."""
-    kinds = {cell.amount[1:] for cell in _cells_of(formulas, counted=False) if cell.amount}
-    units = {unit.removesuffix("s") for unit, _, _ in kinds} - {"", "%"}
-    if len(units) > 1 or len({currency for _, _, currency in kinds} - {""}) > 1:
-        raise LackingError("the figures are in different units")
-    return min((scale for _, scale, _ in kinds), default=1)
-
-
-def _sign(figures: Sequence[Formula]) -> int:
-    """Accounts show costs in brackets, and the largest cost is then the lowest number."""
-    return -1 if all(isinstance(each, Cell) and ("(" in each.text or not value_of(each)) for each in figures) else 1

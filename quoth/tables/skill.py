@@ -10,13 +10,13 @@ from quoth.judging.confidence import chance
 from quoth.questions.query import Query
 from quoth.selecting.finding import Finding
 from quoth.tables.confidence import TABLE_WEIGHTS, signals, unexplained
-from quoth.tables.finding_tables import KEYWORD_HITS, is_row, likely_tables
+from quoth.tables.finding_tables import is_row, likely_tables
 from quoth.tables.labels import terms_of, weight
 from quoth.tables.match_entries import EntryMatcher
 from quoth.tables.match_labels import LabelMatcher
 from quoth.tables.matching import Matcher
 from quoth.tables.operations import LackingError, LookUp
-from quoth.tables.planning import Plan, Planner
+from quoth.tables.planning import Plan, make_plan
 from quoth.tables.reporting import cells_asked, description, note, quotes_for
 from quoth.tables.request import LONGEST_QUESTION, Phrase, Request, read_request, wants_words
 from quoth.tables.running import Outcome, run
@@ -59,7 +59,7 @@ def from_tables(query: Query, found: Sequence[Passage], index: SearchIndex) -> F
     for other in others:
         is_another = other.matcher.table.source != best.matcher.table.source and other.outcome[1:] != best.outcome[1:]
         if is_another and _merit(other) > _merit(best) - 0.01:
-            best.matcher.doubts.guesses.append(f"{other.matcher.table.source} gives another figure")
+            best.matcher.guesses.append(f"{other.matcher.table.source} gives another figure")
     return as_finding(best, index)
 
 
@@ -72,8 +72,7 @@ def offers(
     for table in likely_tables(request, query.files, found, index):
         try:
             for read in [_as_list] * bool(table.entries) + [_as_statement] * bool(table.series):
-                matcher, plan = read(table, request)
-                if plan:
+                if plan := make_plan(matcher := read(table, request)):
                     outcome = run(plan.operation)
                     yield Offer(plan, outcome, matcher, signals(plan, outcome.cells, matcher, bool(query.files)))
         except LackingError as lack:
@@ -87,18 +86,18 @@ def as_finding(offer: Offer, index: SearchIndex) -> Finding | None:
     if not isinstance(plan.operation, LookUp):
         used = {cell.column for cell in outcome.cells}
         if any(each.is_guessed and each.holds == "figures" and each.at in used for each in table.columns):
-            matcher.doubts.guesses.append("figures such as 1.234 were read as thousands")
+            matcher.guesses.append("figures such as 1.234 were read as thousands")
         if table.kind == "files" and not all(cell.text for each in plan.matches for cell in each.series.cells):
-            matcher.doubts.guesses.append("a file may give its figure in other words")
+            matcher.guesses.append("a file may give its figure in other words")
         if matcher.is_list and (ignored := unexplained(plan, matcher)):
             words = [word.strip("?.,") for word in matcher.request.question.split() if ignored & set(terms_of(word))]
-            matcher.doubts.guesses.append(f"the table does not say '{' '.join(words)}'")
+            matcher.guesses.append(f"the table does not say '{' '.join(words)}'")
     if not (quotes := quotes_for(plan, outcome, matcher, index)):
         return None
     amount = outcome.cells[0].amount if len(outcome.cells) == 1 and plan.name == "look-up" else None
     return Finding(
         f"the {what}, from {table.kind} {'like' if table.kind == 'files' else 'in'} {table.source}",
-        min(offer.confidence, FOR_REVIEW if matcher.doubts.guesses else 1),
+        min(offer.confidence, FOR_REVIEW if matcher.guesses else 1),
         quotes,
         outcome.expression,
         signals={name: round(float(value), 2) for name, value in shown.items() if value},
@@ -113,29 +112,15 @@ def _request(query: Query) -> Request | None:
     return None if len(question) > LONGEST_QUESTION or wants_words(query.question) else read_request(question)
 
 
-def _as_list(table: Table, plain: Request) -> tuple[Matcher, Plan | None]:
-    pairs = frozenset().union(*(column.label.pairs for column in table.columns))
-    matcher = EntryMatcher(table, read_request(plain.question, pairs))
-    plan = Planner(matcher).plan()
-    # Of a table that was read in part, more rows may match than were found.
-    return matcher, None if table.is_partial and len(matcher.rows) > KEYWORD_HITS // 2 else plan
+def _as_list(table: Table, plain: Request) -> Matcher:
+    pairs = frozenset[tuple[str, str]]().union(*(column.label.pairs for column in table.columns))
+    return EntryMatcher(table, read_request(plain.question, pairs))
 
 
-def _as_statement(table: Table, plain: Request) -> tuple[Matcher, Plan | None]:
-    whole = replace(plain, cues={}, bounds=(), phrase=Phrase(plain.question))
-    literal = LabelMatcher(table, whole)
-    closest = literal.ranked(whole.phrase)[0].series
+def _as_statement(table: Table, plain: Request) -> Matcher:
     # The label that the question is closest to tells a cue from a word of that label.
-    request = read_request(plain.question, closest.pairs)
-    lost = (plain.cues.keys() - request.cues.keys()) & {"average", "change"}
-    if lost and not request.cues and whole.phrase.periods[1:] and not plain.says(r"\brespective"):
-        request = replace(whole, cues={name: plain.cues[name] for name in lost})  # "average price in 2024 and 2025"
-    matcher = LabelMatcher(table, request)
-    plan = Planner(matcher).plan()
-    # No calculation could be made, but the table may give the figure ready: in a column headed "Change", say.
-    if not plan and not request.bounds and set(terms_of(" ".join(request.cues.values()))) <= closest.terms:
-        return literal, Planner(literal).look_up()
-    return matcher, plan
+    literal = LabelMatcher(table, replace(plain, phrase=Phrase(plain.question)))
+    return LabelMatcher(table, read_request(plain.question, literal.ranked(literal.request.phrase)[0].series.pairs))
 
 
 def _merit(offer: Offer) -> float:

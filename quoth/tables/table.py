@@ -59,8 +59,8 @@ class Column:
     def cells(self) -> list[Cell]:
         """A cell for each row."""
         is_figures = self.holds == "figures"
-        amounts = {text: read_amount(text, self.decimal_mark) for text in set(self.texts) if is_figures}
-        amounts = {text: each for text, each in amounts.items() if each and (each.value or "0" in text)}  # no dashes
+        read = ((text, read_amount(text, self.decimal_mark)) for text in set(self.texts) if is_figures)
+        amounts = {text: each for text, each in read if each and (each.value or "0" in text)}  # a dash is no figure
         if is_figures and "%" in self.texts[0] and "%" in self.texts[-1]:
             # Accountants put the sign only on the first figure and the last.
             amounts = {text: each._replace(unit=each.unit or "%") for text, each in amounts.items()}

@@ -27,7 +27,7 @@ def shown_by(quote):
 
 @pytest.fixture(scope="session")
 def ask():
-    """The skill's answer from some documents or an index, or None if it gives none that passes the default threshold."""
+    """The skill's answer from some documents or an index, if it passes the default threshold."""
 
     def ask(documents, question, scope=()):
         index = MemoryIndex(documents) if isinstance(documents, dict) else documents

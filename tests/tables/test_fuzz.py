@@ -22,10 +22,10 @@ ASKING = [
     "what is the change in",
     "what percentage of",
 ]
-WORDS = """
+TEXT = """
     hats caps hats caps cost cost item 2024 2025 March Q1 and and or not of to than most lowest sum ratio share rows
     between above 3 $1 0 year who excluding minus per last since 1/2/2025 % ſep İ ² ( ) , total average count
-""".split()
+"""
 CELLS = [
     "",
     "—",
@@ -62,7 +62,7 @@ def test_any_table_and_question_give_nothing_or_an_answer_that_quotes_the_table(
         lines = [f"| {' | '.join(row)} |" for row in [chance.choice(HEADERS), ["-"] * 3, *rows]]
         index = MemoryIndex({"t.md": "\n".join(lines)})
         for _ in range(8):
-            question = " ".join([chance.choice(ASKING), *chance.choices(WORDS, k=chance.randint(1, 5))])
+            question = " ".join([chance.choice(ASKING), *chance.choices(TEXT.split(), k=chance.randint(1, 5))])
             if reply := ask(index, question, ["t.md"]):
                 answers += 1
                 assert set(reply.quoted.split("\n")) <= set(lines)
