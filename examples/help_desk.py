@@ -11,7 +11,7 @@ CORPUS = Path(__file__).parent.parent / "corpus"
 
 
 class Ticket(MessagesState):
-    needs_human_review: bool  # a key of quoth's record, so quoth fills it in
+    status: str  # a key of quoth's record, so quoth fills it in
     queue: str
 
 
@@ -21,7 +21,7 @@ def without_signature(ticket: Ticket) -> dict[str, object]:
 
 
 def triage(ticket: Ticket) -> dict[str, object]:
-    return {"queue": "people" if ticket["needs_human_review"] else "automatic"}
+    return {"queue": "people" if ticket["status"] == "refused" else "automatic"}
 
 
 with build_graph(corpus=CORPUS, checkpointer=None) as documents:

@@ -104,7 +104,10 @@ class App:
         """The index with its reranker."""
         from quoth.retrieval.ranking import Searcher
 
-        return Searcher(self.index, self.encoders.reranker, self.settings.passages, preferred=self._preference())
+        built_in = self._embeddings is None and not self.settings.embedder
+        return Searcher(
+            self.index, self.encoders.reranker, self.settings.passages, self._preference(), cosines=built_in
+        )
 
     @cached_property
     def storage(self) -> "Storage":

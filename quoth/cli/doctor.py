@@ -106,11 +106,20 @@ def _encoder(encoder: "OnnxEncoder", settings: "Settings", fetch: bool) -> str:
     """Without --fetch nothing is downloaded or loaded."""
     from quoth.models.cache import built_folder
 
+    model = encoder.model
+    optional = "; without it, answers rest on lighter signals" if model.head == "judge" else ""
+    try:
+        built = built_folder(model, settings).exists()  # raises if models_dir lacks the model
+    except QuothError:
+        if not optional:
+            raise
+        return f"{model.name} is not in {settings.models_dir}{optional}"
     if fetch:
         encoder.load()
-    elif not (built_folder(encoder.model, settings) / "model.onnx").is_file():
-        return f"{encoder.model.name} will be fetched on first use, or now by `quoth doctor --fetch`"
-    return f"{encoder.model.name} is ready"
+    elif not built:
+        made = "prepared" if settings.models_dir else "fetched"
+        return f"{model.name} will be {made} on first use, or now by `quoth doctor --fetch`{optional}"
+    return f"{model.name} is ready"
 
 
 def _chat_model(settings: "Settings") -> str:

@@ -16,6 +16,7 @@ PATIENCE = 0.5  # seconds of work before anything is shown
 REDRAW = 0.1  # seconds between two drawings of a bar
 REMINDER = 15.0  # seconds between two lines about one job in a pipe
 _MEGABYTE = 1_000_000
+_BAR_WIDTH, _COUNT_WIDTH = 12, 32
 
 
 @dataclass
@@ -109,11 +110,15 @@ def _new_bars() -> "rich.progress.Progress":
         def render(self, task: "rich.progress.Task") -> Any:
             return super().render(task) if task.total else ""
 
+    console = Console(stderr=True)
+    room = max(console.width - _BAR_WIDTH - _COUNT_WIDTH, 10)  # a long label gives way to the count
     return Progress(
-        TextColumn("{task.description}", markup=False, table_column=Column(overflow="ellipsis", max_width=60)),
-        BarUnlessStatus(20),
+        TextColumn(
+            "{task.description}", markup=False, table_column=Column(no_wrap=True, overflow="ellipsis", max_width=room)
+        ),
+        BarUnlessStatus(_BAR_WIDTH),
         TextColumn("{task.fields[count]}", markup=False),
-        console=Console(stderr=True),
+        console=console,
         transient=True,
         auto_refresh=False,  # a thread that redraws would write over the prompt
         redirect_stdout=False,

@@ -31,8 +31,7 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
         server, index = server_for(create_app(graph)), graph.app.folder_index
         # A fault of set-up ends the command here, and the first question waits for no model.
         show_warnings(warning["message"] for warning in index.refresh().warnings())
-        for encoder in graph.app.encoders.all():
-            encoder.load()
+        graph.app.encoders.load()
         index.warm()
         show(f"Serving {settings.corpus_key} at {url_of(listener)}", wrap=False)
         server.run([listener])

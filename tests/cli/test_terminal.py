@@ -91,7 +91,7 @@ def test_a_download_shows_its_bytes_and_the_time_left(shown, monkeypatch, stream
     def download():
         report = progress.TerminalProgress()
         for megabytes in (0, 100, 110, 800, 1000):
-            report("Downloading the judge", megabytes * 1_000_000, 1_000_000_000)
+            report("Downloading a-publisher/a-model-with-a-long-name (1000 MB)", megabytes * 1_000_000, 1_000_000_000)
 
     output = shown(download, stream=stream)
     assert "100 of 1,000 MB, 3 min left" in output and "800 of 1,000 MB, 10 s left" in output
