@@ -12,7 +12,7 @@ from quoth.app import App
 from quoth.documents.passage import Passage
 from quoth.graph.compiled import compile_app
 from quoth.records import Result
-from quoth.retrieval.evidence import best_score
+from quoth.retrieval.evidence import relevance
 from quoth.storage.memory import Memory
 
 
@@ -44,7 +44,7 @@ class Sandbox:
                 for node, update in step.items():
                     state |= update
                     if node == "retrieve":
-                        retrieved = sorted(update["evidence"], key=best_score, reverse=True)
+                        retrieved = sorted(update["evidence"], key=relevance, reverse=True)
         cast(Any, self._graph.checkpointer).delete_thread(config["configurable"]["thread_id"])
         return Attempt(
             Result.model_validate(state),

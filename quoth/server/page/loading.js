@@ -33,7 +33,9 @@ export const loadLibrary = loader(async (stale) => {
   if (stale()) return;
   const changed = library.version !== state.library?.version;
   const hadOne = Boolean(state.library);
+  const exists = (chosen) => library.documents.some((path) => path === chosen || path.startsWith(`${chosen}/`));
   update({ library, ...(changed && { suggestions: [] }) });
+  if (library.documents.length && !state.files.every(exists)) update({ files: state.files.filter(exists) });
   if (changed && hadOne) loadDocument(); // an open quote may no longer be true
   if (changed) loadSuggestions();
 });

@@ -29,6 +29,7 @@ const WARNINGS = {
   skipped_files: "Some files could not be read in full. The library lists them.",
   language: "These documents are mostly not in English, so answers may be less exact.",
   no_chat_model: "This is quoted, since no language model is set up to write.",
+  no_judge: "quoth is running without its largest model, so answers are less exact.",
   index_rebuilt: "",
   part_unanswered: "", // the answer says so itself
 };
@@ -46,7 +47,7 @@ export const warningText = ({ code, message }) =>
   WARNINGS[code] ?? (code === "sources_disagree" ? message : forReaders(message));
 
 export function refusalText({ reason, answer }) {
-  if (reason === "invalid_input") return answer.replace(/, or raise \w+\.$/, ".");
+  if (reason === "invalid_input") return answer.split(/(?<=\.) (?=[A-Z])/)[0]; // the advice after it is for programs
   return (NOT_FOUND.includes(reason) && forReaders(answer)) || REFUSALS[reason] || answer;
 }
 

@@ -44,7 +44,8 @@ def test_a_reply_is_copied_marked_and_exported(serve, visit, harbour):
     answer = ask(page, FERRY)
     press(answer, "Copy")
     expect(page.locator("#toast")).to_contain_text("Copied")
-    assert page.evaluate("navigator.clipboard.readText()").endswith("morning. [1]\n\n[1] ferry.pdf, page 2")
+    copied = page.evaluate("navigator.clipboard.readText()").splitlines()
+    assert {"The ferry leaves at seven in the morning. [1]", "[1] ferry.pdf, page 2"} <= set(copied)
     press(answer, "Right")
     expect(answer.get_by_role("button", name="Right")).to_have_attribute("aria-pressed", "true")
     expect(answer.get_by_role("button", name="Right")).to_be_focused()
@@ -119,7 +120,7 @@ def test_the_steps_are_folded_away_light_up_and_follow_the_open_citation(serve, 
     for node in ("retrieve", "plan", "act", "observe", "plan", "answer"):
         expect(page.locator(".node.current")).to_have_text(node)
         page.clock.run_for(450)
-    first.locator(".citation").click()
+    first.locator(".citation").first.click()
     expect(page.locator("#path-turn")).to_have_text(FERRY)
     expect(lit(page)).to_have_text(["start", "retrieve", "plan", "answer", "end"])
 

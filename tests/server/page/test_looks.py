@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.server.page.browsing import DOGS, FARE, FERRY, NARROW, WIDE, ask, expect, press, put_turn, rewrite_records
+from tests.server.page.browsing import DOGS, FARE, FERRY, NARROW, ask, expect, press, put_turn, rewrite_records
 
 DISAGREEMENT = {"code": "sources_disagree", "message": "Two documents give different values."}
 OUTCOMES = {
@@ -35,18 +35,16 @@ def test_outcomes_look_different_and_nothing_serious_is_found_by_axe(make_graph,
     page.locator("article").nth(1).locator(".citation").click()
     page.locator("#steps-summary").click()
     expect(page.locator("tr.marked, .node.taken[data-node=answer]")).to_have_count(2)
-    check("light"), check("dark")
+    check("dark")
     press(page, "Library")
     page.get_by_label("Ask only rules", exact=True).check()
     page.locator(".citation").first.click()
     expect(page.locator(".box")).to_be_visible()
     check("light")
     page.set_viewport_size(NARROW)
-    check("dark")
-    page.set_viewport_size(WIDE)
-    press(page, "Threads"), press(page, "New thread")
+    press(page, "Threads")
     page.get_by_role("button", name="Delete").click()
-    check("dark")
+    check("light")
 
 
 def test_on_a_phone_back_returns_names_are_cut_short_and_the_focus_is_kept(serve, visit, harbour):

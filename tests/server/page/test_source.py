@@ -84,7 +84,7 @@ def test_on_postgres_and_chroma_a_replica_without_the_files_shows_text_and_keeps
     page = visit(replica)
     page.get_by_label("Search threads").fill("FERRY")
     page.locator("#thread-list a").click()
-    page.locator(".citation").click()
+    page.locator(".citation").first.click()
     expect(page.locator("mark")).to_have_text("The ferry leaves at seven in the morning.")
     press(page, "Wrong")
     expect(page.get_by_role("button", name="Wrong")).to_have_attribute("aria-pressed", "true")
