@@ -26,7 +26,9 @@ class Hits(BaseModel):
 def search_passages(searcher: Searcher, query: str, limit: int) -> Hits:
     """Bring the index up to date, and return the `limit` passages that best match the query."""
     warnings = searcher.index.refresh().warnings()
-    found = Searcher(searcher.index, searcher.reranker, limit).search(storable(query), at_least=limit)
+    # Without cosines, so that the order is that of the scores shown.
+    by_score = Searcher(searcher.index, searcher.reranker, limit, searcher.preferred, cosines=False)
+    found = by_score.search(storable(query), at_least=limit)
     hits = [
         Hit(**dict(cite_whole(item["passage"])) | {"preview": plain_text(item["passage"])}, score=best_score(item))
         for item in found

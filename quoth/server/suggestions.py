@@ -47,7 +47,8 @@ class Suggestions:
         sources = self._index.sources()
         spread = sources[:: max(len(sources) // _MOST_DOCUMENTS, 1)][:_MOST_DOCUMENTS]
         in_turn = (pair for rank in zip_longest(*map(self._questions_in, spread)) for pair in rank if pair)
-        yield from sorted(dict(in_turn).items(), key=lambda pair: not pair[0].endswith("?"))
+        # Real questions first, and last the headings of one word, which say the least.
+        yield from sorted(dict(in_turn).items(), key=lambda pair: (not pair[0].endswith("?"), pair[0].count(" ") < 4))
 
     def _questions_in(self, source: str) -> list[tuple[str, str]]:
         passages = self._index.stretch(source, 0, _FIRST_PASSAGES)
@@ -63,10 +64,10 @@ def _answers(sandbox: Sandbox, question: str, heading: str) -> bool:
 
 
 def question_about(heading: str) -> str | None:
-    """A heading as something that a person might ask; None if it is too long, or names only a place."""
+    """A heading as something that a person might ask; None if it is too long, or names only a place or a date."""
     heading = _NUMBERING.sub("", heading).strip(" .:")
     words = heading.split()
-    if not 0 < len(words) <= _MOST_WORDS or words[-1].isdigit():
+    if not 0 < len(words) <= _MOST_WORDS or words[-1].isdigit() or not heading[0].isalpha():
         return None
     if heading.endswith("?"):
         return heading

@@ -20,7 +20,9 @@ FARE = "What is the fare to Orrin?"
 SUM, OTHER_SUM = "What is 6 * 7?", "What is 5 + 5?"
 FILES = {
     "ferry.pdf": lambda: pdf_of(
-        "Tickets are sold on the pier.", "The ferry leaves at seven in the morning.", "Bicycles are stored on the lower deck, beside the engine room."
+        "Tickets are sold on the pier.",
+        "The ferry leaves at seven in the morning.",
+        "Bicycles are stored on the lower deck, beside the engine room.",
     ),
     "fares.xlsx": lambda: workbook(
         [["Destination", "Fare"], *([f"Stop {n}", n] for n in range(2, 40)), ["Orrin", 14], ["Skerry", 19]]
