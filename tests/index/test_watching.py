@@ -8,6 +8,7 @@ import pytest
 
 from quoth.documents.discovery import Folder
 from quoth.index import watching
+from quoth.settings import load_settings
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux folders are watched")
 
@@ -83,3 +84,14 @@ def test_a_disk_that_other_machines_may_write_to_is_always_scanned(root, monkeyp
 def test_only_local_disks_count():
     mounts = b"1 0 8:1 / / rw shared:1 - ext4 /dev/sda1 rw\n2 1 0:52 / /mnt/a\\040b rw - nfs4 host:/ rw\n"
     assert watching._local_devices(mounts) == {os.makedev(8, 1)}
+
+
+def test_an_index_of_several_watched_folders_follows_an_edit(root, open_index, monkeypatch):
+    monkeypatch.setattr(watching, "_local_devices", lambda _: {root.stat().st_dev})
+    monkeypatch.setattr("quoth.index.freshness.SETTLING_NS", 0)
+    index = open_index(load_settings(corpus=[root / "sub", root / "empty"], home=root / "home"))
+    for _ in range(4):
+        index.refresh()
+    assert index._upkeep._folder._watch
+    (root / "empty" / "new.md").write_text("Kettles boil.")
+    assert index.refresh().added == ["empty/new.md"]
