@@ -125,7 +125,9 @@ class Settings(Options):
     tool_output_chars: int = Field(6_000, ge=100, description="Characters kept from one tool call.")
     trusted_tools: Names = Field((), description="Tools that may be given words the user did not type.")
 
-    model: str | None = Field(None, description="An Ollama chat model, such as llama3.2.")
+    model: str | None = Field(
+        None, description="A chat model of Ollama's, such as llama3.2, or of the server at openai_url."
+    )
     ollama_url: Url = Field("http://127.0.0.1:11434", description="Where Ollama listens; `OLLAMA_HOST` if that is set.")
     openai_url: Url | None = Field(None, description="An OpenAI-compatible server to ask in place of Ollama.")
     openai_key: str | None = Field(None, repr=False, description="That server's API key, if it needs one.")
