@@ -6,6 +6,7 @@ from quoth.errors import QuothError
 _USUAL = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 # A few accents in Windows-1252 can pass for any of these, so they are offered only for text full of high bytes.
 _OTHER_SCRIPTS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp932", "euc-jp", "gb18030", "big5", "cp949")
+_TERMINAL_CODES = bytes.maketrans(b"\a\b\v\f\x1a\x1b", b" " * 6)  # these do not make a log binary
 _ASCII = bytes(range(128))
 
 
@@ -19,7 +20,7 @@ def decode(data: bytes) -> str:
 
     high_bytes = len(data.translate(None, _ASCII))
     encoding = chardet.detect(
-        data.replace(b"\x1b", b" "),  # the colour codes in a log do not make it binary
+        data.translate(_TERMINAL_CODES),
         max_bytes=len(data) + 1,
         include_encodings=_USUAL + (_OTHER_SCRIPTS if high_bytes > 12 + len(data) / 10 else ()),
         prefer_superset=True,

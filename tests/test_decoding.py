@@ -33,6 +33,7 @@ def test_windows_1252_with_little_to_go_by(text, before):
         ("退款期限为三十天。一律如此。\n", "utf-16-le"),
         ("cafe\u0301", "utf-8"),
         ("\x1b[31mERROR\x1b[0m disk\n" * 3, "utf-8"),
+        ("Two litres\x1b]0;title\x07 of water.\f\n", "utf-8"),
         ("", "utf-8"),
     ],
 )

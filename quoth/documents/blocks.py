@@ -42,6 +42,7 @@ class Block:
     emphasis: Sequence[Emphasis] = ()  # where the text has no markup to tell it
     bold_cells: frozenset[int] = frozenset()
     labelled: bool = False  # the cells are labels, each followed by its value
+    is_clause: bool = False  # a heading that only gives the number of the paragraph under it
 
 
 @dataclass
@@ -52,6 +53,8 @@ class Draft:
     blocks: list[Block]
     has_lines: bool = True  # the text is the decoded file, so a person can look up a line
     title: str | None = None
+    places: dict[int, str] = field(default_factory=dict)  # by offset, for sentences that each have their own
+    aliases: str = ""  # other names for what the document is about
     notes: list[str] = field(default_factory=list)
     left_out: dict[str, list[str]] = field(default_factory=dict)  # such as "hidden sheets", with their names
     about: About = field(default_factory=About)  # goes on every passage

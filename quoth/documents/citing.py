@@ -34,6 +34,7 @@ def excerpts(passage: Passage, sentences: Iterable[int]) -> list[Excerpt]:
         if passage["kind"] == "code":
             plain = textwrap.dedent(plain)
         citation = _citation(passage, passage["text"][start:end], line)
+        citation.heading = chosen[0].get("place", citation.heading)
         if passage["kind"] != "code" and not passage.get("tool"):
             citation.unique = not all(sentence.get("repeated") for sentence in chosen)
         found.append(Excerpt(citation, plain))

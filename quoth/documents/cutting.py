@@ -79,6 +79,8 @@ def cut(draft: Draft, source: str, title: str) -> list[Passage]:
             }
             if any(_UNREAD.search(sentence["plain"]) for sentence in piece.sentences):
                 passage["unread"] = True
+            for sentence in passage["sentences"] if draft.places else ():
+                sentence["place"] = draft.places.get(start + sentence["start"], origin.place or "")
             if piece.lead:
                 passage["lead"] = piece.lead
             if piece.kind == "row":

@@ -2,17 +2,20 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
+
+import clevercsv
 
 from quoth.documents.blocks import Block, Draft, check_count
 from quoth.documents.grid import find_tables
 from quoth.documents.sentences import visible
 
-_SEPARATORS = "\t;|,"  # on a tie the comma loses, since it also stands in numbers and sentences
+_SEPARATORS = "\t;|,"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)  # Excel's hint on the first line
 _SAMPLE_LINES = 200
+_SAMPLE_CHARACTERS = 3_000  # of a line
+_CELL_TEXT = re.compile(f'[^{_SEPARATORS}"\\n]+')
 
 
 def read_delimited(text: str) -> Draft:
@@ -22,19 +25,27 @@ def read_delimited(text: str) -> Draft:
     starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
     if declared := _DECLARED.fullmatch(lines[0]):
         lines[0] = ""
-    separator = declared[1] if declared else max(_SEPARATORS, key=lambda each: _fit(lines[:_SAMPLE_LINES], each))
+    separator = declared[1] if declared else _separator(lines[:_SAMPLE_LINES])
     rows = [
-        Block("row", starts[first], text[starts[first] : starts[last] - 1], cells=[visible(cell) for cell in cells])
+        Block(
+            "row",
+            starts[first],
+            text[starts[first] : starts[last] - 1],
+            cells=[cell and visible(cell) for cell in cells],
+        )
         for first, last, cells in _records(lines, separator)
     ]
     return Draft(text, find_tables(rows))
 
 
-def _fit(lines: list[str], separator: str) -> tuple[int, int]:
-    """How many rows the separator cuts into the same number of cells, and into how many."""
-    widths = Counter(len(cells) for _, _, cells in _records(lines, separator) if len(cells) > 1)
-    rows, width = max(((rows, width) for width, rows in widths.items()), default=(0, 0))
-    return rows, width if separator != "," else 0
+def _separator(lines: list[str]) -> str:
+    """CleverCSV sees only the shape of the cells, since its patterns for addresses can take minutes on long text."""
+    sample = "\n".join(line[:_SAMPLE_CHARACTERS] for line in lines)[: 10 * _SAMPLE_CHARACTERS]
+    shapes = _CELL_TEXT.sub(
+        lambda text: "1" if text[0].strip(" .-").isdecimal() else "a" if text[0].strip() else "", sample
+    )
+    dialect = clevercsv.Detector().detect(shapes, delimiters=list(_SEPARATORS)) if shapes.strip() else None
+    return (dialect and dialect.delimiter) or ","
 
 
 def _records(lines: list[str], separator: str) -> Iterator[tuple[int, int, list[str]]]:

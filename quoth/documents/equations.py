@@ -109,7 +109,8 @@ def _row(parts: Iterable[str]) -> str:
         if isinstance(part, _Fraction) and (following[:1].isalnum() or following[:1] == "("):
             part = f"({part})"
         built_up = not part.replace(".", "").isdecimal() and ("/" in part or not part[0].isdecimal())
-        if row and row[-1][-1].isdigit() and part[0].isdigit() and built_up:
+        after_script = row and row[-1][-2:-1] in ("^", "_") and part[0].isalnum()
+        if after_script or (row and row[-1][-1].isdigit() and part[0].isdigit() and built_up):
             row.append(" ")
         row.append(part)
     return "".join(row)

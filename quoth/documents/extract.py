@@ -13,8 +13,8 @@ from quoth.documents.sentences import BREAK, HIDDEN, shortened, visible
 
 _PRIVATE_BULLET = re.compile(r"^\s*+[\ue000-\uf8ff](?=\s|$)")
 _UNKNOWN_CHARACTERS = re.compile("[\ue000-\uf8ff\ufffd]+")
-_CLAUSE = re.compile(r"(\d{1,3}(?:\.\d{1,3})+)\.?\s(?=[A-Z][a-z ]|[“\"])")
-_CLAUSE_WORDS = 5  # fewer are more likely an entry in a list of topics
+_CLAUSE = re.compile(r"(\d{1,3}(?:\.\d{1,3})+)\.?\s([A-Z][a-z ]|[“\"])?")
+_CLAUSE_WORDS = 8  # fewer, with no full stop, are more likely an entry in a list of topics
 _ANCHOR_CHARACTERS = 60
 _MOST_NAMED = 10
 _FIXES = {"formula": "Open the file in a spreadsheet program and save it again."}
@@ -31,7 +31,7 @@ class Extract:
         self.notes: list[str] = []
         self._left_out: dict[str, dict[str, None]] = {}
         self._comments: list[tuple[int | None, str, About, str]] = []
-        self._last_clause = ""
+        self._has_clauses = False
         self._in_clause = False
         self._parts: list[str] = []
         self._length = 0
@@ -109,7 +109,7 @@ class Extract:
             block.group = None if block.group is None else block.group + offset
             places = [self.place, block.page and f"page {block.page}", block.place]
             block.place, block.page = ", ".join(place for place in places if place) or None, None
-            block.about = self.about | block.about
+            block.about = part.about | self.about | block.about
             block.about.pop("page_label", None)
         self.blocks += part.blocks
         self.notes += [note for note in part.notes if not UNREAD.search(note)]  # those are counted again
@@ -155,12 +155,14 @@ class Extract:
     def _starts_clause(self, text: str, automatic: bool) -> bool:
         """Give a paragraph numbered like 2.2 a section of its own, so that it is found and cited by that number."""
         found = _CLAUSE.match(text)
-        if not found or text.count(" ") < _CLAUSE_WORDS or not (automatic or text[-1] in ".:;"):
+        if not found or not (text[-1] in ".:;" or (automatic and text.count(" ") >= _CLAUSE_WORDS)):
             return False
-        if not (automatic or self._last_clause or found[1].endswith(".1")):  # such as "2.5 Million people came."
+        # "2.5 Million people came." is no clause, unless others stand before it.
+        if not automatic and not (found[2] and (self._has_clauses or found[1].endswith(".1"))):
             return False
-        self._last_clause, self._in_clause = found[1], True
+        self._has_clauses = self._in_clause = True
         self.mark_entry(f"Clause {found[1]}", 0)
+        self.blocks[-1].is_clause = True
         return True
 
     def _end_clause(self) -> None:

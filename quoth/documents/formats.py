@@ -5,6 +5,8 @@ from functools import cache
 from importlib.util import find_spec
 from typing import NamedTuple
 
+HOW_TO_RECOGNISE = "To read its text, run this in your quoth checkout: pip install '.[ocr]'"
+
 
 class Format(NamedTuple):
     """A reader, by name, so that its libraries are imported only when a file needs them."""
@@ -21,6 +23,15 @@ def _each(extensions: str) -> list[str]:
     return extensions.split()
 
 
+def _large(name: str, module: str, function: str) -> Format:
+    return Format(name, module, function, binary=True, large=True)
+
+
+def _with_pictures(name: str, module: str, function: str) -> Format:
+    return _large(name, module, function)._replace(may_be_scan=True)
+
+
+_PICTURES = _each("png jpg jpeg tif tiff bmp webp")
 _CODE = _each(
     "py pyi js mjs cjs jsx ts tsx vue svelte java kt kts scala groovy gradle c h cc cpp cxx hpp cs go rs swift m rb php"
     " pl lua r jl dart ex exs erl hs clj ml zig sh bash zsh fish ps1 bat sql css scss less xml toml ini cfg conf"
@@ -31,26 +42,37 @@ _FORMATS = {
     **dict.fromkeys(_each("md markdown mdown mkd qmd rmd"), Format("Markdown", "markdown", "read_markdown")),
     "mdx": Format("MDX", "markdown", "read_mdx"),
     **dict.fromkeys(_each("rst rest"), Format("reStructuredText", "restructured", "read_restructured")),
-    **dict.fromkeys(_each("html htm xhtml"), Format("HTML", "webpage", "read_webpage")),
+    **dict.fromkeys(_each("html htm xhtml"), Format("HTML", "webpage", "read_webpage", binary=True)),
+    **dict.fromkeys(_each("srt vtt"), Format("subtitles", "subtitles", "read_subtitles")),
     **dict.fromkeys(_each("csv tsv tab psv"), Format("CSV", "delimited", "read_delimited")),
     **dict.fromkeys(_each("json jsonl ndjson jsonc geojson"), Format("JSON", "structured", "read_json")),
     **dict.fromkeys(_each("yaml yml"), Format("YAML", "structured", "read_yaml")),
     **dict.fromkeys(_CODE, Format("source code", "structured", "read_code")),
-    "ipynb": Format("a notebook", "notebook", "read_notebook", binary=True, large=True),
-    "pdf": Format("a PDF", "pdf.reader", "read_pdf", may_be_scan=True, binary=True, large=True),
-    "docx": Format("a Word document", "word", "read_word", binary=True, large=True),
-    **dict.fromkeys(_each("pptx pptm"), Format("a presentation", "slides", "read_slides", binary=True, large=True)),
-    **dict.fromkeys(_each("xlsx xlsm"), Format("a workbook", "sheets", "read_sheets", binary=True, large=True)),
+    "ipynb": _large("a notebook", "notebook", "read_notebook"),
+    "epub": _large("an EPUB book", "ebook", "read_ebook"),
+    "rtf": _large("RTF", "office.rich_text", "read_rich_text"),
+    "xls": _large("an Excel 97-2003 workbook", "office.old_sheets", "read_old_sheets"),
+    **dict.fromkeys(_each("xlsx xlsm xltx"), _large("a workbook", "office.sheets", "read_sheets")),
+    "pdf": _with_pictures("a PDF", "pdf.reader", "read_pdf"),
+    "eml": _with_pictures("a mail", "mail", "read_message"),
+    "mbox": _with_pictures("a mailbox", "mail", "read_mailbox"),
+    **dict.fromkeys(_each("docx docm dotx"), _with_pictures("a Word document", "office.word", "read_word")),
+    **dict.fromkeys(_each("pptx pptm"), _with_pictures("a presentation", "office.slides", "read_slides")),
+    **dict.fromkeys(
+        _each("odt ott ods odp"), _with_pictures("an OpenDocument file", "office.open_document", "read_open_document")
+    ),
+    **dict.fromkeys(_PICTURES, _with_pictures("a picture", "pictures", "read_picture")),
 }
 _SAVE_AS = {
-    **dict.fromkeys(_each("doc docm odt rtf pages wpd"), "DOCX"),
-    **dict.fromkeys(_each("xls xlsb ods numbers"), "XLSX"),
-    **dict.fromkeys(_each("ppt pps odp"), "PPTX"),
-    **dict.fromkeys(_each("epub mobi djvu xps ps msg eml mht mhtml one"), "PDF"),
+    **dict.fromkeys(_each("doc pages wpd"), "DOCX"),
+    **dict.fromkeys(_each("xlsb numbers"), "XLSX"),
+    **dict.fromkeys(_each("ppt pps ppsx"), "PPTX"),
+    **dict.fromkeys(_each("mobi djvu xps ps mht mhtml one"), "PDF"),
+    "msg": "EML",
 }
 _BINARY = frozenset(
     _each(
-        "png jpg jpeg gif bmp ico icns webp tif tiff heic avif svg psd ai eps mp3 wav flac ogg m4a aac mp4 mov avi mkv"
+        "gif ico icns heic avif svg psd ai eps mp3 wav flac ogg m4a aac mp4 mov avi mkv"
         " webm ttf otf woff woff2 eot zip gz tgz bz2 xz zst 7z rar tar jar whl egg deb rpm dmg iso exe dll so dylib o a"
         " lib class pyc pyo pyd wasm mo bin db sqlite sqlite3 db-wal db-shm sqlite-wal sqlite-shm sqlite3-wal"
         " sqlite3-shm pkl pickle npy npz parquet onnx safetensors pt gguf h5 inv"
@@ -92,6 +114,8 @@ def not_a_document(name: str) -> str | None:
         return "It is a lock, backup or temporary file."
     if _GENERATED.fullmatch(name):
         return "It is a lock file or generated code."
+    if _extension(name) in _PICTURES and not ocr_installed():
+        return f"It is a picture. {HOW_TO_RECOGNISE}"
     return "It is binary or a picture." if _extension(name) in _BINARY else None
 
 

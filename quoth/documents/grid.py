@@ -100,6 +100,8 @@ def _is_header(rows: list[Block]) -> bool:
     if len(rows) < 2:
         return False
     first, second = rows[:2]
+    if _has_captions_under(rows) or not _names_the_columns(rows):
+        return False
     if len(first.bold_cells) > max(1, len(second.bold_cells)) and len(first.bold_cells) == len(_filled(first)):
         return True
     figures = _figures(first)
@@ -110,6 +112,21 @@ def _is_header(rows: list[Block]) -> bool:
     periods = all(map(_YEAR.search, values)) and not any(_YEAR.search(second.cells[column]) for column in figures)
     counting = len(values) > 2 and values == [str(number) for number in range(1, len(values) + 1)]
     return (periods and not years_below) or counting
+
+
+def _has_captions_under(rows: list[Block]) -> bool:
+    """As on a form, where "(Name)" stands under what was filled in. Units have figures under them."""
+    captions = all(cell.startswith("(") and cell.endswith(")") for cell in rows[1].cells if cell)
+    return captions and _filled(rows[0]) == _filled(rows[1]) and not any(map(_figures, rows[2:3]))
+
+
+def _names_the_columns(rows: list[Block]) -> bool:
+    """A form's title block has words in few of the columns that the rows under it fill."""
+    sample = [_filled(row) for row in rows[1:_SAMPLE_ROWS]]
+    times = Counter(column for columns in sample for column in columns)
+    used = sorted(column for column in times if times[column] > len(sample) / 3)[1:]
+    named = set(_filled(rows[0])) | (set() if _figures(rows[1]) else set(sample[0]))
+    return 2 * len(named.intersection(used)) >= len(used) - 1
 
 
 def _as_prose(row: Block) -> Block:

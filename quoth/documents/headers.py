@@ -50,8 +50,8 @@ def column_names(header: Sequence[Cells]) -> list[str]:
     for at, (corner, *labels) in enumerate(rows):
         names[0].append(corner)
         distinct = set(labels) - {""}
-        own_unit = any(names[1:]) and all(map(_UNIT.fullmatch, distinct))
-        if len(distinct) == 1 and not own_unit and not _is_first_line(labels, rows[at + 1 :]):
+        is_own = (len(labels) == 1 and corner) or (any(names[1:]) and all(map(_UNIT.fullmatch, distinct)))
+        if len(distinct) == 1 and not is_own and not _is_first_line(labels, rows[at + 1 :]):
             names[0] += distinct
         elif distinct:
             spans = len(distinct) > 1 and (any(_varies(row[1:]) for row in rows[at + 1 :]) or not any(names[1:]))

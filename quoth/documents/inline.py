@@ -17,7 +17,9 @@ _SCRIPTS = {
     "sub": ("_", str.maketrans("0123456789+-−–=(),", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎,")),
 }
 _HAS_SMALL_FORM = re.compile(r"[-0-9+−–=(), ]+")
-_CLEAR_ON_THE_LINE = re.compile(r"st|nd|rd|th|ème|er|\[[^\[\]]*+\](?:\[[^\[\]]*+\])*+|[\W⁰¹²³⁴-⁹₀-₉ºª]+", re.IGNORECASE)
+_CLEAR_ON_THE_LINE = re.compile(
+    r"st|nd|rd|th|ème|er|\[[^\[\]]*+\](?:\[[^\[\]]*+\])*+|[*∗†‡§¶®™©°ºª′″'’.…⁰¹²³⁴-⁹]+", re.IGNORECASE
+)
 _SLACK = 40  # characters that may stand between one piece of a text and the next
 
 

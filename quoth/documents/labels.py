@@ -22,7 +22,7 @@ _FIELD_NAME = re.compile(
 )
 _PROPER_NAME = re.compile(r"[A-ZÀ-Þ][\w.'’-]*+(?: (?:& )?[A-ZÀ-Þ][\w.'’-]*+)+")
 _DATE = re.compile(r"\d[-/.]\d{1,2}[-/.]\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)", re.IGNORECASE)
-_NO_VALUE = re.compile(r"[-–—?]|n/?a|none|tb[acd]|free|unknown", re.IGNORECASE)
+_NO_VALUE = re.compile(r"[-–—?]|n/?a|none|tb[acd]|free|unknown|\[unread .*", re.IGNORECASE)
 
 
 def is_labelled(rows: list[Block], *, first_is_set_off: bool = False) -> bool:
@@ -39,11 +39,14 @@ def is_labelled(rows: list[Block], *, first_is_set_off: bool = False) -> bool:
     if len(set(labels)) < len(labels) or not all(map(_could_be_label, labels)) or _COLUMN_NAME.search(first):
         return False
     kinds = Counter(_kind(value) for value in values if not _NO_VALUE.fullmatch(value))
-    mixed = max(kinds.values(), default=0) < 0.75 * kinds.total()
+    # A word over figures and a few remarks is a column's name. It takes more variety to show that it is not.
+    is_plain_word = _kind(first) == "words" and not _PROPER_NAME.fullmatch(first)
+    mixed = len(kinds) > 1 + is_plain_word and max(kinds.values()) <= 0.6 * kinds.total()
     fields = 2 * sum(bool(_FIELD_NAME.search(label)) for label in labels[1:]) >= len(labels) - 1
+    fields = fields and set(kinds) != {"figure"}
     if first_is_set_off or len(pairs[0].bold_cells) > max(1, len(pairs[1].bold_cells)):
         return (mixed or fields) and (_kind(first) != "words" or (fields and bool(_PROPER_NAME.fullmatch(first))))
-    return mixed or fields or (_kind(first) != "words" and set(kinds) == {"words"})
+    return mixed or fields or (_kind(first) in ("date", "address", "figure") and set(kinds) == {"words"})
 
 
 def _marks_its_labels(row: Block) -> bool:

@@ -11,6 +11,7 @@ class Sentence(TypedDict):
     start: int  # offsets into the passage's `text`
     end: int
     plain: str  # on one line and without markup; code keeps its lines
+    place: NotRequired[str]  # cited instead of the passage's heading, as a subtitle's own time is
     repeated: NotRequired[bool]  # the same text stands elsewhere in the document; never set on code
 
 

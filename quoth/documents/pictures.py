@@ -7,8 +7,9 @@ from PIL import Image
 from quoth.documents import limits
 from quoth.documents.blocks import Draft
 from quoth.documents.extract import Extract
+from quoth.documents.formats import HOW_TO_RECOGNISE
 from quoth.documents.pdf.writing import PageText, PdfExtract
-from quoth.documents.scans import HOW_TO_READ, PICTURES, Recogniser, Scan
+from quoth.documents.scans import PICTURES, Recogniser, Scan
 
 _SMALLEST = 300  # pixels across; a smaller picture is a logo or an icon
 _FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP")
@@ -17,7 +18,7 @@ _FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP")
 def read_picture(data: bytes, recogniser: Recogniser | None) -> Draft:
     """The text recognised in a picture, or in each page of a TIFF."""
     if recogniser is None:
-        raise limits.Unreadable(f"It is a picture. {HOW_TO_READ}")
+        raise limits.Unreadable(f"It is a picture. {HOW_TO_RECOGNISE}")
     image = Image.open(BytesIO(data), formats=_FORMATS)
     frames = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
     if frames > limits.RECOGNISED_PAGES:
@@ -47,7 +48,7 @@ class Pictures:
         out.write_comments()
         if recogniser is None:
             if self._places and not any(block.view for block in out.blocks):
-                raise limits.Unreadable(f"It is a scan: it holds pictures and no text. {HOW_TO_READ}")
+                raise limits.Unreadable(f"It is a scan: it holds pictures and no text. {HOW_TO_RECOGNISE}")
             for place in self._places.values():
                 out.leave_out(PICTURES, place or "")
             return

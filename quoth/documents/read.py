@@ -8,10 +8,10 @@ from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
 from quoth.decoding import NotTextError, decode
-from quoth.documents import limits
+from quoth.documents import formats, limits
 from quoth.documents.blocks import Draft
 from quoth.documents.cutting import HEADING_CHARACTERS, cut
-from quoth.documents.formats import format_of, ocr_installed
+from quoth.documents.formats import format_of
 from quoth.documents.limits import Unreadable, UnreadableForNow
 from quoth.documents.passage import Document, Passage
 from quoth.documents.scans import Recogniser
@@ -31,7 +31,7 @@ __all__ = [
     "reader_version",
 ]
 
-READER_VERSION = 3  # raise it whenever the same file would give other passages
+READER_VERSION = 4  # raise it whenever the same file would give other passages
 
 _MOST_NAMED = 10
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\n)+(?:[\w+/]{40}|Proc-Type|Version)")
@@ -39,7 +39,7 @@ _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\n)+
 
 def reader_version(source: str) -> str:
     """What a file's passages depend on besides its bytes. When this changes, the file must be read again."""
-    return f"{READER_VERSION}+ocr" if format_of(source).may_be_scan and ocr_installed() else str(READER_VERSION)
+    return f"{READER_VERSION}+ocr" if format_of(source).may_be_scan and formats.ocr_installed() else str(READER_VERSION)
 
 
 def read_document(path: Path, source: str) -> Document:
@@ -49,7 +49,7 @@ def read_document(path: Path, source: str) -> Document:
 
 def load_bytes(path: Path) -> bytes:
     """A file's bytes. Raises `Unreadable` past the size limit, and `UnreadableForNow` if it cannot be opened."""
-    most = limits.BINARY_BYTES if format_of(path.name).large else limits.TEXT_BYTES
+    most = _most_bytes(path.name)
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
@@ -65,7 +65,7 @@ def load_bytes(path: Path) -> bytes:
 
 def parse_document(data: bytes, source: str, progress: Progress = silent) -> Document:
     """The document in `data`, whose format `source` names. Raises `Unreadable`, whatever is wrong with it."""
-    draft = read_draft(data, source, Recogniser(source, progress) if ocr_installed() else None)
+    draft = read_draft(data, source, Recogniser(source, progress) if formats.ocr_installed() else None)
     return Document(source, draft.text, cut(draft, source, _title(draft, source)), draft.notes, _left_out(draft))
 
 
@@ -104,6 +104,8 @@ def passages_from_text(text: str, source: str) -> list[Passage]:
 def read_draft(data: bytes, name: str, recogniser: Recogniser | None = None) -> Draft:
     """What the reader for a file of this name makes of the bytes. Raises `Unreadable`."""
     form = format_of(name)
+    if len(data) > (most := _most_bytes(name)):
+        raise limits.too_large(f"more than {most // limits.MEGABYTE} MB")
     reader = getattr(import_module(f"quoth.documents.{form.module}"), form.function)
     try:
         draft: Draft = reader(data if form.binary else decode(data), *[recogniser] * form.may_be_scan)
@@ -122,6 +124,10 @@ def read_draft(data: bytes, name: str, recogniser: Recogniser | None = None) -> 
     return draft
 
 
+def _most_bytes(name: str) -> int:
+    return limits.BINARY_BYTES if format_of(name).large else limits.TEXT_BYTES
+
+
 def _left_out(draft: Draft) -> list[str]:
     lines = []
     for what, names in draft.left_out.items():
@@ -132,7 +138,7 @@ def _left_out(draft: Draft) -> list[str]:
 
 
 def _title(draft: Draft, source: str) -> str:
-    headings = (visible(block.view) for block in draft.blocks if block.kind == "heading")
+    headings = (visible(block.view) for block in draft.blocks if block.kind == "heading" and not block.is_clause)
     stem = unicodedata.normalize("NFC", PurePosixPath(source).stem)
     title = visible(draft.title or "") or next(filter(None, headings), "") or re.sub(r"[-_\s]+", " ", stem).strip()
-    return title[:HEADING_CHARACTERS]
+    return (f"{title} ({draft.aliases})" if draft.aliases else title)[:HEADING_CHARACTERS]

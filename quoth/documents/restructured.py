@@ -13,6 +13,7 @@ from docutils.parsers.rst.tableparser import GridTableParser, SimpleTableParser,
 from docutils.statemachine import StringList
 
 from quoth.documents.blocks import Block, Draft, Kind, check_count, entry, table
+from quoth.documents.inline import script
 from quoth.documents.sentences import BREAK, HIDDEN, visible
 
 _RULE = re.compile(r"""([=\-~^"'`#*+_:.])\1{2,}\s*""")
@@ -20,7 +21,7 @@ _GRID_BORDER = re.compile(r"\s*\+[-=][-=+]+\+\s*")
 _SIMPLE_BORDER = re.compile(r"\s*=+(?: +=+)+\s*")
 _DIRECTIVE = re.compile(r"\s*\.\. +([\w:+-]+?) ?::(?: +|$)")
 _COMMENT = re.compile(r"\s*\.\.(?: +(?!\[)|$)")
-_ITEM = re.compile(r"\s*+((?:[-*+•]|\(?(?:\d{1,3}|#)[.)]|\.\. \[[^\]]+\]) +(?:- +)?)")
+_ITEM = re.compile(r"\s*+((?:[-*+•]|\(?(?:\d{1,2}|#)[.)]|\d{3}\.|\.\. \[[^\]]+\]) +(?:- +)?)")
 _FIELD = re.compile(r"\s*+(?::[^:`]+:(?: |$)|\| )")
 _CODE = frozenset({"code", "code-block", "sourcecode", "doctest", "testcode", "math", "productionlist", "csv-table"})
 _UNSHOWN = frozenset(
@@ -40,7 +41,7 @@ _INLINE = re.compile(
     r"(``)(.{1,500}?)(``)|(:)((?:pep|rfc):`\d+)(`)"
     r"|((?::[\w:+.-]{1,40}:)?`[~!]?)([^`<]{1,500}+(?=<[^`<>]++>`)|[^`]{1,500}+)((?:<[^`<>]++>)?`_{0,2})"
     r"|(?<![\w*])(\*\*?)(?=[^\s*])([^*]{1,500}+)(?<=\S)(\*\*?)(?!\w)"
-    r"|(\\ ?)(.)()|(:)(:)()$|()(\])(_)",
+    r"|(\\ )()()|(\\)(.)()|(:)(:)()$|()(\])(_)",
     re.DOTALL,
 )
 
@@ -54,7 +55,11 @@ def read_restructured(text: str) -> Draft:
 def _hide_markup(source: str) -> str:
     def keep_middle(match: re.Match[str]) -> str:
         opening, middle, closing = (part for part in match.groups() if part is not None)
-        if middle.startswith(("pep:`", "rfc:`")):
+        if opening.startswith((":sup", ":sub")):
+            middle = script(middle, "super" if opening.startswith(":sup") else "sub")
+        elif opening.startswith((":del:", ":strike:")):
+            middle = ""
+        elif middle.startswith(("pep:`", "rfc:`")):
             middle = middle.upper().replace(":`", " ")
         return (HIDDEN * len(opening) + middle.rstrip(" \n" if closing else "")).ljust(len(match[0]), HIDDEN)
 

@@ -8,11 +8,11 @@ from statistics import median
 from typing import Any, NamedTuple
 
 from quoth.documents import limits
+from quoth.documents.formats import HOW_TO_RECOGNISE
 from quoth.documents.inline import unread
 from quoth.documents.pdf.page import Box, Fragment
 from quoth.progress import Progress
 
-HOW_TO_READ = "To read it, run this in your quoth checkout: pip install '.[ocr]'"
 PICTURES = "any text in pictures, which the 'ocr' extra reads"
 PAGE_PIXELS = 3_000_000
 
@@ -66,7 +66,7 @@ def _engine() -> Any:
     try:
         from rapidocr import RapidOCR
     except ImportError as error:
-        raise limits.UnreadableForNow(f"The 'ocr' extra is incomplete ({error}). {HOW_TO_READ}") from None
+        raise limits.UnreadableForNow(f"The 'ocr' extra is incomplete ({error}). {HOW_TO_RECOGNISE}") from None
     # It would drop a doubtful line without a word, and enlarge a small picture many times over.
     settings = {
         "Global.log_level": "critical",

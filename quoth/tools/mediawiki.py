@@ -28,20 +28,33 @@ class MediaWiki:
         self._host = urlsplit(self._url).hostname
         contact = settings.wikipedia_contact or "answers questions from documents"
         self._agent = f"quoth/{__version__} ({contact}) httpx/{httpx.__version__}"
+        advice = ", and set wikipedia_contact to your email address: Wikimedia allows more to those who give one"
+        self._advice = "" if settings.wikipedia_contact else advice
         self._one_at_a_time = threading.Lock()
         self._not_before = 0.0  # outlasts a turn, so that the next one does not ask too early either
 
     def pages(self, deadline: float, **parameters: str | int) -> list[dict[str, Any]]:
         """The pages of an `action=query`; none if nothing matched. `deadline` is on the monotonic clock."""
+        return list(self._ask({"action": "query", **parameters}, deadline).get("query", {}).get("pages", []))
+
+    def article(self, page_id: int, deadline: float) -> dict[str, Any]:
+        """A page's `title`, its `text` as HTML, and the `revid` of that very text."""
+        asked: dict[str, str | int] = {"action": "parse", "pageid": page_id, "prop": "text|revid", "redirects": 1}
+        page = self._ask(asked | {"disableeditsection": 1, "disabletoc": 1}, deadline).get("parse")
+        if not isinstance(page, dict) or not isinstance(page.get("text"), str) or not {"title", "revid"} <= page.keys():
+            raise ToolException(f"{self._host} gave no article text. Check wikipedia_url.")
+        return page
+
+    def _ask(self, parameters: dict[str, str | int], deadline: float) -> dict[str, Any]:
         if not self._one_at_a_time.acquire(timeout=max(deadline - time.monotonic(), 0)):
             raise ToolException(f"Other lookups on {self._host} took all the time. Try again.")
         try:
-            reply = self._patiently({"action": "query", "format": "json", "formatversion": 2, **parameters}, deadline)
+            reply = self._patiently({"format": "json", "formatversion": 2, **parameters}, deadline)
         finally:
             self._one_at_a_time.release()
         if error := reply.get("error"):  # these come with status 200
             raise ToolException(f"{self._host} gave the error {error.get('code')}: {str(error.get('info'))[:200]}")
-        return list(reply.get("query", {}).get("pages", []))
+        return reply
 
     def permanent_url(self, revision: int) -> str:
         """The address of one revision, which never shows other text."""
@@ -59,7 +72,7 @@ class MediaWiki:
             pause = min(float(asked), _LONGEST_PAUSE) if asked.isdecimal() else _FIRST_PAUSE * 2**attempt
             self._not_before = time.monotonic() + pause
         wait = max(self._not_before - time.monotonic(), 1)
-        raise ToolException(f"{self._host} is limiting requests. Try again in {wait:.0f} seconds.")
+        raise ToolException(f"{self._host} is limiting requests. Try again in {wait:.0f} seconds{self._advice}.")
 
     def _get(self, parameters: dict[str, str | int], deadline: float) -> tuple[httpx.Response, dict[str, Any]]:
         body, seconds = bytearray(), max(deadline - time.monotonic(), 0.01)

@@ -6,6 +6,9 @@ from collections import Counter
 
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
+from quoth.documents.limits import Unreadable
+from quoth.documents.passage import plain_text
+from quoth.documents.sentences import visible
 from quoth.index.terms import content_terms, terms
 from quoth.settings import Settings
 from quoth.tools.mediawiki import MediaWiki
@@ -13,7 +16,10 @@ from quoth.tools.mediawiki import MediaWiki
 _CANDIDATES = 5
 _LONGEST_SEARCH = 300  # characters
 _SEARCH_SYNTAX = re.compile(r"""["“”*?~!:\\()|&,;/<>\[\]{}-]|['’]s\b|\.(?!\w)""")
-_HEADING = re.compile(r"=+ .* =+")
+_APPARATUS = frozenset(  # classes of what stands around an article's own text
+    {"reference", "references", "reflist", "mw-editsection", "navbox", "hatnote", "ambox", "sidebar", "noprint"}
+    | {"mw-empty-elt", "shortdescription", "metadata"}
+)
 
 
 def wikipedia_tool(settings: Settings) -> BaseTool:
@@ -25,15 +31,9 @@ def wikipedia_tool(settings: Settings) -> BaseTool:
         deadline = time.monotonic() + settings.tool_timeout
         if not (words := _search_words(query)) or (page_id := _best_page(wiki, words, deadline)) is None:
             return "", {}
-        # Asked for together, so that the revision is the one that the text came from.
-        found = wiki.pages(deadline, pageids=page_id, prop="extracts|info", explaintext=1, exsectionformat="wiki")
-        if not found or found[0].get("missing"):
-            return "", {}
-        page = found[0]
-        if "extract" not in page:
-            raise ToolException("This wiki gives no plain text. It needs the TextExtracts extension.")
-        provenance = {"title": page["title"], "url": wiki.permanent_url(int(page["lastrevid"]))}
-        return _bearing_on(query, page["extract"], settings.tool_output_chars), provenance
+        page = wiki.article(page_id, deadline)
+        provenance = {"title": page["title"], "url": wiki.permanent_url(int(page["revid"]))}
+        return _bearing_on(query, _paragraphs(page["text"]), settings.tool_output_chars), provenance
 
     return StructuredTool.from_function(
         wikipedia, response_format="content_and_artifact", metadata={"read_only": True, "lookup": True}
@@ -56,9 +56,36 @@ def _best_page(wiki: MediaWiki, words: str, deadline: float) -> int | None:
     return int(min(articles, key=lambda page: page["index"])["pageid"]) if articles else None
 
 
-def _bearing_on(query: str, article: str, room: int) -> str:
+def _paragraphs(html: str) -> list[str]:
+    """The article's paragraphs, list items and table rows, with its opening paragraph first."""
+    from quoth.documents.cutting import cut
+    from quoth.documents.extract import Extract
+    from quoth.documents.html_tree import parse_html
+    from quoth.documents.webpage import add_page
+
+    out = Extract()
+    try:
+        root = parse_html(html.encode(errors="replace"), "utf-8")
+        for element in () if root is None else root.xpath("//*[@class]"):
+            classes = element.get("class").split()
+            if not _APPARATUS.isdisjoint(classes):
+                element.clear(keep_tail=True)
+            elif "mwe-math-mathml-a11y" in classes:  # hidden in favour of a picture of the equation
+                element.attrib.pop("style", None)
+        add_page(out, root)
+        draft = out.draft()
+        rows = {passage["offset"]: plain_text(passage) for passage in cut(draft, "", "") if passage["kind"] == "row"}
+    except Unreadable:
+        raise ToolException("The article is too large or too deeply nested to read.") from None
+    blocks = [block for block in draft.blocks if block.kind != "heading"]
+    opening = next((block for block in blocks if block.kind == "prose" and block.view.endswith(".")), None)
+    return [
+        rows.get(block.start) or visible(block.view) for block in sorted(blocks, key=lambda each: each is not opening)
+    ]
+
+
+def _bearing_on(query: str, paragraphs: list[str], room: int) -> str:
     """The opening paragraph, then those with the query's rarest words, as far as they fit; in the article's order."""
-    paragraphs = [line for line in map(str.strip, article.split("\n")) if line and not _HEADING.fullmatch(line)]
     wanted = set(content_terms(query))
     shared = [wanted.intersection(terms(paragraph)) for paragraph in paragraphs]
     spread = Counter(term for held in shared for term in held)

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from quoth.documents.citing import excerpts
 from quoth.documents.cutting import MOST_WORDS
 from quoth.documents.passage import plain_text
-from quoth.documents.read import passages_from_text
+from quoth.documents.read import parse_appended, parse_document, passages_from_text
 
 SENTENCE = "This sentence has exactly ten short words in it too. "
 SCRAPS = [
@@ -94,3 +95,40 @@ def test_plain_text_tells_wraps_from_lines(read, said):
 def test_a_tools_text_has_no_lines():
     [passage] = passages_from_text("It is noon. It is *warm*.", "clock")
     assert (passage["source"], passage["line"], plain_text(passage)) == ("clock", None, "It is noon. It is *warm*.")
+
+
+def log(count, line="2025-03-04 12:00:{0} INFO worker {1} finished job {0} in good time\n"):
+    return "".join(line.format(number, number % 7) for number in range(count))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.log", log(2_000)),
+        ("a.txt", log(2_000)),
+        ("a.md", log(2_000, "- Job {0} was done by worker {1}.\n")),
+        ("a.md", log(2_000, "Job {0} was done by worker {1}.\n\n")),
+    ],
+    ids=["log", "text", "list", "paragraphs"],
+)
+def test_a_line_added_at_the_top_changes_only_nearby_passages(read, name, text):
+    before = {passage["text"] for passage in read(name, text).passages}
+    last_entry = re.search(r".+\n+\Z", text[-200:])[0]
+    after = {passage["text"] for passage in read(name, last_entry + text).passages}
+    assert len(before) > 50 and len(after - before) < len(before) / 10
+
+
+@pytest.mark.parametrize("more", ["one more line\n", "", log(90)], ids=len)
+@pytest.mark.parametrize("cut_off", [0, 9])
+def test_only_the_tail_of_a_log_that_grew_is_parsed(more, cut_off):
+    text = log(500)
+    old = parse_document(text[: len(text) - cut_off].encode(), "a.log")
+    tail = parse_appended((text + more).encode(), "a.log", old.text, old.passages[-64:])
+    whole = parse_document((text + more).encode(), "a.log")
+    assert tail.text == whole.text and tail.passages[0]["position"] > 30
+    assert tail.passages == whole.passages[tail.passages[0]["position"] :]
+
+
+def test_a_citation_knows_whether_its_quote_stands_twice(read):
+    first, _ = read("a.md", "# A\nIt is free. Ask Bo.\n# B\nIt is free.").passages
+    assert [excerpts(first, chosen)[0].citation.unique for chosen in ([0], [1], [0, 1])] == [False, True, True]

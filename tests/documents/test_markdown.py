@@ -86,3 +86,29 @@ def test_an_embedded_picture_stays_out_of_quotes(read):
 def test_mdx_loses_its_code_and_keeps_its_prose(said):
     text = "import T from './T'\n\n<Note>\nKeys last <Badge color={1}>90 days</Badge>.\n</Note>\n\n{/* draft */}"
     assert said("a.mdx", text) == ["Keys last 90 days."]
+
+
+def test_a_note_is_read_for_what_it_means(read, said):
+    text = (
+        '---\naliases:\n  - Billing rewrite\n  - "K2"\nowner: "[[Ada Quill]]"\n---\n# Kestrel\n\n'
+        "Led by [[People/Ada|Ada]]. ^a1b2c3\n\n> [!warning] Deadline\n> Finish by June.\n\n"
+        "budget:: 14000\nstage:: two\n\n%% The party\n\nis a secret. %%\n\n![[Risks]]\n\nIt is 100%% sure.\n"
+    )
+    assert said("a.md", text) == [
+        *["aliases: Billing rewrite, K2", "owner: Ada Quill", "Led by Ada.", "Warning: Deadline", "Finish by June."],
+        *["budget: 14000", "stage: two", "It is 100%% sure."],
+    ]
+    assert read("a.md").passages[-1]["title"] == "Kestrel (Billing rewrite, K2)"
+
+
+@pytest.mark.parametrize(
+    ("fields", "about"),
+    [
+        ("date: 2023-01-05T09:00\neffective: 1 March 2024\nversion: '2.10'", {"date": "2024-03-01", "version": "2.10"}),
+        ("updated: 2023-01-05\nstatus: Superseded", {"date": "2023-01-05", "superseded": True}),
+        ("date: 01/02/2024\nstatus: supersedes the last", {}),
+    ],
+)
+def test_a_documents_own_date_and_version_are_on_each_passage(read, fields, about):
+    for passage in read("a.md", f"---\n{fields}\n---\nBody.").passages:
+        assert {key: passage[key] for key in ("date", "version", "superseded") if key in passage} == about

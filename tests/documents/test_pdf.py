@@ -1,3 +1,5 @@
+import io
+
 import pytest
 from PIL import Image
 from reportlab.lib.styles import getSampleStyleSheet
@@ -5,8 +7,11 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 from quoth.documents import limits
+from quoth.documents.citing import cite_whole
 from quoth.documents.passage import plain_text
+from quoth.documents.pdf_view import page_png, rectangles
 from quoth.documents.read import Unreadable
+from quoth.errors import NotFoundError
 
 SCAN = "scan"
 
@@ -118,3 +123,118 @@ def test_limits(draw, read, monkeypatch, limit, value, reason):
     monkeypatch.setattr(limits, limit, value)
     with pytest.raises(Unreadable, match=reason):
         read("a.pdf")
+
+
+def test_raised_struck_and_hidden_text(tmp_path, read, said):
+    text = "Up to 10<super>5</super> cells of H<sub>2</sub>O cost $40<super>1</super> "
+    text += "for <strike>30</strike>60 <u>days</u>."
+    SimpleDocTemplate(str(tmp_path / "a.pdf")).build(
+        [Paragraph(text), Paragraph("Take 5 <font face=Symbol>μ</font>g.")]
+    )
+    assert said("a.pdf") == ["Up to 10⁵ cells of H₂O cost $40¹ for 60 days.", "Take 5 \N{MICRO SIGN}g."]
+    assert read("a.pdf").left_out == ["Left out: struck-out text."]
+
+
+def test_form_values_comments_and_page_labels(tmp_path, read):
+    canvas = Canvas(str(tmp_path / "a.pdf"))
+    for x, y, text in [
+        (60, 700, "Monthly rent:"),
+        (60, 670, "Tenant:"),
+        (80, 600, "Pets are allowed."),
+        (290, 30, "xi"),
+    ]:
+        canvas.drawString(x, y, text)
+    canvas.acroForm.textfield(value="950", x=200, y=694, height=20)
+    canvas.acroForm.choice(value="Ann Lee", options=["Bo", "Ann Lee"], x=200, y=664, height=20)
+    canvas.acroForm.checkbox(checked=True, x=60, y=597, size=14)
+    canvas.textAnnotation("Ask about the dog.", Rect=(300, 590, 320, 610))
+    canvas.drawString(60, 500, "Not shown.", mode=3)
+    canvas.addPageLabel(0, "ROMAN_LOWER", 11)
+    canvas.save()
+    passages = read("a.pdf").passages
+    expected = ["Monthly rent: 950", "Tenant: Ann Lee", "☒ Pets are allowed.", "Comment: Ask about the dog."]
+    assert list(map(plain_text, passages)) == expected
+    assert cite_whole(passages[0]).place == "a.pdf, page 1 (printed xi)"
+
+
+def test_a_hanging_quotation_mark_does_not_splice_columns(draw, said):
+    left = column(
+        "The wall was built from local stone",
+        "and when it was finished the wall",
+        "measured 410 metres to the lamp",
+        "at its far end.",
+    )
+    right = column(
+        "The chapel is older than the wall",
+        "and the words over its door read",
+        "“Safe home” in letters that are",
+        "much worn by the rain.",
+        x=300,
+    )
+    right[2] = (296, *right[2][1:])
+    draw(left + right)
+    assert said("a.pdf") == [" ".join(text for _, _, text in side) for side in (left, right)]
+
+
+@pytest.mark.parametrize("row_by_row", [False, True])
+def test_prose_beside_a_table_stays_apart_from_it(draw, said, row_by_row):
+    prose = column(
+        "The ferry leaves the north pier at",
+        "seven in the morning and calls at",
+        "both of the islands before it turns",
+        "round at the lighthouse.",
+    )
+    table = column("Route", "North", "South", "West", x=330) + column("Fare", "4", "5", "6", x=430)
+    draw(sorted(prose + table, key=lambda line: -line[1]) if row_by_row else prose + table)
+    rows = ["Route: North; Fare: 4", "Route: South; Fare: 5", "Route: West; Fare: 6"]
+    assert said("a.pdf") == [" ".join(text for _, _, text in prose), *rows]
+
+
+@pytest.mark.parametrize(
+    ("end", "start", "whole"),
+    [("Bring your own equip-", "ment.", "Bring your own equipment."), ("The fee is", "£40.", "The fee is £40.")],
+)
+def test_a_sentence_across_pages_is_whole_and_has_rectangles_on_both(draw, read, tmp_path, end, start, whole):
+    draw(column("It is a long walk.", end, top=100), column(start + " Dogs are welcome."))
+    passage = read("a.pdf").passages[0]
+    sentence = passage["sentences"][-1]
+    assert sentence["plain"] == whole
+    span = passage["offset"] + sentence["start"], passage["offset"] + sentence["end"]
+    first, second = rectangles((tmp_path / "a.pdf").read_bytes(), *span)
+    assert (first["page"], second["page"]) == (1, 2)
+    assert (first["left"], first["top"], second["top"]) == pytest.approx((0.1, 0.887, 0.157), abs=0.005)
+    assert second["width"] < 0.06
+
+
+def test_a_page_is_drawn_within_bounds_however_large(draw, tmp_path):
+    draw(column("Large."), pagesize=(14_000, 14_000))
+    data = (tmp_path / "a.pdf").read_bytes()
+    assert max(Image.open(io.BytesIO(page_png(data, 1))).size) < 1_500
+    with pytest.raises(NotFoundError):
+        page_png(data, 2)
+
+
+def test_invoice_numbers_are_not_page_numbers(draw, said):
+    draw(*([(60, 780, f"Invoice {1040 + n}"), (60, 700, f"For job {n}."), (290, 30, str(n))] for n in (1, 2, 3)))
+    assert said("a.pdf")[2:4] == ["Invoice 1042", "For job 2."]
+
+
+def test_large_figures_and_a_figures_labels_are_not_headings(tmp_path, read):
+    canvas = Canvas(str(tmp_path / "a.pdf"))
+    lines = [
+        (20, 60, 780, "Review"),
+        (10, 60, 750, "It was a year of steady growth for us and for all our members in the region."),
+    ]
+    lines += [
+        (24, 60, 700, "£310,000"),
+        (10, 60, 685, "Net profit"),
+        (16, 350, 600, "Pump"),
+        (10, 60, 500, "We thank you."),
+    ]
+    for size, x, y, text in lines:
+        canvas.setFontSize(size)
+        canvas.drawString(x, y, text)
+    canvas.save()
+    passages = read("a.pdf").passages
+    assert {passage["heading"] for passage in passages} == {"Review"}
+    assert passages[0]["sentences"][1]["plain"] == "£310,000 Net profit"

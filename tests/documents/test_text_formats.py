@@ -93,7 +93,7 @@ def test_html_is_read_as_a_browser_shows_it(read, said):
         "<table><tr><th>Item<th>Price<tr><td rowspan=2>Rope<td>4,50<tr><td>5</table></body></html>Late."
     )
     assert said("a.HTML", text) == [
-        *["Fish & chips cost 10^2.", "Daily", "One", "Two"],
+        *["Fish & chips cost 10².", "Daily", "One", "Two"],
         *["Item: Rope; Price: 4,50", "Item: Rope; Price: 5", "Late."],
     ]
     first = read("a.HTML").passages[0]
@@ -173,3 +173,85 @@ def test_code_reads_without_its_margin_and_is_quoted_with_it(read):
 )
 def test_a_pages_title(read, head, title):
     assert read("a.html", f"<title>{head}</title><h1><b>Kettles</b></h1><p>They boil.").passages[0]["title"] == title
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "shown"),
+    [
+        ("a.html", "Now $<del>50</del><ins>40</ins><sup><a>1</a></sup> for CO<sub>2</sub>", "Now $40¹ for CO₂"),
+        (
+            "a.html",
+            "<style>.x{display:none}.s{text-decoration:line-through}</style><i class=x>9</i><i class=s>3</i>5",
+            "5",
+        ),
+        ("a.html", "<style>.t{display:none} .t.on{display:block}</style><p class='t on'>Open<p class=t>Shut", "Open"),
+        ("a.html", "10<span style='vertical-align: super'>5</span> <font face=Symbol>m</font>g", "10⁵ μg"),
+        ("a.html", "<math><mn>2</mn><mfrac><mn>1</mn><mn>3</mn></mfrac></math> full", "2 1/3 full"),
+        ("a.html", "<input type=checkbox checked>Tea <select><option>S<option selected>L</select>", "☒ Tea L"),
+        ("a.html", "<ol type=i start=4><li>The end.</ol>", "iv. The end."),
+        ("a.html", '<meta charset="iso-8859-2">třicet'.encode("iso-8859-2"), "třicet"),
+        ("a.html", '<meta charset="iso-8859-1">€5'.encode("cp1252"), "€5"),
+        ("a.html", '<meta charset="nonsense">€5'.encode(), "€5"),
+        ("a.html", '<meta charset="utf-8"><p>It costs €5 a day.'.encode("utf-16"), "It costs €5 a day."),
+        ("a.md", "It takes ~~30~~60 days or <s>3</s>5 weeks.", "It takes 60 days or 5 weeks."),
+        ("a.md", "10<sup>5</sup> of H<sub>2</sub>O for $40[^1], 2<sup>n-1</sup>", "10⁵ of H₂O for $40¹, 2^(n-1)"),
+        ("a.md", "Keep `~~this~~`, <span hidden>not this, </span>==and== a == b.", "Keep ~~this~~, and a == b."),
+        ("a.md", "1986. A good year.", "1986. A good year."),
+        ("a.rst", r"10\ :sup:`5` cells", "10⁵ cells"),
+        ("a.txt", "The o\ufb03ce is open.", "The office is open."),
+        ("a.rtf", rb"{\rtf1\ansi 10{\super 5} caf\'e9 {\strike 3}\u8364?6{\v  no}}", "10⁵ café €6"),
+    ],
+)
+def test_a_line_reads_as_it_is_shown(said, name, text, shown):
+    assert said(name, text) == [shown]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Telephone:\n(415) 555-0142",
+        "The hall that we hired for the day holds no more than\n30. Others must wait.",
+        "Keep it at a temperature that is never any lower than, or at\n- 5 degrees.",
+        "This is subject to what is laid down for members in paragraph\n(b) of the rules.",
+    ],
+)
+def test_a_number_that_starts_a_wrapped_line_is_no_list_marker(said, text):
+    assert " ".join(said("a.txt", text)) == text.replace("\n", " ")
+
+
+LEASE = [("Tenant", "Ada Quill"), ("Landlord", "Bo Marsh"), ("Start date", "1 May 2025"), ("Rent", "£950")]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "".join(f"{label},{value}\n" for label, value in LEASE)),
+        ("a.html", "<table>" + "".join(f"<tr><td>{label}<td>{value}" for label, value in LEASE)),
+        ("a.md", "".join(f"|{label}|{value}|\n" for label, value in LEASE).replace("\n", "\n|-|-|\n", 1)),
+    ],
+)
+def test_labels_and_values_have_no_header(said, name, text):
+    assert said(name, text) == [f"{label}: {value}" for label, value in LEASE]
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ("Country,Capital\nFrance,Paris\nPeru,Lima\n", "Country: Peru; Capital: Lima"),
+        ("Region,Revenue\nNorth,120\nSouth,80\nWest,pending\n", "Region: West; Revenue: pending"),
+        ("Name,City,Amount\n,,$\nAda,Leeds,12.50\n", "Name: Ada; City: Leeds; Amount $: 12.50"),
+        ("Time,Depth\ns,m\n1,4\n2,9\n", "Time s: 2; Depth m: 9"),
+    ],
+)
+def test_a_header_stays_one_and_takes_its_units(said, text, last):
+    assert said("a.csv", text)[-1] == last
+
+
+def test_a_cell_across_columns_stands_in_each(said):
+    page = "<table><tr><th>Item<th>Basic<th>Pro<tr><td>Setup<td colspan=2>Free<tr><td>Seats<td>1<td>9</table>"
+    assert said("a.html", page)[0] == "Item: Setup; Basic: Free; Pro: Free"
+
+
+def test_the_rows_of_a_table_share_one_header(read):
+    first, second = read("a.csv", "Item,Price\nRope,4\nTent,9\n").passages
+    assert first["header"] is second["header"]

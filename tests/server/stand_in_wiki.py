@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
-FILLER = "\n".join(f"Room {number} of the gallery has benches and a window." for number in range(400))
+FILLER = "".join(f"<p>Room {number} of the gallery has benches and a window.</p>" for number in range(400))
 PAGES = [
     {"pageid": 1, "title": "Night watch", "index": 1, "pageprops": {"disambiguation": ""}, "lastrevid": 11},
     {"pageid": 2, "title": "Copies of the Night Watch", "index": 3, "lastrevid": 22},
@@ -16,7 +16,12 @@ PAGES = [
 TEXTS = {
     1: "Night watch may refer to something painted or to a shift.",
     2: "Many pupils painted copies of the Night Watch.",
-    3: f"Rembrandt painted the Night Watch in 1642.\n\n\n== Display ==\n{FILLER}\nThe Night Watch was trimmed in 1715.",
+    3: (
+        '<div class="hatnote">For the shift, see Night watch.</div>'
+        '<table class="infobox"><tr><th>Weight<td>337 kg<tr><th>Medium<td>Oil on canvas</table>'
+        '<p>Rembrandt painted the Night Watch in 1642.<sup class="reference"><a>[1]</a></sup></p>'
+        f"<h2>Display</h2>{FILLER}<p>The Night Watch was trimmed in 1715.<p>Its scan has 10<sup>11</sup> pixels."
+    ),
 }
 
 
@@ -36,13 +41,13 @@ class Wiki(BaseHTTPRequestHandler):
 
 
 def reply_to(asked):
-    assert (asked["action"], asked["format"], asked["formatversion"]) == ("query", "json", "2")
-    if asked.get("generator") == "search":
-        wanted = set(asked["gsrsearch"].split())
-        found = [page for page in PAGES if wanted <= set(re.findall(r"\w+", TEXTS[page["pageid"]].lower()))]
-        pages = [{key: value for key, value in page.items() if key != "lastrevid"} for page in found]
-    else:
-        pages = [page | {"extract": TEXTS[page["pageid"]]} for page in PAGES if str(page["pageid"]) == asked["pageids"]]
+    assert (asked["format"], asked["formatversion"]) == ("json", "2")
+    if asked["action"] == "parse":
+        [page] = [page for page in PAGES if str(page["pageid"]) == asked["pageid"]]
+        return {"parse": {"title": page["title"], "revid": page["lastrevid"], "text": TEXTS[page["pageid"]]}}
+    wanted = set(asked["gsrsearch"].split())
+    found = [page for page in PAGES if wanted <= set(re.findall(r"\w+", TEXTS[page["pageid"]].lower()))]
+    pages = [{key: value for key, value in page.items() if key != "lastrevid"} for page in found]
     return {"batchcomplete": True} | ({"query": {"pages": pages}} if pages else {})
 
 

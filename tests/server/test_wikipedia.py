@@ -63,6 +63,13 @@ def test_a_fact_at_the_end_of_a_long_article_is_kept(wiki):
     assert text == "Rembrandt painted the Night Watch in 1642.\n\nThe Night Watch was trimmed in 1715."
 
 
+@pytest.mark.parametrize(
+    ("query", "said"), [("scan pixels", "Its scan has 10¹¹ pixels."), ("weight", "Weight: 337 kg")]
+)
+def test_powers_and_tables_survive(wiki, query, said):
+    assert wikipedia_tool(Settings(**wiki.settings)).invoke(query).split("\n\n")[1:] == [said]
+
+
 def test_it_names_itself_and_sends_words_without_operators(wiki):
     tool = wikipedia_tool(Settings(**wiki.settings, wikipedia_contact="me@example.org"))
     for query in ('Is insource:/x/ -"Night*" OR Rembrandt\'s?', "gallery " * 100, "?"):
@@ -78,7 +85,7 @@ def test_it_names_itself_and_sends_words_without_operators(wiki):
 def test_it_tries_again_when_told_to_wait_but_not_for_ever(wiki, fault):
     tool, told = wikipedia_tool(Settings(**wiki.settings)), (fault[0], {"Retry-After": "0"}, fault[1])
     wiki.faults += [told] * 5
-    with pytest.raises(ToolException, match="limiting requests"):
+    with pytest.raises(ToolException, match=r"limiting requests.*wikipedia_contact"):
         tool.invoke(PAINTER)
     assert len(wiki.requests) == 3
     assert "Rembrandt" in tool.invoke(PAINTER)

@@ -74,7 +74,7 @@ def _parted_at_columns(run: list[Word], starts: list[tuple[float, float]]) -> It
     space = min((gap for gap in gaps if gap > _NARROWEST_SPACE * run[0].size), default=0.0)
     first = 0
     for at, (gap, word) in enumerate(zip(gaps, run[1:], strict=True), 1):
-        letter = (word.right - word.left) / len(word.text)
+        letter = (word.right - word.left) / max(len(word.text), 1)
         if gap > _WIDE_SPACE * word.size and (gap > 1.6 * space or (len(gaps) == 1 and gap > 1.1 * letter)):
             aligned = starts[bisect_left(starts, (word.left - 0.5,)) : bisect_right(starts, (word.left + 0.5,))]
             near = sum(abs(baseline - word.baseline) < _NEIGHBOURS * word.size for _, baseline in aligned)
@@ -96,7 +96,7 @@ def _fragment(run: list[Word], order: float) -> Fragment:
     for position, group in groupby(run, lambda word: _position(word, size, baseline)):
         for word in [_as_script(list(group), position)] if position else group:
             spelled = visible(word.text)
-            text += (" " if written and _is_spaced(written[-1], word) else "") + spelled
+            text += " " * (bool(written) and not text.endswith(" ") and _is_spaced(written[-1], word)) + spelled
             written.append(word if spelled == word.text else word._replace(text=spelled))
     left, right = min(word.left for word in run), max(word.right for word in run)
     bold = all(word.bold for word in run if any(map(str.isalnum, word.text))) and any(word.bold for word in run)
@@ -104,6 +104,8 @@ def _fragment(run: list[Word], order: float) -> Fragment:
 
 
 def _position(word: Word, size: float, baseline: float) -> Position:
+    if not word.text:
+        return ""
     rise = (baseline - word.baseline) / size
     smaller = word.size < _SMALLER * size
     if not smaller and (word.size > size / _SMALLER or not (word.joined or len(word.text) <= 2)):

@@ -6,7 +6,7 @@ import re
 import sys
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 from pypdfium2 import raw
@@ -23,7 +23,7 @@ _STRIKE_HEIGHTS = (0.15, 0.55)  # above the baseline, in font sizes
 
 
 class Glyphs:
-    """One page's characters. Those that are struck out, invisible or off the page give no words."""
+    """One page's characters. Invisible ones give no words, and struck-out ones give empty words that only fill their place."""
 
     def __init__(self, page: Any, frame: Frame, drawing: Drawing) -> None:
         self._page, self._frame = page, frame
@@ -46,7 +46,9 @@ class Glyphs:
         if not struck:
             return [word for _, word in words]
         self.left_out.add("struck-out text")
-        return [self._word(*part) for span, _ in words for part in _without(struck, *span)]
+        parts = (list(part) for span, _ in words for _, part in groupby(range(*span), struck.__contains__))
+        pieces = ((part[0] in struck, self._word(part[0], part[-1] + 1)) for part in parts)
+        return [word._replace(text="") if is_struck else word for is_struck, word in pieces]
 
     def _origin(self, index: int) -> tuple[float, float]:
         raw.FPDFText_GetCharOrigin(self._page, index, self._x, self._y)
@@ -98,7 +100,11 @@ class Glyphs:
         letters = list(text)
         for at, letter in enumerate(text):
             if "\uf000" <= letter <= "\uf0ff":
-                letters[at] = in_font(letter, self._font_name(start + at), only_private=True)
+                font = self._font_name(start + at)
+                # LibreOffice draws every symbol font with its own. Within a word, as in "μg", it stands for Symbol.
+                if "OpenSymbol" in font and (text[at + 1 : at + 2].islower() or text[at + 1 : at + 2].isdecimal()):
+                    font = "Symbol"
+                letters[at] = in_font(letter, font, only_private=True)
             elif letter < " " or "\x7f" <= letter <= "\x9f":  # a glyph whose font does not say what it is
                 letters[at] = "\ufffd"
         for pair in _ALEF_LAM.finditer(text):  # one glyph for lam and alef, which PDFium gives in the wrong order
@@ -134,11 +140,3 @@ class Glyphs:
             if sum(box[2] - box[0] for _, box in under) > 0.55 * (right - left):
                 struck.update(index for index, _ in under)
         return struck
-
-
-def _without(struck: set[int], start: int, end: int) -> Iterator[tuple[int, int]]:
-    for index in range(start, end + 1):
-        if index == end or index in struck:
-            if start < index:
-                yield start, index
-            start = index + 1

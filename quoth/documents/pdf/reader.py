@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from quoth.documents import limits
 from quoth.documents.blocks import Draft
+from quoth.documents.formats import HOW_TO_RECOGNISE
 from quoth.documents.pdf.fragments import fragments_of
 from quoth.documents.pdf.page import Box, Fragment, Page
 from quoth.documents.pdf.process import DAMAGED, pages_of, pictures_of
 from quoth.documents.pdf.writing import PageText, PdfExtract, Placed
-from quoth.documents.scans import HOW_TO_READ, PAGE_PIXELS, PICTURES, Recogniser, Scan
+from quoth.documents.scans import PAGE_PIXELS, PICTURES, Recogniser, Scan
 
 _UNMAPPED = re.compile("[\ue000-\uf8ff\ufffd]")
 _STAMP_CHARACTERS = 250  # no more than this on a page-sized picture is a stamp or a header, not the page's text
@@ -118,12 +119,14 @@ def _report_scans(survey: _Survey, out: PdfExtract) -> None:
     only_stamps = all(len(page.fragments) <= 2 and not page.comments for page in survey.pages)
     if unread and only_stamps and all(page.number in unread or not page.fragments for page in survey.pages):
         raise limits.Unreadable(
-            f"It is a scan, with no text layer that can be read, on {_named(unread)}. {HOW_TO_READ}"
+            f"It is a scan, with no text layer that can be read, on {_named(unread)}. {HOW_TO_RECOGNISE}"
         )
     if survey.scanned:
-        out.notes.append(f"It is a scan, with no text layer, on {_named(survey.scanned)}. {HOW_TO_READ}")
+        out.notes.append(f"It is a scan, with no text layer, on {_named(survey.scanned)}. {HOW_TO_RECOGNISE}")
     if survey.garbled:
-        out.notes.append(f"The fonts on {_named(survey.garbled)} do not say which letters they draw. {HOW_TO_READ}")
+        out.notes.append(
+            f"The fonts on {_named(survey.garbled)} do not say which letters they draw. {HOW_TO_RECOGNISE}"
+        )
     for picture in survey.pictures:
         out.leave_out(PICTURES, f"page {picture.page}")
 
