@@ -77,13 +77,13 @@ def test_a_contract(document):
         *["2.2 A late payer owes these sums:", "(a) a fee of 9 pounds."],
         *["The limit is 10⁵ cells of H₂O.", "Notice takes 60 days.", "The dose is 50 μg a day."],
         *["Tenant: Ada Quill", "Landlord: Bo Marsh", "Plan: Basic; Region: EU; Price: 5"],
+        "Plan: Basic; Region: US; Price: 6",
     ]
     if kind != "pdf":  # which is saved without comments, and draws the rest
         expected += [
             "☒ Pets stay.",
             "Parking: No",
             "Comment by Ada: The deposit is 450.",
-            "Plan: Basic; Region: US; Price: 6",
         ]
     if kind == "rtf":  # which is saved without the box's state
         expected[expected.index("☒ Pets stay.")] = "[unread tick box] Pets stay."

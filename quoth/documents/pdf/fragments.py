@@ -33,7 +33,7 @@ def fragments_of(words: list[Word], rules: list[Box], fields: list[Word]) -> lis
     fragments = _right_to_left_joined([_fragment(run, order) for order, run in enumerate(runs)])
     fragments += [_beside_label(_fragment([value], len(runs)), fragments) for value in fields]
     levels = sorted((rule for rule in rules if rule[3] - rule[1] < rule[2] - rule[0]), key=lambda rule: rule[1])
-    return [each._replace(band=_band(each, levels)) if levels else each for each in fragments if each.text]
+    return [_between_rules(each, levels) if levels else each for each in fragments if each.text]
 
 
 def _side_by_side(words: list[Word], uprights: list[Box]) -> Iterator[list[Word]]:
@@ -151,8 +151,10 @@ def _beside_label(value: Fragment, fragments: list[Fragment]) -> Fragment:
     return value._replace(baseline=label.baseline, size=label.size, order=label.order + 0.5)
 
 
-def _band(fragment: Fragment, levels: list[Box]) -> int:
-    above = levels[: bisect_left(levels, fragment.baseline, key=lambda rule: rule[1])]
-    # An underline is no wider than its text.
-    rule = next((rule for rule in reversed(above[-200:]) if rule[0] < fragment.left - 1.5 < rule[2]), None)
-    return round(rule[1]) if rule else 0
+def _between_rules(fragment: Fragment, levels: list[Box]) -> Fragment:
+    def nearest(rules: list[Box]) -> int:
+        # An underline is no wider than its text.
+        return next((round(rule[1]) for rule in rules if rule[0] < fragment.left - 1.5 < rule[2]), 0)
+
+    at = bisect_left(levels, fragment.baseline, key=lambda rule: rule[1])
+    return fragment._replace(band=nearest(levels[max(at - 200, 0) : at][::-1]), floor=nearest(levels[at : at + 200]))

@@ -23,7 +23,7 @@ _STRIKE_HEIGHTS = (0.15, 0.55)  # above the baseline, in font sizes
 
 
 class Glyphs:
-    """One page's characters. Invisible ones give no words, and struck-out ones give empty words that only fill their place."""
+    """One page's characters. Invisible ones give no words, and struck-out ones give empty words."""
 
     def __init__(self, page: Any, frame: Frame, drawing: Drawing) -> None:
         self._page, self._frame = page, frame

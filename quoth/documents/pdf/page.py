@@ -32,6 +32,7 @@ class Fragment(NamedTuple):
     order: float  # in which it was drawn
     words: tuple[Word, ...]  # each as it is written in `text`
     band: int = 0  # the height of the nearest ruled line above it
+    floor: int = 0  # and of the nearest below
 
 
 class Page(NamedTuple):

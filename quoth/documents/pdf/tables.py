@@ -112,8 +112,12 @@ def _rows(lines: list[Line], columns: list[Span]) -> list[Row]:
 
 
 def _spanning(cell: Line, line: Line) -> Line:
-    """A cell of the row above, if it stands halfway between that row and this line, and so belongs to both."""
-    return cell if len(cell) == 1 and step_between(cell, line) < _OVERLAPPING else []
+    """A cell of the row above, if it belongs to this line too: it stands halfway, or is not ruled off as others are."""
+    if not cell:
+        return []
+    halfway = len(cell) == 1 and step_between(cell, line) < _OVERLAPPING
+    unruled = 0 < cell[0].band < line[0].band and cell[-1].floor == line[0].floor > 0
+    return cell if halfway or unruled else []
 
 
 def _is_new_pair(row: Row) -> bool:
