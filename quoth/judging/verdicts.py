@@ -78,7 +78,9 @@ class Jury:
 
     def verdict(self, item: Evidence) -> Verdict:
         """Read one candidate, and judge the sentences of it that matter most."""
-        span = self.read(item["passage"]) if item["scores"][self.query.text] > 0 else None
+        # The reader knows only questions of fact. Its "no" to any other means nothing, and costs time.
+        worth_reading = self.query.wants == "fact" and item["scores"][self.query.text] > 0
+        span = self.read(item["passage"]) if worth_reading else None
         return self._judged(item, [best_sentences(item["passage"], self.wanted, span, WINDOW_WORDS)], span)
 
     def verdict_together(self, first: Verdict, quotes: Sequence[Quote]) -> Verdict:
@@ -86,7 +88,7 @@ class Jury:
         both = " ".join(f"{context_of(quote.passage)}: {quote.plain}" for quote in quotes)
         key, reader = self.query.text, self._readers.reader
         score = max(first.item["scores"][key], *self._searcher.reranker.score(key, [both]))
-        span = reader.read(self._as_sentence(both), [both])[0] if reader and score > 0 else None
+        span = reader.read(self._as_sentence(both), [both])[0] if reader and score > 0 and self.query.wants == "fact" else None
         return self._judged({**first.item, "scores": {key: score}}, quotes, span)
 
     def standing(self, item: Evidence) -> float:

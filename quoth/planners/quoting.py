@@ -28,7 +28,9 @@ SECOND_ROOM = 50
 ANSWER_WORDS = 200
 
 POINTED_AT = 6.0  # the reader's margin at which it has found the very fact
-RIVAL_WITHIN = 1.5  # a passage this close to the best is quoted too, rather than guessed between
+MOST_RIVALS = 4
+UNJUDGED = 0.75
+RIVAL_WITHIN = 2.0  # a passage this close to the best is quoted too, rather than guessed between
 
 
 class Quoter:
@@ -78,16 +80,17 @@ class Quoter:
         held: Sequence[Quote],
     ) -> list[Quote]:
         """Passages that do nearly as well as the best, as far as there is room."""
-        judged = [best.item, *(other.item for other in others)]
-        close = [(other.passage, other.span) for other in others if best.merit - other.merit < RIVAL_WITHIN]
-        close += [
-            (item["passage"], None)
-            for item in candidates[:3]
-            if item not in judged and jury.standing(best.item) - jury.standing(item) < RIVAL_WITHIN / 2
-        ]
+        merits = {passage_key(verdict.passage): (verdict.merit, verdict.span) for verdict in others}
+        close = []
+        for item in candidates[:MOST_RIVALS]:
+            # One that was not judged is taken to be a little worse than the best would be in its place.
+            unjudged = best.merit + jury.standing(item) - jury.standing(best.item) - UNJUDGED
+            merit, span = merits.get(passage_key(item["passage"]), (unjudged, None))
+            if best.merit - merit < RIVAL_WITHIN:
+                close.append((merit, item["passage"], span))
         quoted, room = {passage_key(quote.passage) for quote in held}, ANSWER_WORDS - sum(quote.words for quote in held)
         quotes: list[Quote] = []
-        for passage, span in close:
+        for _, passage, span in sorted(close, key=lambda each: -each[0]):
             quote = best_sentences(passage, jury.wanted, span, SECOND_ROOM)
             more, cut = completed(quote, 0, False, self._searcher.index)
             size = sum(each.words for each in more)

@@ -11,6 +11,7 @@ from quoth.selecting.finding import Quote, Selection
 from quoth.selecting.sections import Section, outline, path_of
 
 REACH = 12  # passages looked at on each side
+TABLE_ROOM = 120
 MOST_WORDS = 190  # of a list, or of whatever else must not be cut
 
 # How a paragraph shows that it belongs to the one before: as its next point, or as its exception.
@@ -26,8 +27,10 @@ def completed(quote: Quote, room: int, whole_section: bool, index: SearchIndex) 
     A list or code is quoted whole, and a lead-in brings what it announces, even beyond the room.
     """
     passage = quote.passage
-    if passage.get("tool") or passage["kind"] == "row":
+    if passage.get("tool"):
         return Selection([quote])
+    if passage["kind"] == "row":
+        return Selection(_small_table(passage, room, index) or [quote])
     whole = Quote.whole(passage)
     announces = any(_announces(passage["sentences"][at]["plain"]) for at in quote.sentences)
     if whole.words <= (MOST_WORDS if passage["kind"] != "prose" or announces or whole_section else room):
@@ -49,6 +52,13 @@ def completed(quote: Quote, room: int, whole_section: bool, index: SearchIndex) 
         parts = outline(below, MOST_WORDS - sum(each.words for each in quotes), index)
         return Selection([*quotes, *parts.quotes], parts.note)
     return Selection(quotes, _cut_short(quotes, after))
+
+
+def _small_table(row: Passage, room: int, index: SearchIndex) -> list[Quote]:
+    """Every row of the table, if there is room for a list and they all fit."""
+    near = index.stretch(row["source"], row["position"] - REACH, row["position"] + REACH) if room >= TABLE_ROOM else []
+    rows = [Quote.whole(each) for each in near if each["block"] == row["block"]]
+    return rows if len(rows) <= REACH and sum(each.words for each in rows) <= room else []
 
 
 def _lead_in(quote: Quote, section: Sequence[Passage]) -> list[Quote]:
