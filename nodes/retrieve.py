@@ -60,6 +60,7 @@ def retrieve(state: State, deps: Deps) -> Update:
     )
     detail = {"queries": turn["queries"], "passages": [_summary(item) for item in found]}
     other_ways = options.retrieval != "prefix" or any(map(deps.planner.can_use, deps.toolbox.added))
+    other_ways |= options.consult == "always" and deps.writer is not None  # the chat model may reword the query
     if not (evidence or other_ways or any(map(_may_need_no_evidence, queries))):
         return {
             **turn,

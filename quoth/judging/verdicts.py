@@ -88,7 +88,11 @@ class Jury:
         both = " ".join(f"{context_of(quote.passage)}: {quote.plain}" for quote in quotes)
         key, reader = self.query.text, self._readers.reader
         score = max(first.item["scores"][key], *self._searcher.reranker.score(key, [both]))
-        span = reader.read(self._as_sentence(both), [both])[0] if reader and score > 0 and self.query.wants == "fact" else None
+        span = (
+            reader.read(self._as_sentence(both), [both])[0]
+            if reader and score > 0 and self.query.wants == "fact"
+            else None
+        )
         return self._judged({**first.item, "scores": {key: score}}, quotes, span)
 
     def standing(self, item: Evidence) -> float:
@@ -118,6 +122,7 @@ class Jury:
             "cosine": cosine(item, self.query.text),
             # The reader knows only encyclopaedia questions, and a high reranker score is the sign of one.
             "reader": margin * max(score, 0) / 5,
+            "linked": len(quotes) > 1,
             "coverage": self.wanted.coverage(" ".join(searchable_text(quote.passage) for quote in quotes)),
         }
         if judge := self._readers.judge:

@@ -52,7 +52,7 @@ class Quoter:
             return self._both_values([best, other], jury)
         if query.sides and not self._covers_sides(best, jury):
             return self._side_by_side(best, jury, situation)
-        if not query.sides and (linked := self._with_links(best, jury, situation)):
+        if not query.sides and (linked := self._with_links([best, *others], candidates, jury, situation)):
             return linked
         quotes, note = self._selection(best, jury, length)
         if length != "brief":
@@ -137,10 +137,14 @@ class Quoter:
             return _finding(best, self._selection(best, jury, situation.options.length).quotes)
         return _finding(weakest, quotes, confidence=min(weakest.confidence, SURE - 0.01))
 
-    def _with_links(self, best: Verdict, jury: Jury, situation: Situation) -> Finding | Call | None:
+    def _with_links(
+        self, verdicts: Sequence[Verdict], candidates: Sequence[Evidence], jury: Jury, situation: Situation
+    ) -> Finding | Call | None:
         """The best passage and those that supply what it lacks, after searching for any that are not yet held."""
+        # The judge says no to half an answer, so the links start from the most relevant passage and not from its choice.
+        best, first = verdicts[0], next(verdict for verdict in verdicts if verdict.item is candidates[0])
         held = {passage_key(item["passage"]): item["passage"] for item in situation.evidence}
-        links = needed_links(best.passage, best.span, jury.query, [*held.values()], self._searcher.index)
+        links = needed_links(first.passage, first.span, jury.query, [*held.values()], self._searcher.index)
         for link in links:
             source = link.passage["source"]
             call = Call(
@@ -152,12 +156,14 @@ class Quoter:
         linked = [link.passage for link in links if passage_key(link.passage) in held]
         if not linked:
             return None
-        quotes = [best_sentences(best.passage, jury.wanted, best.span, SECOND_ROOM)]
+        quotes = [best_sentences(first.passage, jury.wanted, first.span, SECOND_ROOM)]
         quotes += [best_sentences(passage, jury.wanted, jury.read(passage), SECOND_ROOM) for passage in linked]
-        together = jury.verdict_together(best, quotes[:2])
-        chosen = max(best, together, key=lambda verdict: verdict.confidence)
-        quotes = [Quote.whole(quote.passage) for quote in quotes] if situation.options.length == "full" else quotes
-        return _finding(replace(chosen, signals={**chosen.signals, "linked": 1.0}), quotes)
+        chosen = max(best, jury.verdict_together(first, quotes[:2]), key=lambda verdict: verdict.confidence)
+        if situation.options.length != "brief":
+            quotes += self._rivals(best, verdicts, candidates[:2] + [best.item], jury, quotes)
+        if situation.options.length == "full":
+            quotes = [Quote.whole(quote.passage) for quote in quotes]
+        return _finding(chosen, quotes)
 
 
 def _finding(

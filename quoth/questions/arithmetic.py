@@ -3,13 +3,15 @@
 import re
 import unicodedata
 
-_NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
+LONGEST_SUM = 300  # characters; a longer one must be written in digits and signs alone
+
+_NUMBER = r"(?<![\d.])-?(?:\d++(?:\.\d*+)?|\.\d++)(?:e[-+]?\d++)?"
 _SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _EARLIER_VALUE = r"\b(?:(?:that|this|the) (?:result|answer|number|total)|that|it|this)\b"
 _POLITE = (
     r"^(?:(?:and|now|then|ok|okay|so|please|can you|could you|tell me|what'?s|what is|what are|what does|how much is"
     r"|calculate|compute|evaluate|work out|the result of|the value of|the)\b[\s,:]*)+"
-    r"|(?:[\s?!.=]|\bplease\b|\bequals?\b)+$"
+    r"|(?:[\s?!.=]|\bplease\b|\bequals?\b){1,12}$"
 )
 _REWRITES = (
     (r"(?<=\d),(?=\d{3}\b)", ""),
@@ -45,8 +47,11 @@ _NOT_A_SUM = r"\d+([-/.])\d+\1\d+|(?:19|20)\d\d[-/]\d{2,4}|.*(?<![\d.])0\d.*"
 
 def as_expression(question: str, earlier: int | float | None = None) -> str | None:
     """The calculator expression that a question amounts to, if any. "That" means the `earlier` value."""
-    text = question.casefold().replace("’", "'").replace("²", "^2").replace("³", "^3")
+    text = question.casefold().replace("’", "'")
+    text = re.sub("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", r"^\g<0>", text)  # or else 10⁵ would become 105
     text = re.sub(_POLITE, "", " ".join(unicodedata.normalize("NFKC", text).split()))
+    if len(text) > LONGEST_SUM:
+        return _if_only_arithmetic(text)
     if re.fullmatch(_NOT_A_SUM, re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)):
         return None
     for value, word in enumerate(_SMALL_NUMBERS.split()):
@@ -60,6 +65,10 @@ def as_expression(question: str, earlier: int | float | None = None) -> str | No
         text = re.sub(r"^(?=times|plus|minus|divided by|multiplied by|squared|[*/+×÷])", f"{value_text} ", text)
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text).strip()
+    return _if_only_arithmetic(text)
+
+
+def _if_only_arithmetic(text: str) -> str | None:
     only_arithmetic = re.fullmatch(r"(?:[\d.()+\-*/% ]|(?<=\d)e(?=[-+\d])|sqrt|abs)+", text)
     operates = re.search(r"[\d)] ?(?:[-+*/%]|\*\*|//) ?[-\d(.sa]|sqrt\(", text)
     return text if only_arithmetic and operates else None

@@ -57,7 +57,7 @@ _OF_A_FILE = r"(?:describe|read|show(?: me)?|what(?:'s| is)(?: in| about)?|what 
 _QUANTITY = r"how (?:many|much|long|old|far|often|big|large|small|high|tall|deep|wide|fast|heavy|soon)\b"
 # A word or two anywhere in a question. The first that fits wins.
 _CUES: list[tuple[Wants, str]] = [
-    ("yes-no", rf"^(?:(?!\b(?:{QUESTION_WORD})\b).)*?(?:^|, )(?:{AUXILIARY}) |^whether "),
+    ("yes-no", rf"^(?:(?!\b(?:{QUESTION_WORD})\b).)*?(?:^|, )(?:{AUXILIARY}) |^(?:whether|if) [^,]*$"),
     (
         "procedure",
         r"\bhow (?:(?:do|can|should|would) (?:i|we|you|one)|to)\b|\bsteps\b|\bwhat (?:do|should|must) (?:i|we) do\b",
