@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from tokenizers import Tokenizer
+from tokenizers import Regex, Tokenizer, pre_tokenizers
 
 from quoth.models.protocols import Vectors
 
@@ -31,6 +31,9 @@ class Network:
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a document is text
+        # SentencePiece vocabularies also hold "</s>" as an ordinary piece, so it is cut in two.
+        cut = pre_tokenizers.Split(Regex(r"<(?=/?\w{1,12}>)"), "merged_with_previous")
+        self._tokenizer.pre_tokenizer = pre_tokenizers.Sequence([self._tokenizer.pre_tokenizer, cut])
         frame = self._tokenizer.encode("a", "a")
         first, second = frame.sequence_ids.index(0), frame.sequence_ids.index(1)
         self._opening, self._between = frame.ids[:first], frame.ids[first + 1 : second]

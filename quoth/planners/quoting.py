@@ -141,7 +141,7 @@ class Quoter:
         self, verdicts: Sequence[Verdict], candidates: Sequence[Evidence], jury: Jury, situation: Situation
     ) -> Finding | Call | None:
         """The best passage and those that supply what it lacks, after searching for any that are not yet held."""
-        # The judge says no to half an answer, so the links start from the most relevant passage and not from its choice.
+        # The judge says no to half an answer, so links start from the most relevant passage, not from its choice.
         best, first = verdicts[0], next(verdict for verdict in verdicts if verdict.item is candidates[0])
         held = {passage_key(item["passage"]): item["passage"] for item in situation.evidence}
         links = needed_links(first.passage, first.span, jury.query, [*held.values()], self._searcher.index)
@@ -160,7 +160,7 @@ class Quoter:
         quotes += [best_sentences(passage, jury.wanted, jury.read(passage), SECOND_ROOM) for passage in linked]
         chosen = max(best, jury.verdict_together(first, quotes[:2]), key=lambda verdict: verdict.confidence)
         if situation.options.length != "brief":
-            quotes += self._rivals(best, verdicts, candidates[:2] + [best.item], jury, quotes)
+            quotes += self._rivals(best, verdicts, [*candidates[:2], best.item], jury, quotes)
         if situation.options.length == "full":
             quotes = [Quote.whole(quote.passage) for quote in quotes]
         return _finding(chosen, quotes)

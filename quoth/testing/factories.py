@@ -45,4 +45,4 @@ def make_deps(
     searcher = Searcher(index, encoders, chosen.passages)
     planner, writer = planner_and_writer(chosen, searcher, encoders, tracer, model)
     toolbox, memory = Toolbox(searcher, chosen, tools), Memory(InMemoryStore(), chosen)
-    return Deps(chosen, searcher, planner, writer, toolbox, memory, tracer, index.close)
+    return Deps(chosen, searcher, planner, writer, toolbox, memory, tracer)
