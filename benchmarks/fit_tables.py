@@ -22,8 +22,7 @@ from quoth.evals.checks import missing_content
 from quoth.evals.matching import same_figure
 from quoth.index.index import Index
 from quoth.judging.confidence import chance
-from quoth.questions.parts import named_files
-from quoth.questions.query import Query
+from quoth.questions.parse import parse
 from quoth.selecting.finding import Finding
 from quoth.settings import Settings
 from quoth.tables.skill import as_finding, offers
@@ -59,9 +58,8 @@ def examples(folder: Path) -> Iterator[Example]:
         with closing(Index(settings, NoEmbedder(), vectors="skip")) as index:
             index.refresh()
             for case in read_cases(folder / "cases.jsonl"):
-                question, files = named_files(case.question, index.sources())
-                query = Query(question, files=tuple(files))
-                for offer in offers(query, index.by_keywords(question, 6, files), index, []):
+                query = parse(case.question, index)[-1]
+                for offer in offers(query, index.by_keywords(query.text, 6, query.files), index, []):
                     if finding := as_finding(offer, index):
                         yield Example(folder.name, offer.signals, is_right(case, finding))
 

@@ -26,7 +26,7 @@ class Filter(NamedTuple):
 
 def by_values(table: Table, phrase: Phrase, guesses: list[str]) -> list[Filter]:
     """A filter for each value that the phrase names, in its order. "Kettle lid" is that value, and not "Kettle" too."""
-    columns = [column for column in table.columns if column.holds == "names"]
+    columns = [column for column in table.columns if column.holds == "names" and column.may_have(phrase.terms)]
     said = list(_unnegated(terms_of(_NEGATION.sub(" not ", without(phrase.text, phrase.dates))), columns))
     filters: list[Filter] = []
     at = 0

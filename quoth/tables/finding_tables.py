@@ -67,7 +67,7 @@ def likely_tables(request: Request, files: Sequence[str], found: Sequence[Passag
     hits = [*found, *index.by_keywords(request.question, KEYWORD_HITS, files)]
     if not request.calculates:
         # A look-up needs only the rows that a search finds, unless it lists all that pass a filter.
-        lists = request.says(r"^(?:list|show|who|which \w+s)\b") or bool(request.phrase.periods)
+        lists = request.says(r"^(?:list|show|which \w+s)\b") or bool(request.phrase.periods)
         return list(_tables_among(hits, index, whole=lists))
     said = {term for term in request.phrase.terms if weight(term) == 1}
     many = _files_among(hits, said, files, index) if len(files) != 1 else None

@@ -91,7 +91,9 @@ def label(text: str) -> Label:
 
 def terms_of(text: str) -> tuple[str, ...]:
     """The terms that say something, in order. A stop word in capitals is a name: "Class A", "IT"."""
-    for pattern, replacement in () if text.isdecimal() else _REWRITES:
+    if text.isdecimal() and text.isascii():
+        return (text,)
+    for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     shouted = text.isupper() and len(text) > 3
     kept: list[str] = []

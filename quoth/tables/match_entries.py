@@ -18,7 +18,7 @@ _THINGS = re.compile(
     r"((?:(?!(?:is|was|has|does|do|are|were|did|in|of)\b)[\w-]+ ){0,3}?(?!does|this)(?:\w{3,}s|staff|people)\b|\w+)",
     re.IGNORECASE,
 )
-_MOST_OF_A_PART = 10
+_MOST_OF_A_PART = 3
 _ROWS = frozenset(terms_of("rows entries records items lines files people times things"))
 _NAMING = frozenset(terms_of("id name code no"))
 _MONEY = frozenset(terms_of("amount total value")) | alike("cost") | alike("revenu")

@@ -22,6 +22,7 @@ IN_ORDER = 0.2  # for two words that are neighbours in a label too
 ROW_UNSAID = 0.8
 WORD_UNSAID = 0.05
 COLUMN_UNSAID = 0.4
+SECTION_UNSAID = 0.08
 ANOTHER_ITEM = 0.3  # reading "X and Y" as two things must explain more than reading it as one
 NOT_PARALLEL = 0.5
 
@@ -140,6 +141,7 @@ class LabelMatcher(Matcher):
             row_named = row_named and 0.7 + 0.3 * row_named  # nobody asks with all the words of a clause
         else:
             score -= ROW_UNSAID * (1 - row_named) + WORD_UNSAID * min(weigh(series.name.needed - self._said), 4)
+            score -= SECTION_UNSAID * (1 - self._named(series.section))
             score -= COLUMN_UNSAID * (1 - self._named(series.column)) * min(1.0, weigh(series.column.needed))
         found = frozenset(term for term in own if term in series.terms or alike(term) & series.terms)
         return Match(series, phrase, found, score, row_named)

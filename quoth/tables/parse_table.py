@@ -112,7 +112,7 @@ def _are_serials(texts: Sequence[str]) -> bool:
 def _totals(columns: Sequence[Column]) -> set[int]:
     """The rows whose only words say "total", and a last row that has figures and no words."""
     worded = [column.texts for column in columns if column.holds != "figures"]
-    names = [[text for text in row if text] for row in zip(*worded, strict=True)]
+    names = [tuple(filter(None, row)) for row in zip(*worded, strict=True)]
     totals = {at for at, name in enumerate(names) if len(name) == 1 and _TOTAL.search(name[0])}
     return totals | ({len(names) - 1} if names[2:] and not names[-1] else set())
 

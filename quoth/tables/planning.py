@@ -205,7 +205,10 @@ class _Planner:
         """Whether entries are added up before they are compared: "sold most", but not "placed the largest order"."""
         after = terms_of(self._request.question.lower().partition(word)[2])[:1]
         is_of_totals = self._says(r"\b(?:most|least|fewest|more|less|fewer|total)\b") or "sum" in self._cues
-        return self._first.adds_up and (is_of_totals or self._first.column.terms.issuperset(after))
+        if self._first.adds_up and not is_of_totals and self._first.column.terms.issuperset(after):
+            self._matcher.guesses.append("totals were compared, not single entries")
+            return True
+        return self._first.adds_up and is_of_totals
 
     def _within_bounds(self) -> Plan | None:
         cells, bounds = self._rivals()[1], self._request.bounds

@@ -12,23 +12,22 @@ from quoth.tables.matching import Matcher
 from quoth.tables.operations import Extreme, LookUp
 from quoth.tables.planning import Plan
 from quoth.tables.running import MOST_OPERANDS, Outcome
-from quoth.tables.table import NAME_WORDS, Row
+from quoth.tables.table import NAME_WORDS, Cell, Row
 
 _LONG_ROW = 40  # words
 
 
 def quotes_for(plan: Plan, outcome: Outcome, matcher: Matcher, index: SearchIndex) -> list[Quote]:
     """A quote for each row or, of many that were calculated with, for the first and the last."""
-    columns: dict[Row, set[int | None]] = {}
-    for cell in outcome.cells or plan.matches[0].series.cells[:1] or matcher.table.columns[0].cells[:1]:  # a count of 0
-        columns.setdefault(cell.row, set()).add(cell.column)
-    rows = list(columns)
-    if len(rows) > MOST_OPERANDS:
-        rows = rows[:MOST_OPERANDS] if isinstance(plan.operation, LookUp) else [min(rows), max(rows)]
+    # A count of none still cites its table.
+    cells = outcome.cells or plan.matches[0].series.cells[:1] or matcher.table.columns[0].cells[:1]
+    if _is_long(cells):
+        cells = cells[:MOST_OPERANDS] if isinstance(plan.operation, LookUp) else [cells[0], cells[-1]]
     naming = {each.at for each in matcher.table.columns if each.holds != "figures"}
     naming = set(matcher.shown()) if isinstance(matcher, EntryMatcher) else naming
-    shown = {Row(row.source, position): set[int | None]() for row in rows for position in row.above}
-    shown |= {row: columns[row] | naming for row in rows}
+    shown = {Row(cell.row.source, position): set[int | None]() for cell in cells for position in cell.row.above}
+    for cell in cells:
+        shown.setdefault(cell.row, set(naming)).add(cell.column)
     return [
         Quote(passage, [row.sentence], sorted(at for at in shown[row] if at is not None and _is_filled(passage, at)))
         for row in sorted(shown)
@@ -39,9 +38,8 @@ def quotes_for(plan: Plan, outcome: Outcome, matcher: Matcher, index: SearchInde
 
 def description(plan: Plan, matcher: Matcher) -> str:
     """What a result is: "sum of Amount"."""
-    series = plan.matches[0].series
-    name = series.column.text if matcher.is_list and not series.is_counted else ""
-    return f"{plan.name} of {name}" if name else plan.name
+    series, of = plan.matches[0].series, "" if plan.name.endswith("est") else "of "
+    return f"{plan.name} {of}{series.column.text}" if matcher.is_list and not series.is_counted else plan.name
 
 
 def note(plan: Plan, outcome: Outcome, quotes: Sequence[Quote], matcher: Matcher) -> str:
@@ -49,11 +47,10 @@ def note(plan: Plan, outcome: Outcome, quotes: Sequence[Quote], matcher: Matcher
     table, parts = matcher.table, []
     if isinstance(plan.operation, Extreme) and table.kind == "files":
         parts.append(", ".join(dict.fromkeys(f"{each.passage['title']} ({each.passage['source']})" for each in quotes)))
-    is_cut = len({cell.row for cell in outcome.cells}) > MOST_OPERANDS
+    is_cut = _is_long(outcome.cells)
     if isinstance(matcher, EntryMatcher) and (is_cut or plan.name not in ("look-up", "bill")):
-        rows = matcher.rows
-        if not plan.matches[0].series.is_counted and matcher.columns[0].holds == "figures":
-            rows = [row for row in rows if any(column.cells[row].amount for column in matcher.columns)]
+        rows, cells = matcher.rows, matcher.columns[0].cells
+        rows = [row for row in rows if cells[row].amount] if matcher.columns[0].holds == "figures" else rows
         where = f" ({'; '.join(each.text for each in matcher.filters)})" if matcher.filters else ""
         place = f", {table.place}" if table.place else ""
         parts.append(f"{len(rows):,} of {len(table.entries):,} {table.kind} counted{where}{place}")
@@ -75,6 +72,10 @@ def cells_asked(query: Query, row: Passage) -> Sequence[int]:
     if headed - holding:
         return sorted({0} | headed | (holding & short))
     return sorted(holding | short) if holding - short else ()
+
+
+def _is_long(cells: Sequence[Cell]) -> bool:
+    return len({cell.row for cell in cells[:1_000]}) > MOST_OPERANDS
 
 
 def _is_filled(row: Passage, at: int) -> bool:

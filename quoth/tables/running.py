@@ -34,7 +34,7 @@ def run(operation: Operation) -> Outcome:
     if isinstance(operation, LookUp):
         return Outcome(operation.cells)
     formulas = operation.options if isinstance(operation, Extreme) else [operation]
-    figures, values = _cells_of(formulas, counted=False), list(map(value_of, formulas))
+    figures, values = _cells_of(formulas, counted=False), _values(formulas)
     kinds = {cell.amount[1:] for cell in figures if cell.amount}
     units, currencies = {unit.removesuffix("s") for unit, _, _ in kinds}, {currency for _, _, currency in kinds}
     if len(units - {"", "%"}) > 1 or len(currencies - {""}) > 1:
@@ -43,8 +43,8 @@ def run(operation: Operation) -> Outcome:
         best = (max if operation.way > 0 else min)(values)
         winners = [each for each, value in zip(formulas, values, strict=True) if value == best]
         return Outcome(_cells_of(winners), value=Amount(best).number)
-    cells = _cells_of(formulas)
-    if 0 < len(figures) == len(cells) <= MOST_OPERANDS:
+    cells = figures or _cells_of(formulas)
+    if 0 < len(figures) <= MOST_OPERANDS:
         return Outcome(cells, _written(operation, min(scale for _, scale, _ in kinds), bare=True))
     return Outcome(cells, value=Amount(values[0]).number)
 
@@ -57,11 +57,16 @@ def value_of(formula: Formula) -> Decimal:
         return formula.amount.size
     if not isinstance(formula, Arithmetic):
         return Decimal(len(formula.cells) if isinstance(formula, Count) else formula)
-    values = list(map(value_of, formula.parts))
+    values = _values(formula.parts)
     try:
         return sum(values, Decimal(0)) if formula.kind == "sum" else _KINDS[_kind(formula)][1](*values)
     except ArithmeticError:
         raise LackingError("that would divide by zero") from None
+
+
+def _values(formulas: Sequence[Formula]) -> list[Decimal]:
+    # A call for each cell of a long column would be slow.
+    return [one.value * one.scale if type(each) is Cell and (one := each.amount) else value_of(each) for each in formulas]
 
 
 def _kind(formula: Arithmetic) -> str:

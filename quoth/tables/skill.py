@@ -84,7 +84,7 @@ def as_finding(offer: Offer, index: SearchIndex) -> Finding | None:
     plan, outcome, matcher, shown = offer
     table, what = matcher.table, description(plan, matcher)
     if not isinstance(plan.operation, LookUp):
-        used = {cell.column for cell in outcome.cells}
+        used = {cell.column for cell in outcome.cells[:1_000]}
         if any(each.is_guessed and each.holds == "figures" and each.at in used for each in table.columns):
             matcher.guesses.append("figures such as 1.234 were read as thousands")
         if table.kind == "files" and not all(cell.text for each in plan.matches for cell in each.series.cells):

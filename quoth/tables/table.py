@@ -1,5 +1,6 @@
 """A parsed table. It holds places and no passages, so that a long one is cheap to keep."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -66,6 +67,15 @@ class Column:
             amounts = {text: each._replace(unit=each.unit or "%") for text, each in amounts.items()}
         each = zip(self.texts, self.dates, self.rows, strict=True)
         return [Cell(text, amounts.get(text), self.period or date, row, self.at) for text, date, row in each]
+
+    def may_have(self, terms: Sequence[str]) -> bool:
+        """A quick test that spares a long column of identifiers from being cut into terms."""
+        starts = (re.sub("^(?:un|non)(?=...)|(?<=..)[a-z]$", "", term)[:4] for term in terms)
+        return not self._letters.isascii() or any(start in self._letters for start in starts)
+
+    @cached_property
+    def _letters(self) -> str:
+        return " ".join([self.name, *set(self.texts)]).lower().replace(",", "")
 
     @cached_property
     def rows_by_name(self) -> dict[tuple[str, ...], list[int]]:

@@ -183,6 +183,7 @@ def test_entries_are_added_up_by_group_before_they_are_compared(ask):
     orders = {"orders.csv": plain(ORDERS)}
     assert ask(orders, "Which product had the most orders?").value == 3
     assert ask(orders, "Which region had the lowest total revenue?").value == 480.5
+    assert ask(orders, "Which region had the highest revenue?").note.endswith("not single entries.")
     assert ask(orders, "Which month had the most units?").value == 5
     assert ask(orders, "Which order had the highest revenue?").shown[-1] == "1200.50"
     assert ask(STAFF, "Which team has the highest average salary?").value == 61_000
