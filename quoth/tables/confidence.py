@@ -11,16 +11,16 @@ from quoth.tables.planning import Plan
 from quoth.tables.table import Cell
 
 TABLE_WEIGHTS = {
-    "bias": 1.09,
-    "named": 1.83,
-    "unknown_words": -3.24,
-    "unknown_in_named_file": -1.17,
-    "other_rows_words": -1.12,
-    "loose_words": -2.27,
-    "row_unsaid": -3.63,
-    "rival": -1.75,
-    "from_sentences": -1.89,
-    "figure_unasked": -2.21,
+    "bias": 1.65,
+    "named": 1.44,
+    "unknown_words": -4.1,
+    "unknown_in_named_file": -1.27,
+    "other_rows_words": -1.27,
+    "loose_words": -2.87,
+    "row_unsaid": -3.7,
+    "rival": -1.61,
+    "from_sentences": -1.99,
+    "figure_unasked": -2.29,
 }
 _FIGURE = r"\bhow m(?:uch|any)\b|%|\b(?:percent\w*|amount|number|total|value)\b"
 # Where a question has a word for the kind of row ("which region") or a verb ("who scored", "did Ada write").

@@ -96,4 +96,6 @@ def _quotient(matcher: Matcher, plain: Measure) -> Measure:
         pair = pair if in_order else sorted(pair, key=lambda side: abs(value_of(side)))
         return Arithmetic("percentage" if in_percent else "quotient", pair)
 
-    return Measure(sides[0] + sides[1] if sides else plain.matches, at, in_percent, "ratio" if is_ratio else "share")
+    return Measure(
+        sides[0] + sides[1] if sides else plain.matches, at, in_percent, "percentage" if in_percent else "ratio"
+    )

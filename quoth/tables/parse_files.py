@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from quoth.documents.passage import Passage, plain_text
-from quoth.tables.labels import label, weight
+from quoth.tables.labels import label, terms_of, weight
 from quoth.tables.parse_table import parse_column
 from quoth.tables.parse_text import figures_in
 from quoth.tables.periods import Period, joined, mentions, without
@@ -79,4 +79,5 @@ def _values(passage: Passage) -> Iterator[Value]:
         elif pairs:
             yield from (Value(pair[1], pair[2], row) for pair in pairs)
         elif passage["kind"] != "code":
-            yield from (Value(name.text, cell.text, row) for name, cell in figures_in(sentence["plain"], row))
+            for name, cell in figures_in(sentence["plain"], row):
+                yield Value(" ".join(filter(terms_of, re.findall(r"\w+", name.text))), cell.text, row)

@@ -66,7 +66,9 @@ def value_of(formula: Formula) -> Decimal:
 
 def _values(formulas: Sequence[Formula]) -> list[Decimal]:
     # A call for each cell of a long column would be slow.
-    return [one.value * one.scale if type(each) is Cell and (one := each.amount) else value_of(each) for each in formulas]
+    return [
+        one.value * one.scale if type(each) is Cell and (one := each.amount) else value_of(each) for each in formulas
+    ]
 
 
 def _kind(formula: Arithmetic) -> str:
