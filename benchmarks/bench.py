@@ -3,17 +3,19 @@
 import json
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
 from benchmarks.processes import BenchmarkError, Finished, run_job, spread, timed
+from benchmarks.releases import Release
 from quoth.evals.case_files import read_cases
 
 REQUIREMENTS = Path(__file__).with_name("peers.txt")
 WARM_UP = "What is the main subject of these documents?"
-_NO_TELEMETRY = {"HAYSTACK_TELEMETRY_ENABLED": "False", "HF_HUB_DISABLE_TELEMETRY": "1"}
+_PEERS_ENV = {"HAYSTACK_TELEMETRY_ENABLED": "False", "HF_HUB_DISABLE_TELEMETRY": "1", "PYTHONDONTWRITEBYTECODE": ""}
 
 
 @dataclass(frozen=True)
@@ -33,29 +35,31 @@ class DataSet:
         cases = sorted(read_cases(folder / "cases.jsonl"), key=lambda case: case.kind)
         return cls(folder.name, folder / "docs", [case.model_dump() for case in spread(cases, sample)], len(cases))
 
-    @property
-    def questions(self) -> list[str]:
-        return [case["question"] for case in self.cases]
-
-    @property
-    def plain_question(self) -> str:
-        """One that has an answer, so that every model is needed for it."""
-        fit = (case["question"] for case in self.cases if case["expect"] == "answer" and not case["history"])
-        return str(next(fit, self.questions[0]))
+    def answerable(self, count: int) -> list[str]:
+        """So many questions that have an answer, and so need every model. They repeat only if there are too few."""
+        fit = [case["question"] for case in self.cases if case["expect"] == "answer" and not case["history"]]
+        chosen = spread(list(dict.fromkeys(fit)) or [self.cases[0]["question"]], count)
+        return list(islice(cycle(chosen), count))
 
 
 @dataclass
 class Bench:
-    """One run of the benchmarks. Everything that it writes goes into `work`."""
+    """One run of the benchmarks. What a later run can use again goes into `home`, and the rest into `work`."""
 
     small: DataSet
     large: DataSet
+    everyday: list[DataSet]
+    releases: list[Release]  # this one, and the previous one if it was given
     work: Path
+    home: Path
     peers_env: Path
     passages: int
     starts: int
+    rows: int
     times: int
     real_vectors: bool
+    _indexed: dict[Path, Finished] = field(default_factory=dict)
+    _answered: dict[Path, Finished] = field(default_factory=dict)
 
     def job(self, name: str, module: str = "quoth_jobs", **arguments: Any) -> Finished:
         """Run one of quoth's jobs."""
@@ -66,26 +70,29 @@ class Bench:
         """Run one of the peers' jobs, offline, with the same models."""
         arguments, python = {**arguments, "models": self.models}, self._fetched_peers
         _say(f"peers: {name}")
-        env = {**_NO_TELEMETRY, "HF_HUB_OFFLINE": "1"}
+        env = {**_PEERS_ENV, "HF_HUB_OFFLINE": "1"}
         return run_job(python, "benchmarks.peer_jobs", name, arguments, self.work, env)
 
-    def command(self, *arguments: str | Path) -> Finished:
-        """Run `quoth` as a user would. Exit 1 is a refusal, which is a reply too."""
-        script = Path(sys.executable).with_name("quoth")
-        program: list[str | Path] = [script] if script.exists() else [sys.executable, "-m", "quoth.cli"]
-        finished = timed([*program, *arguments], self.work, exits=(0, 1))
-        if not finished.result:  # a traceback exits with 1 as well
-            raise BenchmarkError(f"quoth {arguments[0]} printed nothing. Run it by itself to see why.")
-        return finished
+    def index(self, docs: Path, home: Path, synthetic: bool = False) -> Finished:
+        """Bring an index up to date."""
+        return self.job("index", corpus=docs, home=home, synthetic=synthetic)
 
-    def index(self, docs: Path, home: str, synthetic: bool = False) -> Finished:
-        """Index from nothing, in a home of this name."""
-        return self.job("index", corpus=docs, home=self.work / home, synthetic=synthetic)
-
-    def answer(self, data: DataSet, docs: Path, home: str, synthetic: bool = False) -> Finished:
+    def answer(self, data: DataSet, docs: Path, home: Path, synthetic: bool = False) -> Finished:
         """Ask the sample, warm."""
-        place: dict[str, Any] = {"corpus": docs, "home": self.work / home, "synthetic": synthetic}
-        return self.job("answer", **place, cases=data.cases, warm_up=WARM_UP)
+        return self.job("answer", corpus=docs, home=home, synthetic=synthetic, cases=data.cases, warm_up=WARM_UP)
+
+    def indexed(self, data: DataSet) -> Finished:
+        """Make sure of the set's index in `home`, in a process apart from those that are measured."""
+        if data.docs not in self._indexed:
+            self._indexed[data.docs] = self.index(data.docs, self.home)
+        return self._indexed[data.docs]
+
+    def answers(self, data: DataSet) -> Finished:
+        """quoth's replies to the set's sample."""
+        if data.docs not in self._answered:
+            self.indexed(data)
+            self._answered[data.docs] = self.answer(data, data.docs, self.home)
+        return self._answered[data.docs]
 
     @cached_property
     def models(self) -> dict[str, str]:
@@ -93,36 +100,17 @@ class Bench:
         return dict(self.job("fetch").result)
 
     @cached_property
-    def small_home(self) -> Path:
-        self.index(self.small.docs, "small")
-        return self.work / "small"
-
-    @cached_property
-    def small_answers(self) -> Finished:
-        return self.answer(self.small, self.small.docs, self.small_home.name)
-
-    @cached_property
     def large_index(self) -> Finished:
-        return self.index(self.large.docs, "large")
+        """The large corpus, indexed from nothing."""
+        kept = self.indexed(self.large)
+        was_empty = kept.result["added"] == kept.result["files"]
+        return kept if was_empty else self.index(self.large.docs, self.work / "large")
 
     @cached_property
-    def large_answers(self) -> Finished:
-        _ = self.large_index
-        return self.answer(self.large, self.large.docs, "large")
-
-    @cached_property
-    def large_export(self) -> tuple[Path, list[str]]:
-        """A file of all the large corpus's passages, and a sample of them."""
-        path = self.work / "large.jsonl"
-        return path, self.job("export", corpus=self.large.docs, passages=path, sample=self.passages).result
-
-    @cached_property
-    def haystack_store(self) -> Path:
-        """The small corpus, cut into the same passages, and indexed by Haystack."""
-        passages, store = self.work / "small.jsonl", self.work / "haystack.json"
-        self.job("export", corpus=self.small.docs, passages=passages, sample=0)
-        self.peer_job("index", passages=passages, store=store)
-        return store
+    def texts(self) -> list[str]:
+        """A sample of the large corpus's passages."""
+        self.indexed(self.large)
+        return list(self.job("sample", corpus=self.large.docs, home=self.home, count=self.passages).result)
 
     @property
     def peer_versions(self) -> dict[str, str]:
@@ -145,7 +133,7 @@ class Bench:
             raise BenchmarkError(
                 "pip could not install the peers. If it found no torch, set PIP_EXTRA_INDEX_URL to PyTorch's CPU index."
             )
-        run_job(python, "benchmarks.peer_jobs", "fetch", {"models": self.models}, self.work, _NO_TELEMETRY)
+        run_job(python, "benchmarks.peer_jobs", "fetch", {"models": self.models}, self.work, _PEERS_ENV)
         stamp.write_text(wanted)
         return python
 

@@ -2,7 +2,6 @@
 
 import json
 import time
-from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,6 @@ from typing import Any
 from benchmarks.processes import serve
 
 RETRIEVED, RERANKED, READ = 20, 20, 3
-DIMENSIONS = 384
 WARM_UP = 32
 
 
@@ -36,49 +34,19 @@ def embed(texts: list[str], models: dict[str, str]) -> float:
     return time.perf_counter() - started
 
 
-def index(passages: str, store: str, models: dict[str, str]) -> None:
-    """Embed the passages, and save Haystack's in-memory store."""
-    from haystack.document_stores.in_memory import InMemoryDocumentStore
-    from haystack_integrations.components.embedders.sentence_transformers import SentenceTransformersDocumentEmbedder
-
-    embedder = SentenceTransformersDocumentEmbedder(
-        model=models["embedder"], meta_fields_to_embed=["context"], normalize_embeddings=True, progress_bar=False
-    )
-    embedder.warm_up()
-    documents = InMemoryDocumentStore()
-    documents.write_documents(embedder.run(list(_documents(passages)))["documents"])
-    documents.save_to_disk(store)
-
-
-def answer(store: str, questions: list[str], models: dict[str, str]) -> list[dict[str, Any]]:
-    """Load a saved store, and answer."""
-    from haystack.document_stores.in_memory import InMemoryDocumentStore
-
-    pipeline = _pipeline(InMemoryDocumentStore.load_from_disk(store), models)
-    return [_ask(pipeline, question) for question in questions]
-
-
-def answer_with_stand_ins(passages: str, questions: list[str], models: dict[str, str]) -> list[dict[str, Any]]:
-    """Answer over random vectors, which take the memory of real ones and none of the time to make."""
-    from dataclasses import replace
-
+def answer(passages: str, vectors: str, questions: list[dict[str, Any]], models: dict[str, str]) -> list[Any]:
+    """Fill Haystack's in-memory store with embedded passages, as loading a saved one does, and answer."""
     import numpy as np
+    from haystack import Document
     from haystack.document_stores.in_memory import InMemoryDocumentStore
 
-    random, documents = np.random.default_rng(0), InMemoryDocumentStore()
-    for document in _documents(passages):
-        vector = random.standard_normal(DIMENSIONS) / DIMENSIONS**0.5
-        documents.write_documents([replace(document, embedding=vector.tolist())])
-    pipeline = _pipeline(documents, models)
-    return [_ask(pipeline, question) for question in questions]
-
-
-def _documents(passages: str) -> Iterator[Any]:
-    from haystack import Document
-
+    store = InMemoryDocumentStore()
     with Path(passages).open(encoding="utf-8") as lines:
-        for number, passage in enumerate(map(json.loads, lines)):
-            yield Document(id=str(number), content=passage["text"], meta={"context": passage["context"]})
+        for number, (meta, vector) in enumerate(zip(map(json.loads, lines), np.load(vectors), strict=True)):
+            document = Document(id=str(number), content=meta.pop("text"), meta=meta, embedding=vector.tolist())
+            store.write_documents([document])
+    pipeline = _pipeline(store, models)
+    return [_ask(pipeline, **question) for question in questions]
 
 
 def _pipeline(store: Any, models: dict[str, str]) -> Any:
@@ -111,10 +79,17 @@ def _pipeline(store: Any, models: dict[str, str]) -> Any:
     return pipeline
 
 
-def _ask(pipeline: Any, question: str) -> dict[str, Any]:
+def _ask(pipeline: Any, question: str, source: str | None) -> dict[str, Any]:
     """The reader lists "no answer" among its answers, with a score. Whichever scores best is taken."""
     started = time.perf_counter()
-    asked = {"embedder": {"text": question}} | {name: {"query": question} for name in ("keywords", "ranker", "reader")}
+    filters = source and {"field": "meta.source", "operator": "==", "value": source}
+    asked = {
+        "embedder": {"text": question},
+        "keywords": {"query": question, "filters": filters},
+        "vectors": {"filters": filters},
+        "ranker": {"query": question},
+        "reader": {"query": question},
+    }
     best = max(pipeline.run(asked)["reader"]["answers"], key=lambda answer: answer.score, default=None)
     reply: dict[str, Any] = {"seconds": time.perf_counter() - started, "span": None}
     if best is not None and best.data is not None:
@@ -123,4 +98,4 @@ def _ask(pipeline: Any, question: str) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    serve(versions, fetch, embed, index, answer, answer_with_stand_ins)
+    serve(versions, fetch, embed, answer)

@@ -4,42 +4,54 @@ import json
 import secrets
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from benchmarks.processes import serve, spread
+from quoth.app import App
 from quoth.documents.citing import excerpts
-from quoth.documents.discovery import Folder
 from quoth.documents.passage import Passage, context_of, searchable_text
-from quoth.documents.read import Unreadable, read_document
 from quoth.evals.cases import Case
 from quoth.evals.checks import PASS, Originals, quoted_text, verdict
 from quoth.evals.matching import words
-from quoth.index.index import Index
+from quoth.index.back_ends import database_for, vector_store_for
+from quoth.index.vectors import VectorTable
 from quoth.models.encoders import Encoders
 from quoth.records import Result
-from quoth.settings import Settings, load_settings
+from quoth.settings import load_settings
 
 WARM_UP = 32
 
 
 def fetch() -> dict[str, str]:
-    """Download and build the encoders, so that no measurement includes that. Gives their names."""
+    """Download and build the models, so that no measurement includes that. Gives the names of those the peers use."""
     with closing(Encoders(load_settings())) as encoders:
         for encoder in encoders.all():
             encoder.load()
-        roles = zip(("embedder", "reranker", "reader"), encoders.all(), strict=True)
+        roles = zip(("embedder", "reranker", "reader"), encoders.all()[:3], strict=True)
         return {role: encoder.model.name for role, encoder in roles}
 
 
-def export(corpus: str, passages: str, sample: int) -> list[str]:
-    """Write the passages for a peer to index. Gives a sample of them, as they are embedded."""
-    found = list(_passages(corpus))
+def sample(corpus: str, home: str, count: int) -> list[str]:
+    """Evenly spaced passages, as they are embedded."""
+    with _app(corpus, home) as app:
+        return [searchable_text(passage) for passage in spread(_passages(app), count)]
+
+
+def export(corpus: str, home: str, passages: str, vectors: str) -> None:
+    """Write the index's passages and their vectors, for a peer's store."""
+    with _app(corpus, home) as app, closing(database_for(app.settings)) as database:
+        found = _passages(app)
+        table = VectorTable(database, vector_store_for(app.settings), app.encoders.embedder)
+        np.save(vectors, table.of_texts([searchable_text(passage) for passage in found]))
     with Path(passages).open("w", encoding="utf-8") as file:
-        file.writelines(json.dumps({"text": p["text"], "context": context_of(p)}) + "\n" for p in found)
-    return [searchable_text(passage) for passage in spread(found, sample)]
+        for passage in found:
+            line = {"text": passage["text"], "context": context_of(passage), "source": passage["source"]}
+            print(json.dumps(line), file=file)
 
 
 def embed(texts: list[str]) -> float:
@@ -53,20 +65,19 @@ def embed(texts: list[str]) -> float:
 
 def index(corpus: str, home: str, synthetic: bool) -> dict[str, int]:
     """What `quoth index` does, with a choice of vectors."""
-    with _opened(corpus, home, synthetic) as (_, _, opened):
-        report = opened.refresh()
-    return {"files": len(report.added), "passages": report.passages, "distinct": report.embedded}
+    with _app(corpus, home, synthetic) as app:
+        report = app.folder_index.refresh()
+    files = len(report.added) + len(report.changed) + report.unchanged
+    return {"files": files, "added": len(report.added), "passages": report.passages, "distinct": report.embedded}
 
 
 def answer(corpus: str, home: str, synthetic: bool, cases: list[dict[str, Any]], warm_up: str) -> list[dict[str, Any]]:
     """Each case's last turn, timed around `invoke`, with its checkpoints going to disk."""
-    from quoth.graph.build import assemble
+    from quoth.graph.compiled import compile_app
 
-    with (
-        _opened(corpus, home, synthetic) as (settings, encoders, opened),
-        assemble(settings, encoders, opened) as graph,
-    ):
-        stages = _watch(encoders, opened)
+    with _app(corpus, home, synthetic) as app:
+        app.encoders.load()
+        graph, stages = compile_app(app), _watch(app)
         asked: Counter[str] = Counter()
 
         def ask(question: str, thread: str, options: dict[str, Any]) -> tuple[Result, float]:
@@ -77,10 +88,8 @@ def answer(corpus: str, home: str, synthetic: bool, cases: list[dict[str, Any]],
             seconds = time.perf_counter() - started
             return Result.model_validate(output), seconds
 
-        for encoder in encoders.all():
-            encoder.load()
         ask(warm_up, secrets.token_hex(4), {})
-        originals, replies = Originals(settings.corpus, opened), []
+        originals, replies = Originals(app.settings.corpus, app.index), []
         for case in map(Case.model_validate, cases):
             thread = secrets.token_hex(4)
             result, seconds = [ask(question, thread, case.options) for question in [*case.history, case.question]][-1]
@@ -95,37 +104,28 @@ def answer(corpus: str, home: str, synthetic: bool, cases: list[dict[str, Any]],
 
 def score_spans(corpus: str, home: str, cases: list[dict[str, Any]], spans: list[Any]) -> list[dict[str, Any]]:
     """Hold a peer's answers to the same checks, each widened to the sentences that it stands in."""
-    passages = list(_passages(corpus))
-    with _opened(corpus, home, synthetic=False) as (settings, _, opened):
-        originals = Originals(settings.corpus, opened)
+    with _app(corpus, home) as app:
+        passages, originals = _passages(app), Originals(app.settings.corpus, app.index)
         return [
             _scored(Case.model_validate(case), _as_result(span, passages), originals)
             for case, span in zip(cases, spans, strict=True)
         ]
 
 
-@contextmanager
-def _opened(corpus: str, home: str, synthetic: bool) -> Iterator[tuple[Settings, Encoders, Index]]:
+def _app(corpus: str, home: str, synthetic: bool = False) -> App:
     settings = load_settings(corpus=corpus, home=home)
-    embeddings = None
-    if synthetic:
-        from benchmarks.scaled import SyntheticEmbeddings
+    if not synthetic:
+        return App(settings)
+    from benchmarks.scaled import SyntheticEmbeddings
 
-        embeddings = SyntheticEmbeddings(Encoders(settings).embedder)
-    encoders = Encoders(settings, embeddings=embeddings)
-    with closing(encoders), closing(Index(settings, encoders.embedder)) as opened:
-        yield settings, encoders, opened
+    return App(settings, embeddings=SyntheticEmbeddings(Encoders(settings).embedder))
 
 
-def _passages(corpus: str) -> Iterator[Passage]:
-    for source, stat in sorted(Folder(Path(corpus), Path.cwd(), (), ()).scan().files.items()):
-        try:
-            yield from read_document(Path(stat.path), source).passages
-        except Unreadable:
-            continue
+def _passages(app: App) -> list[Passage]:
+    return [passage for source in sorted(app.index.sources()) for passage in app.index.passages(source)]
 
 
-def _watch(encoders: Encoders, opened: Index) -> dict[str, float]:
+def _watch(app: App) -> dict[str, float]:
     """Put a stopwatch on each stage. Gives the seconds by stage, for the caller to clear."""
     spent: dict[str, float] = {}
 
@@ -140,13 +140,15 @@ def _watch(encoders: Encoders, opened: Index) -> dict[str, float]:
         return call
 
     for stage, part, name in (
-        ("freshness check", opened, "refresh"),
-        ("keyword search", opened, "by_keywords"),
-        ("vector search, with embedding the query", opened, "by_meaning"),
-        ("reranker", encoders.reranker, "score"),
-        ("reader", encoders.reader, "read"),
+        ("freshness check", app.index, "refresh"),
+        ("keyword search", app.index, "by_keywords"),
+        ("vector search, with embedding the query", app.index, "by_meaning"),
+        ("reranker", app.encoders.reranker, "score"),
+        ("reader", app.encoders.reader, "read"),
+        ("judge", app.encoders.judge, "ask"),
     ):
-        setattr(part, name, watched(stage, getattr(part, name)))
+        if part is not None:
+            setattr(part, name, watched(stage, getattr(part, name)))
     return spent
 
 
@@ -167,4 +169,4 @@ def _scored(case: Case, result: Result, originals: Originals) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    serve(fetch, export, embed, index, answer, score_spans)
+    serve(fetch, sample, export, embed, index, answer, score_spans)

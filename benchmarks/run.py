@@ -1,9 +1,10 @@
-"""Measure quoth beside Haystack and sentence-transformers, and print the tables as Markdown.
+"""Measure quoth beside Haystack, sentence-transformers and an earlier release, and print the tables as Markdown.
 
-    python -m benchmarks.run QUESTIONS LARGE > results.md
+    python -m benchmarks.run QUESTIONS LARGE --everyday SET SET --previous CHECKOUT --home DIR > results.md
 
-Each argument is a folder with docs/ and cases.jsonl. Run it on a quiet machine, under Linux or macOS. Rows are shown
-on standard error as they come; after Ctrl-C or a failed measure, the rest is still printed.
+QUESTIONS, LARGE and each SET are folders with docs/ and cases.jsonl. Run it on a quiet machine, under Linux or macOS.
+Rows are shown on standard error as they come; after Ctrl-C or a failed measure, the rest is still printed.
+`python -m benchmarks.growth` measures long logs, wide tables and many files.
 """
 
 import argparse
@@ -20,7 +21,8 @@ from platformdirs import user_cache_path
 from benchmarks import hardware
 from benchmarks.bench import Bench, DataSet
 from benchmarks.measures import MEASURES
-from benchmarks.processes import BenchmarkError
+from benchmarks.processes import ROOT, BenchmarkError
+from benchmarks.releases import Release
 from benchmarks.tables import Row, Table, line
 from quoth import __version__
 from quoth.errors import QuothError
@@ -31,9 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args, machine = _parser().parse_args(argv), hardware.describe()
     with tempfile.TemporaryDirectory(prefix="quoth-benchmarks-") as work:
         try:
-            small, large = (DataSet.read(folder, args.sample) for folder in (args.questions, args.large))
-            peers = args.peers_env.expanduser().resolve()
-            bench = Bench(small, large, Path(work), peers, args.passages, args.starts, args.times, args.real_vectors)
+            bench = _bench(args, Path(work))
             _ = bench.models  # downloads them, so that no measure does
         except (BenchmarkError, QuothError) as error:
             print(f"benchmarks: {error}", file=sys.stderr)
@@ -43,11 +43,27 @@ def main(argv: Sequence[str] | None = None) -> int:
     rows = [finding.cells for finding in findings if isinstance(finding, Row)]
     print(Table("Speed and memory", ("measure", "quoth", "beside", "ratio", "target", "met"), rows))
     print(f"\nHardware: {machine}\nVersions: {', '.join(f'{name} {number}' for name, number in versions.items())}.\n")
-    print("\n".join(f"- {finding}" for finding in findings if isinstance(finding, str)))
-    for table in findings:
-        if isinstance(table, Table):
-            print(f"\n{table}")
+    # Two measures may yield the same note or table.
+    print("\n".join(dict.fromkeys(f"- {finding}" for finding in findings if isinstance(finding, str))))
+    for table in dict.fromkeys(str(finding) for finding in findings if isinstance(finding, Table)):
+        print(f"\n{table}")
     return 0 if complete else 1
+
+
+def _bench(args: argparse.Namespace, work: Path) -> Bench:
+    small, large, *everyday = (DataSet.read(each, args.sample) for each in (args.questions, args.large, *args.everyday))
+    home = args.home.expanduser().resolve() if args.home else work / "home"
+    try:
+        home.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BenchmarkError(f"Cannot make {home}: {error.strerror}. Give --home a writable folder.") from None
+    releases = [Release.named(str(ROOT), home, work)]
+    if args.previous:
+        releases.append(Release.named(args.previous, home / "previous", work))
+    sizes = {name: getattr(args, name) for name in ("passages", "starts", "rows", "times", "real_vectors")}
+    return Bench(
+        small, large, everyday or [small], releases, work, home, args.peers_env.expanduser().resolve(), **sizes
+    )
 
 
 def _measure(bench: Bench, names: Sequence[str]) -> tuple[list[Row | Table | str], bool]:
@@ -70,7 +86,7 @@ def _measure(bench: Bench, names: Sequence[str]) -> tuple[list[Row | Table | str
 
 
 def _parser() -> argparse.ArgumentParser:
-    listing = "\n".join(f"  {name:<10} {measure.__doc__}" for name, measure in MEASURES.items())
+    listing = "\n".join(f"  {name:<16} {measure.__doc__}" for name, measure in MEASURES.items())
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks.run",
         description=__doc__,
@@ -80,12 +96,16 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("questions", type=Path, metavar="QUESTIONS", help="a small corpus and its cases, asked of both systems")
     add("large", type=Path, metavar="LARGE", help="a large corpus and its cases")
+    add("--everyday", type=Path, nargs="+", default=[], metavar="SET", help="the first is timed (default: QUESTIONS)")
+    add("--previous", metavar="RELEASE", help="a checkout of an earlier release, or the command that runs one")
+    add("--home", type=Path, metavar="DIR", help="keeps indexes, bytecode and Haystack's answers for the next run")
     add("--only", type=_names, default=list(MEASURES), metavar="NAME,NAME", help="the measures to make (default: all)")
     add("--peers-env", type=Path, default=user_cache_path("quoth") / "peers", metavar="DIR", help="made if missing")
     add("--sample", type=_count, default=40, metavar="N", help="cases asked of each corpus (default: 40)")
-    add("--passages", type=_count, default=400, metavar="N", help="passages for the encoders' rates (default: 400)")
-    add("--starts", type=_count, default=3, metavar="N", help="times that each new process is timed (default: 3)")
-    add("--times", type=_count, default=10, metavar="N", help="how many times LARGE is grown (default: 10)")
+    add("--passages", type=_count, default=400, metavar="N", help="passages for the models' rates (default: 400)")
+    add("--starts", type=_count, default=7, metavar="N", help="times that each new process is timed (default: 7)")
+    add("--rows", type=_count, default=5_000, metavar="N", help="rows of the shorter CSV file (default: 5000)")
+    add("--times", type=_count, default=10, metavar="N", help="growth of LARGE and the CSV file (default: 10)")
     add("--real-vectors", action="store_true", help="embed the grown corpus; slow (default: synthetic vectors)")
     return parser
 
