@@ -84,10 +84,9 @@ def question(bench: Bench) -> Findings:
 
 
 def passes(bench: Bench) -> Findings:
-    """How often quoth and Haystack are right on each everyday set, and where quoth's time goes."""
+    """How often quoth and Haystack are right on each everyday set."""
     for data in bench.everyday:
         yield Haystack(bench, data).passes()
-        yield stages(f"Where the time of a question goes on `{data.name}`", bench.answers(data).result)
     yield METHOD
 
 

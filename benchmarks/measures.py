@@ -13,6 +13,12 @@ from benchmarks.tables import Findings, Replies, Row, Table, megabytes, seconds,
 MOST_MEMORY = 900_000_000
 
 
+def profile(bench: Bench) -> Findings:
+    """Where the time of a question goes on each everyday set."""
+    for data in bench.everyday:
+        yield stages(f"Where the time of a question goes on `{data.name}`", bench.answers(data).result)
+
+
 def matrix(bench: Bench) -> Findings:
     """Each model's share of the processor's int8 matrix rate."""
     found = bench.job("rates", "matrix_rate", texts=bench.texts, question=bench.large.answerable(1)[0]).result
@@ -99,7 +105,7 @@ def scale(bench: Bench) -> Findings:
     yield stages(f"Where the time of a question goes at {name}", replies)
 
 
-_QUICK = (question, everyday, start, memory, freshness, rows, matrix, passes)
+_QUICK = (question, everyday, start, memory, freshness, rows, matrix, profile, passes)
 _SLOW = (embedding, haystack_start, haystack_memory, first, scale)
 MEASURES: dict[str, Callable[[Bench], Findings]] = {
     measure.__name__.replace("_", "-"): measure for measure in (*_QUICK, *_SLOW)

@@ -1,8 +1,15 @@
 """The harness still fits the product. No figure is checked, and the peers are not installed."""
 
+import shlex
 import shutil
+import sys
 from pathlib import Path
 
+import pytest
+
+from benchmarks.beside_peers import with_filter
+from benchmarks.processes import ROOT, BenchmarkError
+from benchmarks.releases import Release
 from benchmarks.run import main
 from benchmarks.scaled import multiply
 from quoth.documents.passage import plain_text
@@ -22,7 +29,26 @@ def test_the_grown_corpus_has_as_many_times_the_passages_all_distinct(sample_cor
 def test_a_measure_without_peers_runs_from_end_to_end(sample_corpus, tmp_path, capsys):
     shutil.copytree(sample_corpus / "policies", tmp_path / "docs")
     shutil.copy(Path(__file__).with_name("golden.jsonl"), tmp_path / "cases.jsonl")
-    assert main([str(tmp_path), str(tmp_path), "--only", "freshness", "--sample", "3"]) == 0
+    assert main([str(tmp_path), str(tmp_path), "--only", "freshness,memory", "--sample", "3"]) == 0
     printed = capsys.readouterr().out
     assert "| the freshness check, 3 unchanged files |" in printed
-    assert "| reranker |" in printed
+    assert "| reranker |" in printed and "| judge |" in printed
+    assert "| peak memory answering on " in printed
+
+
+def test_haystack_is_given_a_filter_only_for_a_file_of_the_corpus(tmp_path):
+    (tmp_path / "lease.md").touch()
+    assert with_filter("In lease.md: Pets: may I?", tmp_path) == {"question": "Pets: may I?", "source": "lease.md"}
+    for question in ("In short: may I?", "lease.md: may I?", "In lease.md"):
+        assert with_filter(question, tmp_path) == {"question": question, "source": None}
+
+
+def test_a_release_is_asked_a_line_at_a_time_and_an_error_is_never_timed(tmp_path):
+    command = shlex.join(["env", "-u", "PYTHONPYCACHEPREFIX", f"PYTHONPATH={ROOT}", sys.executable, "-Bm", "quoth.cli"])
+    (tmp_path / "lease.md").write_text("The rent is due on the first of the month.")
+    with Release.named(command, tmp_path / "home", tmp_path).batch(tmp_path / "lease.md") as ask:
+        assert ask({"question": "When is the rent due?"}) > 0
+        with pytest.raises(BenchmarkError, match="Line 2"):
+            ask({"questions": []})
+    with pytest.raises(BenchmarkError, match="neither a checkout of quoth nor a command"):
+        Release.named(str(tmp_path), tmp_path, tmp_path)
