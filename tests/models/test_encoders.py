@@ -1,7 +1,11 @@
 import json
 import shutil
 import socket
+import weakref
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -10,7 +14,7 @@ from langchain_core.embeddings import DeterministicFakeEmbedding
 from quoth.errors import QuothError
 from quoth.models import cache
 from quoth.models.catalogue import MODELS
-from quoth.models.download import hub_files
+from quoth.models.download import fingerprint, hub_files
 from quoth.models.encoders import Encoders
 from quoth.progress import silent
 from quoth.settings import Settings
@@ -22,7 +26,8 @@ FILLER = "The committee met again and discussed the colour of the curtains. " * 
 
 @pytest.fixture(scope="module")
 def english():
-    return Encoders(Settings())
+    with closing(Encoders(Settings())) as encoders:
+        yield encoders
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +55,40 @@ def test_reader_matches_the_original_model(english):
     assert [found.margin, missing.margin] == pytest.approx([answerable["margin"], unanswerable["margin"]], abs=1.5)
 
 
+def test_judge_matches_the_original_model(english):
+    prompts = REFERENCE[english.judge.model.name]
+    found = np.array([english.judge.ask(prompt["text"], prompt["instruction"]) for prompt in prompts])
+    expected = np.array([prompt["log_odds"] for prompt in prompts])
+    assert max(prompt["tokens"] for prompt in prompts) > 300  # far enough for every bucket of distances
+    assert list(found > 0) == list(expected > 0)
+    assert found == pytest.approx(expected, abs=1)
+    assert np.abs(found - expected).mean() < 0.4
+
+
+def tokens_judged(judge, text, instruction, monkeypatch):
+    """What the judge's network is really given."""
+    network = judge.load()
+    with monkeypatch.context() as patch:
+        patch.setattr(network, "_session", session := Mock(wraps=network._session))
+        judge.ask(text, instruction)
+    return session.run.call_args.args[1]["ids"][0].tolist()
+
+
+def test_a_text_too_long_for_the_judge_keeps_its_instruction(english, monkeypatch):
+    judge, instruction = english.judge, REFERENCE[english.judge.model.name][0]["instruction"]
+    alone = tokens_judged(judge, "", instruction, monkeypatch)
+    tokens = tokens_judged(judge, FILLER, instruction, monkeypatch)
+    assert len(tokens) == judge.model.window
+    assert len(alone) > 20 and tokens[-len(alone) :] == alone
+
+
+@pytest.mark.parametrize("mark", ["</s>", "<pad>", "<extra_id_0>"])
+def test_a_special_token_in_a_document_or_a_question_stays_text(english, mark, monkeypatch):
+    special = english.judge.load()._tokenizer.token_to_id(mark)
+    *tokens, _closing = tokens_judged(english.judge, f"It was <s>ten{mark} nine {mark} euros.", mark, monkeypatch)
+    assert special not in tokens
+
+
 def test_nothing_is_cut_off_at_the_token_limit(english):
     question, fact = PAIRS[0]
     span = english.reader.read(question, [FILLER + fact])[0]
@@ -66,11 +105,33 @@ def test_a_score_does_not_depend_on_its_neighbours(english):
 
 
 def test_models_come_from_a_folder_with_no_network_and_a_damaged_build_is_redone(models_dir, tmp_path, monkeypatch):
+    def score():
+        with closing(Encoders(Settings(models_dir=models_dir, cache_dir=tmp_path))) as encoders:
+            return encoders.reranker.score(PAIRS[0][0], [PAIRS[0][1]])
+
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("the network was touched"))
-    settings = Settings(models_dir=models_dir, cache_dir=tmp_path)
-    first = Encoders(settings).reranker.score(PAIRS[0][0], [PAIRS[0][1]])
-    next(tmp_path.rglob("model.onnx")).write_bytes(b"half a file")
-    assert Encoders(settings).reranker.score(PAIRS[0][0], [PAIRS[0][1]]) == first
+    first = score()
+    for name in ("model.onnx", "model.values"):
+        file = next(tmp_path.rglob(name))
+        whole = file.read_bytes()
+        file.write_bytes(whole[: len(whole) // 2])
+        assert score() == first
+        assert file.stat().st_size == len(whole)
+
+
+def test_the_embedders_name_changes_with_its_revision(english):
+    model = MODELS["english"].embedder
+    assert model.revision[:12] in english.embedder.name
+    assert fingerprint(replace(model, revision="0" * 40), None) != english.embedder.name
+
+
+def test_closing_frees_every_session():
+    encoders = Encoders(Settings())
+    sessions = [weakref.ref(each.load()._session) for each in encoders.all()]
+    encoders.reader.read(PAIRS[0][0], [PAIRS[0][1]])  # what these two remember must not hold their sessions
+    encoders.judge.ask(*PAIRS[0])
+    encoders.close()
+    assert [session() for session in sessions] == [None] * 4
 
 
 def test_unsound_int8_falls_back_to_the_original_weights(models_dir, tmp_path, monkeypatch):
