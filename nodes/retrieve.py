@@ -2,6 +2,7 @@
 
 from pydantic import ValidationError
 
+from quoth.index.protocol import SearchIndex
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
 from quoth.nodes.turn import append_trace, blank_turn, history
@@ -15,6 +16,7 @@ from quoth.retrieval.gathering import gather
 from quoth.retrieval.look_up import has_term
 from quoth.settings import Options
 from quoth.settings.model import explain
+from quoth.tables.skill import may_be_for_tables
 
 PATHS = "Give its path from the corpus folder."
 
@@ -61,7 +63,7 @@ def retrieve(state: State, deps: Deps) -> Update:
     detail = {"queries": turn["queries"], "passages": [_summary(item) for item in found]}
     other_ways = options.retrieval != "prefix" or any(map(deps.planner.can_use, deps.toolbox.added))
     other_ways |= options.consult == "always" and deps.writer is not None  # the chat model may reword the query
-    if not (evidence or other_ways or any(map(_may_need_no_evidence, queries))):
+    if not (evidence or other_ways or any(_may_need_no_evidence(query, index) for query in queries)):
         return {
             **turn,
             "reason": "no_evidence",
@@ -71,9 +73,11 @@ def retrieve(state: State, deps: Deps) -> Update:
     return {**turn, "trace": append_trace(turn, "retrieve", decision, **detail)}
 
 
-def _may_need_no_evidence(query: Query) -> bool:
+def _may_need_no_evidence(query: Query, index: SearchIndex) -> bool:
     """Whether a skill may answer from the index itself, as for a changelog's newest entry."""
-    return not query.needs_search or query.when == "latest" or query.wants == "overview"
+    return (
+        not query.needs_search or query.when == "latest" or query.wants == "overview" or may_be_for_tables(query, index)
+    )
 
 
 def _input_fault(state: State, deps: Deps) -> str | None:

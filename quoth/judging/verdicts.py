@@ -10,6 +10,7 @@ from quoth.index.terms import content_terms
 from quoth.judging.confidence import chance
 from quoth.judging.weights import CONFIDENCE, MERIT
 from quoth.models.protocols import Readers, Span
+from quoth.questions.conversation import Exchange
 from quoth.questions.query import Query
 from quoth.retrieval.coverage import WeightedTerms
 from quoth.retrieval.editions import edition_of, release_heading
@@ -23,7 +24,8 @@ WINDOW_WORDS = 60  # the judge's time grows with what it is shown, and it does n
 HEADING_CHARACTERS = 120
 MOST_JUDGED = 3
 JUDGED_WITHIN = 2.5  # of the best relevance; the judge seldom overturns a wider gap
-SETTLED = 0.85  # with this much confidence in one candidate, the next is not judged
+SETTLED = 0.7  # with this much confidence in one candidate, the next is not judged
+SAME_TOPIC = 0.3  # of the question, found in earlier turns
 OUTDATED = 2.5  # the relevance that a superseded document or a changelog's entry loses
 
 _ABOUT_THE_PAST = r"\b(?:when|version|release|since|was|were|did)\b|\d\.\d|\b(?:chang|remov|add|fix|deprecat)ed\b"
@@ -48,10 +50,14 @@ class Verdict:
 class Jury:
     """The reranker, the reader and the judge, sitting on one query."""
 
-    def __init__(self, query: Query, searcher: Searcher, readers: Readers) -> None:
+    def __init__(
+        self, query: Query, searcher: Searcher, readers: Readers, conversation: Sequence[Exchange] = ()
+    ) -> None:
+        self._conversation = conversation
         self.query = query
         self._searcher = searcher
         self._readers = readers
+        self._documents: dict[str, bool] = {}  # whether each is in force
 
     @cached_property
     def wanted(self) -> WeightedTerms:
@@ -99,10 +105,9 @@ class Jury:
         """A candidate's relevance, less if it tells how things were and the question is how they are."""
         passage, query = item["passage"], self.query
         about_the_past = query.when[:1].isdigit() or re.search(_ABOUT_THE_PAST, query.question, re.I)
-        outdated = not about_the_past and (
-            release_heading(passage) or not edition_of(passage, self._searcher.index).in_force
-        )
-        return relevance(item, query.text) - (OUTDATED if outdated else 0)
+        outdated = not about_the_past and (release_heading(passage) or not self._in_force(passage))
+        coverage = self.wanted.coverage(searchable_text(passage))
+        return relevance(item, query.text) + MERIT["coverage"] * coverage - (OUTDATED if outdated else 0)
 
     def read(self, passage: Passage) -> Span | None:
         """The reader's answer in a passage, with offsets into its plain text."""
@@ -117,19 +122,34 @@ class Jury:
 
     def _judged(self, item: Evidence, quotes: Sequence[Quote], span: Span | None) -> Verdict:
         score, margin = item["scores"][self.query.text], min(max(span.margin, -10), 12) if span else 0.0
+        # A high reranker score is the sign of an encyclopaedia's question, the only kind that the reader knows.
+        is_plain_fact = self.query.wants == "fact" and len(quotes) == 1
+        coverage = self.wanted.coverage(" ".join(searchable_text(quote.passage) for quote in quotes))
         signals = {
-            "reranker": score,
             "cosine": cosine(item, self.query.text),
-            # The reader knows only encyclopaedia questions, and a high reranker score is the sign of one.
             "reader": margin * max(score, 0) / 5,
-            "linked": len(quotes) > 1,
-            "coverage": self.wanted.coverage(" ".join(searchable_text(quote.passage) for quote in quotes)),
+            "reranker_alone": 0.0 if is_plain_fact else max(score, 0),
+            # People word a follow-up loosely, and every model marks it down for that.
+            "same_topic": coverage * self._keeps_the_topic(item["passage"]),
+            "reranker": score,
+            "coverage": coverage,
         }
         if judge := self._readers.judge:
             signals["judge"] = judge.ask("\n\n".join(map(_shown, quotes)), INSTRUCTION.format(self._asked()))
         weights = CONFIDENCE["judged" if judge else "light" if self._readers.reader else "multilingual"]
         merit = self.standing(item) + MERIT["judge"] * signals.get("judge", 0) + MERIT["reader"] * margin
         return Verdict(item, span, merit, chance(signals, weights), {name: round(v, 3) for name, v in signals.items()})
+
+    def _in_force(self, passage: Passage) -> bool:
+        if passage["source"] not in self._documents:
+            self._documents[passage["source"]] = edition_of(passage, self._searcher.index).in_force
+        return self._documents[passage["source"]]
+
+    def _keeps_the_topic(self, passage: Passage) -> bool:
+        answered = [exchange for exchange in self._conversation if exchange["sources"]]
+        said = " ".join(f"{exchange['query']} {exchange['answer']}" for exchange in answered)
+        cited = any(passage["source"] in exchange["sources"] for exchange in answered)
+        return cited or (bool(answered) and self.wanted.coverage(said) > SAME_TOPIC)
 
     def _asked(self) -> str:
         """The query as a question, which bare keywords are not."""

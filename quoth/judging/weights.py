@@ -1,12 +1,13 @@
 """Every fitted weight. The scripts benchmarks/fit_*.py fit them, and show how they do on sets held out."""
 
 # How candidates are ordered.
+PROMISE = {"coverage": 0.25, "rank": -0.05}  # added to the cosine, before reranking
 RELEVANCE = {"reranker": 0.45, "cosine": 8.0}
-MERIT = {"judge": 0.7, "reader": 0.05}  # added to the relevance
+MERIT = {"judge": 0.7, "reader": 0.05, "coverage": 0.5}  # added to the relevance
 
 # The log-odds that a quoted answer is right, for each set of models.
 CONFIDENCE = {
-    "judged": {"bias": -2.33, "judge": 0.57, "cosine": 4.4, "reader": 0.09},
+    "judged": {"bias": -2.0, "judge": 0.5, "cosine": 3.5, "reader": 0.045, "reranker_alone": 0.23, "same_topic": 2.0},
     "light": {"bias": -2.33, "reranker": 0.2, "cosine": 4.4, "reader": 0.09},
     "multilingual": {"bias": -1.069, "reranker": 0.18, "coverage": 4.38},
 }
@@ -23,4 +24,18 @@ LINK = {
     "shares_the_answer": 0.602,
     "nested": 2.063,
     "fact": 2.389,
+}
+
+# The log-odds that an answer from a table is right.
+TABLES = {
+    "bias": 1.65,
+    "named": 1.44,
+    "unknown_words": -4.1,
+    "unknown_in_named_file": -1.27,
+    "other_rows_words": -1.27,
+    "loose_words": -2.87,
+    "row_unsaid": -3.7,
+    "rival": -1.61,
+    "from_sentences": -1.99,
+    "figure_unasked": -2.29,
 }

@@ -1,10 +1,12 @@
 """The planner that needs no chat model: each part of a question goes to the first skill that fits it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from langchain_core.tools import BaseTool
 
 from quoth.documents.passage import Passage, passage_key
+from quoth.index.protocol import SearchIndex
 from quoth.judging.confidence import threshold
 from quoth.models.protocols import Readers
 from quoth.planners.contract import Answer, Decision, Pick, Refusal, Situation
@@ -75,9 +77,15 @@ class BuiltinPlanner:
             going_on(query, situation.conversation, self._index)
             or mentions(query, self._index)
             or release(query, found, self._index)
-            or (from_tables(query, found, self._index) if query.wants != "overview" else None)
+            or _from_tables(query, found, self._index)
             or named_section(query, found, self._index)
         )
+
+
+def _from_tables(query: Query, found: Sequence[Passage], index: SearchIndex) -> Finding | None:
+    finding = from_tables(query, found, index) if query.wants != "overview" else None
+    # With nothing to quote, its reason is what the table lacks, which the user can act on.
+    return replace(finding, advice=f"{finding.why.rstrip('.')}.") if finding and not finding.quotes else finding
 
 
 def _found(query: Query, situation: Situation) -> list[Passage]:
@@ -93,7 +101,7 @@ def _calculation(query: Query) -> Finding | None:
     return (
         Finding("it is arithmetic", 1.0, expression=query.expression)
         if query.expression
-        else Finding(UNCLEAR_OPERAND, 0.0)
+        else Finding("the operand is unclear", 0.0, advice=UNCLEAR_OPERAND)
     )
 
 
@@ -154,8 +162,8 @@ def _refusal(best: Finding, situation: Situation) -> Refusal:
     if failures := [step for step in situation.steps if step["failed"]]:
         step = failures[-1]
         return {**refusal, "reason": "tool_failed", "message": f"{step['tool']} failed: {step['output']}"}
-    if best.why == UNCLEAR_OPERAND:
-        return {**refusal, "message": UNCLEAR_OPERAND}
+    if best.advice:
+        refusal["message"] = best.advice
     if not situation.evidence:
         return refusal
     needed = threshold(situation.options.strictness)

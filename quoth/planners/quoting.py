@@ -20,17 +20,19 @@ from quoth.retrieval.ranking import Searcher
 from quoth.selecting.finding import FOUND, Call, Finding, Quote, Selection
 from quoth.selecting.sentences import best_sentences
 from quoth.selecting.units import completed
+from quoth.tables.skill import cells_asked
 
 # Room for quotes, in words.
 ROOM = {"pointed-at": 45, "fact": 80, "yes-no": 90, "look-up": 90, "explanation": 120}
 WIDEST_ROOM = 150  # for a list, a procedure or an overview
 SECOND_ROOM = 50
-ANSWER_WORDS = 200
+ANSWER_WORDS = 190
 
 POINTED_AT = 6.0  # the reader's margin at which it has found the very fact
 MOST_RIVALS = 4
 UNJUDGED = 0.75
-RIVAL_WITHIN = 2.0  # a passage this close to the best is quoted too, rather than guessed between
+# A passage close to the best is quoted too, rather than guessed between: how close in merit, and in how many words.
+RIVALS = {"sure": (1.6, 35), "probable": (3.0, 50)}
 
 
 class Quoter:
@@ -42,7 +44,7 @@ class Quoter:
 
     def answer(self, query: Query, situation: Situation) -> Finding | Call | None:
         """None if there is no evidence, and a `Call` if the best passage leads to one that is not in it yet."""
-        jury = Jury(query, self._searcher, self._readers)
+        jury = Jury(query, self._searcher, self._readers, situation.conversation)
         candidates = jury.candidates(situation.evidence)
         if not candidates:
             return None
@@ -57,6 +59,7 @@ class Quoter:
         quotes, note = self._selection(best, jury, length)
         if length != "brief":
             quotes = [*quotes, *self._rivals(best, others, candidates, jury, quotes)]
+        quotes = [replace(quote, cells=cells_asked(query, quote.passage)) for quote in quotes]
         is_the_term = query.wants == "look-up" and not query.topic and has_term(best.passage, query.subject)
         return _finding(best, quotes, note=note, confidence=max(best.confidence, FOUND * is_the_term))
 
@@ -69,7 +72,7 @@ class Quoter:
             quote = Quote(passage, sorted({at, *(quote.sentences if room else ())}))
         if length == "brief" and not quote.plain.endswith(":"):
             return Selection([quote])
-        return completed(quote, room, query.wants != "fact", self._searcher.index)
+        return completed(quote, room, query.wants, self._searcher.index)
 
     def _rivals(
         self,
@@ -81,18 +84,19 @@ class Quoter:
     ) -> list[Quote]:
         """Passages that do nearly as well as the best, as far as there is room."""
         merits = {passage_key(verdict.passage): (verdict.merit, verdict.span) for verdict in others}
+        within, its_room = RIVALS["sure" if best.confidence >= SURE else "probable"]
         close = []
         for item in candidates[:MOST_RIVALS]:
             # One that was not judged is taken to be a little worse than the best would be in its place.
             unjudged = best.merit + jury.standing(item) - jury.standing(best.item) - UNJUDGED
             merit, span = merits.get(passage_key(item["passage"]), (unjudged, None))
-            if best.merit - merit < RIVAL_WITHIN:
+            if best.merit - merit < within:
                 close.append((merit, item["passage"], span))
         quoted, room = {passage_key(quote.passage) for quote in held}, ANSWER_WORDS - sum(quote.words for quote in held)
         quotes: list[Quote] = []
         for _, passage, span in sorted(close, key=lambda each: -each[0]):
-            quote = best_sentences(passage, jury.wanted, span, SECOND_ROOM)
-            more, cut = completed(quote, 0, False, self._searcher.index)
+            quote = best_sentences(passage, jury.wanted, span, its_room)
+            more, cut = completed(quote, 0, "fact", self._searcher.index)
             size = sum(each.words for each in more)
             if not cut and size <= room and not quoted & (keys := {passage_key(each.passage) for each in more}):
                 quotes += more
@@ -127,7 +131,7 @@ class Quoter:
             names_it = its_jury.wanted.coverage(searchable_text(verdict.passage)) == 1
             verdicts.append(replace(verdict, confidence=max(verdict.confidence, 0.6 * names_it)))
             quote = best_sentences(verdict.passage, its_jury.wanted, None, SECOND_ROOM)
-            first, *rest = completed(quote, 0, False, self._searcher.index).quotes
+            first, *rest = completed(quote, 0, "fact", self._searcher.index).quotes
             quotes += [
                 replace(first, label=side.question),
                 *rest[: 2 * (sum(each.words for each in rest) < SECOND_ROOM)],

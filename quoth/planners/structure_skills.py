@@ -63,7 +63,11 @@ def mentions(query: Query, index: SearchIndex) -> Finding | None:
         if wanted.coverage(searchable_text(hit)) == 1
     ]
     if not hits:
-        return Finding("no file has it", 0.0)
+        return Finding(
+            "no file has it",
+            0.0,
+            advice=f"No file mentions {query.subject}. Check the spelling, or try a shorter term.",
+        )
     first = {hit["source"]: hit for hit in reversed(hits)}
     quotes = []
     for source, hit in sorted(first.items())[:MOST_FILES]:
@@ -112,7 +116,11 @@ def going_on(query: Query, conversation: Sequence[Exchange], index: SearchIndex)
     mark = next((each["bookmark"] for each in reversed(conversation) if "bookmark" in each), None)
     passages = index.stretch(mark["source"], mark["position"], mark["position"] + 2 * REACH) if mark else []
     if not (mark and passages and query.topic):
-        return Finding("there is no earlier answer to go on from", 0.0)
+        return Finding(
+            "there is no earlier answer to go on from",
+            0.0,
+            advice="There is no earlier answer to go on from. Ask a question.",
+        )
     rest = Quote(passages[0], range(mark["sentence"] + 1, len(passages[0]["sentences"])))
     unread = [quote for quote in [rest, *map(Quote.whole, passages[1:])] if quote.sentences]
     if query.wants == "example":
@@ -121,9 +129,12 @@ def going_on(query: Query, conversation: Sequence[Exchange], index: SearchIndex)
         # Code that only installs something shows nothing, and a one-line block is seldom anything else.
         unread.sort(key=lambda quote: "\n" not in quote.plain)
     if not unread:
-        return Finding(f"{mark['source']} has no more on it", 0.0)
+        lacking = (
+            f"No {'example' if query.wants == 'example' else 'more text'} follows that answer in {mark['source']}."
+        )
+        return Finding(lacking, 0.0, advice=f"{lacking} Ask a new question.")
     first = unread[0]
-    quotes, note = completed(first, MORE_WORDS, False, index) if first is not rest else ([rest], "")
+    quotes, note = completed(first, MORE_WORDS, "fact", index) if first is not rest else ([rest], "")
     same_section = path_of(first.passage)[: len(path_of(passages[0]))] == path_of(passages[0])
     confidence = mark["confidence"] if same_section else min(mark["confidence"], 0.6)
     return Finding(f"it goes on in {mark['source']}", confidence, quotes, note=note)

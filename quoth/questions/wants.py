@@ -8,6 +8,7 @@ from quoth.questions.dates import dates_in
 from quoth.questions.query import Query, Wants
 from quoth.questions.sentences import AUXILIARY, QUESTION_WORD
 
+MOST_KEYWORDS = 3
 LONGEST_FORMULA = 200  # characters; a longer question is in none of the set forms
 
 _FILES = r"(?:documents?|docs|files?|sources|notes|pages)"
@@ -93,6 +94,8 @@ def with_wants(query: Query) -> Query:
     for wants, cue in _CUES:
         if re.search(cue, asked, re.I):
             return replace(query, wants=wants, subject=quoted[1] if quoted else "")
+    if query.question.endswith(("?", "？")) and len(content_terms(asked)) > MOST_KEYWORDS:
+        return replace(query, wants="fact")  # in another language, or a statement with a question mark
     return replace(query, wants="look-up", subject=quoted[1] if quoted else asked)
 
 

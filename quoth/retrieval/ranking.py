@@ -10,14 +10,15 @@ from typing import NamedTuple
 from quoth.documents.passage import Passage, passage_key, plain_text, searchable_text
 from quoth.index.protocol import SearchIndex
 from quoth.index.terms import content_terms
+from quoth.judging.weights import PROMISE
 from quoth.models.protocols import Reranker
 from quoth.questions.query import Query
+from quoth.retrieval.coverage import WeightedTerms
 from quoth.retrieval.evidence import IRRELEVANT, Evidence, relevance
 
 CANDIDATES = 30  # from each search
 FUSION_DAMPING = 10
 COMPARED = 16  # of the fused candidates, by their cosines
-COSINE_PER_RANK = 0.05  # what a candidate loses each time that its fused rank grows e-fold
 
 Preference = Callable[[str, Sequence[Passage]], list[Passage]]  # a user's reranker: those to keep, best first
 
@@ -70,9 +71,15 @@ class Searcher:
             return self.weigh(query, self.preferred(query.text, candidates)[: self._keep])
         queue = list(candidates[: max(COMPARED, at_least)])
         if self._cosines:
-            cosines = self.index.similarities(query.text, queue)
-            order = sorted(range(len(queue)), key=lambda at: COSINE_PER_RANK * math.log(1 + at) - cosines[at])
-            queue = [queue[at] for at in order]
+            # The cheap signals decide the order in which the reranker sees them.
+            wanted, cosines = WeightedTerms.of(query.question, self.index), self.index.similarities(query.text, queue)
+            promise = [
+                cosine
+                + PROMISE["coverage"] * wanted.coverage(searchable_text(passage))
+                + PROMISE["rank"] * math.log(rank)
+                for rank, (passage, cosine) in enumerate(zip(queue, cosines, strict=True), 1)
+            ]
+            queue = [queue[at] for at in sorted(range(len(queue)), key=lambda at: -promise[at])]
         found = self.weigh(query, queue[:at_least])
         for scored, decisive, lead in ROUNDS:
             found += self.weigh(query, queue[len(found) : scored])

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from quoth.documents.passage import Passage
-from quoth.documents.sentences import count_words
 
 FOUND = 0.9  # the confidence in what was found by its exact name, where there is nothing to judge
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,8 @@ class Quote:
 
     @property
     def words(self) -> int:
-        """How long it is. The parts of a name in code or of an address each count."""
-        return max(count_words(self.plain), len(re.findall(r"[^\W_]+", self.plain)))
+        """How long it is. The parts of a name in code or of an address each count, as does a Chinese character."""
+        return len(re.findall(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+", self.plain))
 
 
 class Selection(NamedTuple):
@@ -54,6 +55,7 @@ class Finding:
     signals: dict[str, float] = field(default_factory=dict)
     figure: int | float | None = None  # the one cell that was asked for, since its row shows others too
     note: str = ""  # a line of ours under the quotes, such as how many rows were counted
+    advice: str = ""  # for a refusal, when there is something more exact to say than "nothing answers"
     warnings: Sequence[dict[str, str]] = ()
     computed: tuple[str, int | float] | None = None  # a result too long for the calculator: what it is, and its value
 

@@ -11,8 +11,6 @@ from quoth.models.protocols import Span
 from quoth.retrieval.coverage import WeightedTerms
 from quoth.selecting.finding import Quote
 
-NEARNESS = 0.05  # what a sentence loses for each step away from the best one
-
 _POINTS_BACK = r"(?:It|Its|They|Their|He|His|She|Her|This|These|That|Those|Such)\b"
 
 
@@ -27,7 +25,7 @@ def best_sentences(passage: Passage, wanted: WeightedTerms, span: Span | None, r
     if first and re.match(_POINTS_BACK, plains[first]):
         worth[first - 1] += 1
     room -= sum(count_words(plains[at]) for at in chosen)
-    for at in sorted(range(len(plains)), key=lambda at: NEARNESS * abs(at - first - 0.3) - worth[at]):
+    for at in sorted(range(len(plains)), key=lambda at: (-worth[at], at < first, abs(at - first))):
         if at not in chosen and count_words(plains[at]) <= room:
             chosen.add(at)
             room -= count_words(plains[at])

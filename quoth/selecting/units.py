@@ -7,10 +7,12 @@ from itertools import accumulate
 from quoth.documents.citing import excerpts
 from quoth.documents.passage import Passage, plain_text
 from quoth.index.protocol import SearchIndex
+from quoth.questions.query import Wants
 from quoth.selecting.finding import Quote, Selection
 from quoth.selecting.sections import Section, outline, path_of
 
 REACH = 12  # passages looked at on each side
+ALL_POINTS = ("list", "procedure", "explanation", "comparison", "overview")  # a part of these misleads
 TABLE_ROOM = 120
 MOST_WORDS = 190  # of a list, or of whatever else must not be cut
 
@@ -21,7 +23,7 @@ _GOES_ON = (
 )
 
 
-def completed(quote: Quote, room: int, whole_section: bool, index: SearchIndex) -> Selection:
+def completed(quote: Quote, room: int, wants: Wants, index: SearchIndex) -> Selection:
     """The quote with what it cannot do without, and with as much of its section as belongs to it and fits `room`.
 
     A list or code is quoted whole, and a lead-in brings what it announces, even beyond the room.
@@ -33,16 +35,16 @@ def completed(quote: Quote, room: int, whole_section: bool, index: SearchIndex) 
         return Selection(_small_table(passage, room, index) or [quote])
     whole = Quote.whole(passage)
     announces = any(_announces(passage["sentences"][at]["plain"]) for at in quote.sentences)
-    if whole.words <= (MOST_WORDS if passage["kind"] != "prose" or announces or whole_section else room):
+    if whole.words <= (MOST_WORDS if passage["kind"] != "prose" or announces or wants in ALL_POINTS else room):
         quote = whole
     if quote.sentences[-1] != whole.sentences[-1]:
         return Selection([quote], _cut_short([quote], []) if passage["kind"] == "list" else "")
     near = Section(passage, path_of(passage)).passages(index, REACH)
     section = [each for each in near if path_of(each) == path_of(passage)]
-    if whole_section and passage in section and sum(Quote.whole(each).words for each in section) <= room:
+    if wants != "fact" and passage in section and sum(Quote.whole(each).words for each in section) <= room:
         quotes = [Quote.whole(each) for each in section]
     else:
-        quotes = _with_what_follows([*_lead_in(quote, section), quote], section, room, whole_section)
+        quotes = _with_what_follows([*_lead_in(quote, section), quote], section, room, wants in ALL_POINTS)
     last = quotes[-1].passage
     after = [each for each in near if each["position"] > last["position"]]
     if after and path_of(after[0]) != path_of(passage) and _announces(quotes[-1].plain):
