@@ -1,4 +1,4 @@
-"""The chat-model seam: one call with a deadline, and every way it can fail as a reason."""
+"""Calling a chat model: one call with a deadline, and every way it can fail as a reason."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -12,7 +12,8 @@ from langchain_core.runnables.config import var_child_runnable_config
 from quoth.deadline import Overdue, within
 from quoth.records import Reason
 from quoth.settings import Settings
-from quoth.tracing.redact import redact, storable
+from quoth.storable import storable
+from quoth.tracing.redact import redact
 from quoth.tracing.spans import Tracer
 
 T = TypeVar("T")
@@ -39,12 +40,27 @@ class PromptTooLong(ChatFailure):
 
 
 @dataclass(frozen=True)
+class Request:
+    """What is asked of a model. The reply is text unless it is held to a `schema` or calls one of `tools`."""
+
+    messages: Sequence[BaseMessage]
+    schema: Schema | None = None
+    tools: Sequence[Schema] = ()
+    one_word: bool = False  # only the first word is wanted, with the odds of its alternatives
+
+
+@dataclass(frozen=True)
 class Reply:
     """What a model said, without its thinking."""
 
     text: str
     tool_calls: list[tuple[str, Any]] = field(default_factory=list)  # name and arguments
     cut_off: bool = False
+    malformed: bool = False  # it made a tool call that could not be parsed
+    openings: list[tuple[str, float]] = field(default_factory=list)  # likely first tokens, with log-probabilities
+
+    def __str__(self) -> str:
+        return "\n".join(filter(None, [self.text, *(ascii(call)[:2_000] for call in self.tool_calls)]))
 
 
 class Chat:
@@ -55,7 +71,12 @@ class Chat:
         self._settings = settings
         self._tracer = tracer
         self._name = str(getattr(model, "model", None) or getattr(model, "model_name", None) or type(model).__name__)
-        self.prompt_tokens = settings.context_tokens - reply_tokens(settings)
+        self.trusted = (model.metadata or {}).get("trusted") is True  # the user vouches for its judgement
+
+    @property
+    def prompt_tokens(self) -> int:
+        """The part of the context window that a prompt may take."""
+        return self._settings.context_tokens - self._reply_tokens()
 
     def calls_tools(self) -> bool:
         """Whether to ask for native tool calls rather than JSON."""
@@ -63,24 +84,40 @@ class Chat:
             return self._settings.tool_calls == "native"
         return self._in_time(self._has_tools)
 
-    def ask(self, messages: Sequence[BaseMessage], schema: Schema | None = None, tools: Sequence[Schema] = ()) -> Reply:
-        """One reply: text, JSON held to `schema` where the model can be held, or a call of one of `tools`."""
+    def ask(
+        self,
+        messages: Sequence[BaseMessage],
+        schema: Schema | None = None,
+        tools: Sequence[Schema] = (),
+        one_word: bool = False,
+    ) -> Reply:
+        """One reply to a `Request`. Raises `ChatFailure` if none comes in time."""
         with self._tracer.model(self._name) as span:
-            message = self._in_time(lambda: self._send(list(messages), schema, tools))
+            message = self._in_time(lambda: self._send(Request(messages, schema, tools, one_word)))
             if usage := message.usage_metadata:
                 span.set({f"gen_ai.usage.{count}": usage.get(count) for count in ("input_tokens", "output_tokens")})
-        calls: list[tuple[str, Any]] = [(call["name"], call["args"]) for call in message.tool_calls]
-        text = storable(str(message.text))
-        cut_off = self._is_cut_off(message) or len(text) > _LONGEST_REPLY
-        return Reply(_without_thinking(text[:_LONGEST_REPLY]), calls, cut_off)
+        return self._read(message)
+
+    def _read(self, message: AIMessage) -> Reply:
+        text, malformed = storable(str(message.text)), bool(message.invalid_tool_calls)
+        return Reply(
+            _without_thinking(text[:_LONGEST_REPLY]),
+            [(call["name"], call["args"]) for call in message.tool_calls],
+            cut_off=not malformed and (self._is_cut_off(message) or len(text) > _LONGEST_REPLY),
+            malformed=malformed,
+            openings=_openings(message),
+        )
+
+    def _reply_tokens(self) -> int:
+        return min(self._settings.output_tokens, self._settings.context_tokens // 2)
 
     def _has_tools(self) -> bool:
         return type(self._model).bind_tools is not BaseChatModel.bind_tools
 
-    def _send(self, messages: list[BaseMessage], schema: Schema | None, tools: Sequence[Schema]) -> AIMessage:
-        if tools and not self._has_tools():
+    def _send(self, request: Request) -> AIMessage:
+        if request.tools and not self._has_tools():
             raise ChatFailure("model_unavailable", f"{self._name} cannot call tools. Set tool_calls to json.")
-        return (self._model.bind_tools(tools) if tools else self._model).invoke(messages)
+        return (self._model.bind_tools(request.tools) if request.tools else self._model).invoke(list(request.messages))
 
     def _is_cut_off(self, message: AIMessage) -> bool:
         endings = (message.response_metadata.get(key) for key in ("finish_reason", "stop_reason", "done_reason"))
@@ -112,14 +149,19 @@ class Chat:
             raise self._explained(error) from error
 
 
-def reply_tokens(settings: Settings) -> int:
-    """The part of the context window that is kept for the reply."""
-    return min(settings.output_tokens, settings.context_tokens // 2)
-
-
 def one_line(error: object) -> str:
     """Another program's error, fit to be shown and stored."""
     return storable(redact(" ".join(str(error)[:2_000].split())))[:200]
+
+
+def _openings(message: AIMessage) -> list[tuple[str, float]]:
+    logprobs = message.response_metadata.get("logprobs") or []
+    try:
+        tokens = logprobs["content"] if isinstance(logprobs, dict) else logprobs  # OpenAI's shape, or Ollama's
+        first = next(token for token in tokens if token["token"].strip())
+        return [(str(each["token"]), float(each["logprob"])) for each in first["top_logprobs"]]
+    except (StopIteration, LookupError, TypeError, ValueError):
+        return []
 
 
 def _without_thinking(text: str) -> str:

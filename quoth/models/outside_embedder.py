@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from urllib.parse import urlsplit
 
 import numpy as np
 from langchain_core.embeddings import Embeddings
@@ -11,7 +10,6 @@ from langchain_core.embeddings import Embeddings
 from quoth.errors import QuothError, UnavailableError
 from quoth.models.protocols import Vectors
 from quoth.settings import Settings
-from quoth.settings.sources import is_loopback
 
 BATCH = 32
 LONGEST_PIECE = 1_000  # characters; Ollama cuts an over-long input without a word
@@ -50,8 +48,10 @@ class OutsideEmbedder:
             return self._given
         from langchain_ollama import OllamaEmbeddings
 
+        from quoth.models.served import connection
+
         url = self._settings.ollama_url
-        client = {"timeout": self._settings.model_timeout, "trust_env": not is_loopback(urlsplit(url).hostname)}
+        client = {"timeout": self._settings.model_timeout, **connection(url)}
         return OllamaEmbeddings(model=self._settings.embedder or "", base_url=url, client_kwargs=client)
 
     @contextmanager

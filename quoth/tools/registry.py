@@ -13,11 +13,12 @@ from quoth.errors import QuothError
 from quoth.retrieval.evidence import Evidence
 from quoth.retrieval.ranking import Searcher
 from quoth.settings import Settings
+from quoth.storable import storable
 from quoth.tools.arguments import check_own_words, check_shape, usage
 from quoth.tools.calculator import calculator_tool
 from quoth.tools.corpus import CORPUS_TOOLS, corpus_tools
 from quoth.tools.step import Step
-from quoth.tracing.redact import redact, storable
+from quoth.tracing.redact import redact
 
 BUILT_IN = frozenset({"calculator", *CORPUS_TOOLS})
 LONGEST_ERROR = 500

@@ -1,13 +1,19 @@
 """The real Ollama client against a stand-in server that misbehaves on request."""
 
+from typing import Literal
+
 import pytest
+from langchain_core.tools import tool
+from langchain_core.utils.function_calling import convert_to_openai_tool
 from langchain_ollama import ChatOllama
 
 from quoth.errors import QuothError
-from quoth.models.ollama import check_model
+from quoth.models.chat import ChatFailure
+from quoth.models.chat_choice import check_model, open_chat
 from quoth.settings import Settings
-from tests.planners.chat.scripts import WINDOW, ask, choose, line_of, shown
-from tests.planners.chat.stand_in import StandInOllama, answers, calls, crashes, describes, drips, hangs, says
+from quoth.tracing.spans import Tracer
+from tests.planners.chat.scripts import HELLO, WINDOW, ask, chat_with, choose, line_of, shown
+from tests.planners.chat.stand_in import StandInOllama, answers, calls, crashes, describes, drips, hangs, leans, says
 
 ANSWER = f"{WINDOW} [1]"
 NO_MODEL = answers(404, {"error": "model 'tiny' not found"})
@@ -64,9 +70,73 @@ def test_a_hang_before_the_first_call_is_one_too(served, ollama):
     assert served(model_timeout=0.5).reason == "timeout"
 
 
-def test_a_drip_is_a_timeout_and_the_connection_is_closed(served, ollama):
-    assert served(drips, model_timeout=1.5).reason == "timeout"
-    assert not ollama.chats or ollama.client_left.wait(60)
+@pytest.mark.parametrize("protocol", ["ollama", "openai"])
+def test_a_drip_is_a_timeout_and_the_connection_is_closed(ollama, protocol):
+    address = {"ollama_url": ollama.url} if protocol == "ollama" else {"openai_url": f"{ollama.url}/v1"}
+    ollama.replies.append(drips)
+    with pytest.raises(ChatFailure, match="model_timeout"):
+        chat_with(model_timeout=1.5, **address).ask(HELLO)
+    # However busy the machine, the request does arrive, and the server then finds that nobody is listening.
+    assert ollama.client_left.wait(60) and len(ollama.chats) == 1
+
+
+@pytest.mark.parametrize(
+    "error",
+    ["error parsing tool call: raw='{\"ids\": [1', err=unexpected end", "invalid character ']' after object key"],
+)
+def test_a_malformed_call_that_the_server_reports_gets_the_corrective_retry(served, ollama, error):
+    ollama.describe = describes("completion", "tools")
+    result = served(answers(500, {"error": error}), says(choose(WINDOW)))
+    assert (result.answer, result.model_calls) == (ANSWER, 2)
+    assert "was not valid JSON" in shown(ollama.chats[1]["messages"])
+
+
+def test_optional_arguments_keep_their_schema(ollama):
+    @tool
+    def weather(city: str | None = None, unit: Literal["C", "F"] | None = None, day: int | str = 1) -> str:
+        """The weather."""
+
+    ollama.replies.append(says("Hello"))
+    chat_with(ollama_url=ollama.url).ask(HELLO, tools=[convert_to_openai_tool(weather)])
+    sent = ollama.chats[0]["tools"][0]["function"]["parameters"]["properties"]
+    assert (sent["city"], sent["unit"]) == ({"type": "string"}, {"type": "string", "enum": ["C", "F"]})
+    assert sent["day"]["type"] == ["integer", "string"] and '"default": 1' in sent["day"]["description"]
+
+
+def test_one_word_comes_with_its_odds(ollama):
+    ollama.replies.append(leans(Yes=-0.1, No=-2.6))
+    assert chat_with(ollama_url=ollama.url).ask(HELLO, one_word=True).openings == [("Yes", -0.1), ("No", -2.6)]
+    assert ollama.chats[0]["logprobs"] and ollama.chats[0]["options"]["num_predict"] == 3
+
+
+@pytest.mark.parametrize("thinking", ["", "<think>Let me see"])
+def test_a_model_that_turns_out_to_think_gets_room_from_then_on(ollama, thinking):
+    ollama.replies += [says(thinking, ending="length"), says("<think>Hm.</think>Yes"), says("No")]
+    chat = chat_with(ollama_url=ollama.url)
+    assert [chat.ask(HELLO, one_word=True).text for _ in range(2)] == ["Yes", "No"]
+    assert [request["options"]["num_predict"] for request in ollama.chats] == [3, 2048, 2048]
+    assert chat.prompt_tokens == 2048
+
+
+def test_a_model_known_to_think_has_room_at_once(served, ollama):
+    ollama.describe = describes("completion", "thinking")
+    assert served(says(choose(WINDOW))).answer == ANSWER
+    assert (ollama.chats[0]["options"]["num_predict"], ollama.chats[0]["think"]) == (2048, False)
+
+
+@pytest.mark.parametrize(("name", "warnings"), [("big:cloud", 1), ("big:120b-cloud", 1), ("cloud-watcher", 0)])
+def test_a_cloud_name_is_warned_of_once(ollama, caplog, name, warnings):
+    ollama.replies += [says("Hello")] * 2
+    chat = chat_with(name, ollama_url=ollama.url)
+    assert chat.ask(HELLO) == chat.ask(HELLO)
+    assert caplog.text.count("passages are sent there") == warnings
+    assert check_model(Settings(model=name, ollama_url=ollama.url)).count("passages are sent there") == warnings
+
+
+def test_a_users_own_chat_ollama_is_described_at_an_ollama_host_without_a_scheme(ollama, monkeypatch):
+    monkeypatch.setenv("OLLAMA_HOST", ollama.url.removeprefix("http://"))
+    ollama.describe = describes("completion", "tools")
+    assert open_chat(Settings(), Tracer(Settings()), ChatOllama(model="tiny")).calls_tools()
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from quoth.graph.build import assemble
+from quoth.app import App
+from quoth.graph.compiled import compile_app
 from quoth.index.index import Index
 from quoth.models.encoders import Encoders
 from quoth.settings import Settings
@@ -31,8 +32,8 @@ def graph_with(shop, tmp_path):
         def build(model=None, tools=(), **settings):
             named, given = (model, None) if isinstance(model, str) else (None, model)
             chosen = Settings(**{"corpus": corpus, "home": tmp_path, "model": named, "consult": "always", **settings})
-            graph = assemble(chosen, encoders, index, model=given, tools=tools)
-            opened.callback(graph.storage.close)  # the index and the encoders are shared
+            graph = compile_app(App(chosen, encoders=encoders, index=index, model=given, tools=tools))
+            opened.callback(graph.close)
             return graph
 
         yield build

@@ -1,4 +1,4 @@
-"""A server on loopback that speaks Ollama's protocol, well or badly."""
+"""A server on loopback that speaks Ollama's protocol and its OpenAI-compatible one, well or badly."""
 
 import json
 import threading
@@ -13,7 +13,7 @@ class StandInOllama(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.describe = describes("completion")
-        self.replies, self.chats = [], []
+        self.replies, self.chats, self.keys = [], [], []
         self.closing, self.client_left = threading.Event(), threading.Event()
 
     def __enter__(self):
@@ -27,6 +27,9 @@ class StandInOllama(ThreadingHTTPServer):
 
 
 class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.describe(self)
+
     def do_POST(self):
         self.body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         with suppress(ConnectionError):
@@ -34,6 +37,7 @@ class Handler(BaseHTTPRequestHandler):
                 self.server.describe(self)
             else:
                 self.server.chats.append(self.body)
+                self.server.keys.append(self.headers["Authorization"])
                 self.server.replies.pop(0)(self)
 
     def begin(self, status=200, **headers):
@@ -45,9 +49,19 @@ class Handler(BaseHTTPRequestHandler):
     def line(self, record):
         self.wfile.write(json.dumps(record).encode() + b"\n")
 
-    def part(self, content="", tool_calls=None, **ending):
+    def part(self, content="", tool_calls=None, logprobs=None, **ending):
         message = {"role": "assistant", "content": content, "tool_calls": tool_calls}
-        self.line({"model": self.body["model"], "message": message, "done": bool(ending), **ending})
+        if self.path.startswith("/v1"):
+            choice = {"index": 0, "delta": message, "finish_reason": ending.get("done_reason")}
+            chunk = {
+                "model": self.body["model"],
+                "choices": [{**choice, "logprobs": logprobs and {"content": logprobs}}],
+            }
+            self.wfile.write(f"data: {json.dumps(chunk)}\n\n".encode())
+        else:
+            self.line(
+                {"model": self.body["model"], "message": message, "logprobs": logprobs, "done": bool(ending), **ending}
+            )
 
     def log_message(self, *args):
         pass
@@ -76,6 +90,18 @@ def says(content, ending="stop", **headers):
         handler.part(text[5:])
         if ending:
             handler.part(done_reason=ending, prompt_eval_count=100, eval_count=10)
+
+    return reply
+
+
+def leans(**logprobs):
+    """The first of these words, with the log-probabilities of all."""
+    top = [{"token": token, "logprob": logprob} for token, logprob in logprobs.items()]
+
+    def reply(handler):
+        handler.begin()
+        handler.part(top[0]["token"], logprobs=[{**top[0], "top_logprobs": top}])
+        handler.part(done_reason="stop")
 
     return reply
 
