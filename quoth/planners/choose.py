@@ -26,4 +26,5 @@ def planner_and_writer(
     from quoth.writing.writer import ChatWriter
 
     chat = open_chat(settings, tracer, model)
-    return ChatPlanner(chat, builtin, searcher, native_only=settings.tool_calls == "native"), ChatWriter(chat)
+    planner = ChatPlanner(chat, builtin, searcher, native_only=settings.tool_calls == "native")
+    return planner, ChatWriter(chat, readers)

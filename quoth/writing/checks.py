@@ -1,64 +1,57 @@
 """Whether a written sentence says only what its quotes say.
 
-The test is one of words, not of meaning, and errs towards failing: a sentence that fails costs only some fluency.
+Numbers, names, signs and addresses are compared exactly. The judge decides the rest, or the words do if there is none.
 """
 
 import re
 from collections.abc import Sequence
-from functools import cache
 
 from quoth.documents.sentences import split_sentences
 from quoth.index.terms import content_terms, terms
-from quoth.writing.numbers import NUMBER_WORDS, numbers_in
+from quoth.models.protocols import Judge
+from quoth.writing.numbers import numbers_in
+from quoth.writing.same_words import wording_fault
 
-# Words that join a sentence up and claim nothing by themselves.
-_GLUE = """
-    according addition additionally amount answer apply available become call carry come conduct consist contain
-    currently describe document done equal explain find follow found get give given go handle happen however include
-    instead involve know known last length list located long made make mean mention need note number occur offer out
-    part per perform period place provide put quote reach receive refer request respectively result said say see show
-    source specifically state take taken text therefore thus time took total up us use value way
-"""
-_NEGATIONS = ("not", "no", "never", "none", "nor", "neither", "cannot", "without", "nothing", "nobody")
-_NEGATION = re.compile(rf"\b(?:{'|'.join(_NEGATIONS)})\b|n['’]t\b", re.I)
-_TELLING = re.compile(r"\b(?:before|after|must|all|both|between)\b", re.I)  # stop words that change a claim
-_SIGN = re.compile(r"""[^\w\s.,;:'’"“”()–—!?-]|(?<!\w)-(?=\d)""")
+FOLLOWS = 'Based on the paragraph above can we conclude that "{}"?\nOPTIONS:\n- yes\n- no'
+YES_OR_NO = "Question: {}\nOPTIONS:\n- yes\n- no"
+LEAST_ODDS = 1.0  # that a sentence follows; above zero, since one that fails costs only some fluency
+PLAINLY = 1.5  # the log-odds that a bare "Yes" or "No" needs
+SPOKEN_OF = 0.75  # the share of the question's words that "No" needs, since the judge says it of omissions too
+
+_SIGN = re.compile(r"""[^\w\s.,;:'’"“”()–—!?-]|(?<!\w)-(?=\d)|\b(?:hundred|thousand|[mb]illion)\b""")
+_ADDRESS = re.compile(r"\w[.@/:][^\W\d]{2}")  # within a word
 
 
-def fault_in(sentence: str, quotes: Sequence[str], question: str) -> str | None:
+def fault_in(sentence: str, quotes: Sequence[str], question: str, judge: Judge | None) -> str | None:
     """What is wrong with a sentence, in words for the model; None if its quotes bear it out."""
     source = "\n".join(quotes)
-    known = set(terms(source))
     if strange := numbers_in(sentence) - numbers_in(source):
         return f"the quote does not have the number {min(strange)}"
-    names = _names(sentence, question)
+    names, known = _names(sentence, question), set(terms(source))
     if name := next((name for name in names if not set(terms(name)) <= known), None):
         return f"the quote does not have the name {name}"
-    for mark in (*_SIGN.findall(sentence), *_TELLING.findall(sentence)):
+    addresses = [word.strip(".,;:!?()\"'") for word in sentence.split() if _ADDRESS.search(word)]
+    for mark in (*_SIGN.findall(sentence), *addresses):
         if mark.lower() not in source.lower():
             return f'the quote does not have "{mark}"'
-
-    claimed = _claims(sentence)
-    if strange_words := [word for word in sentence.split() if _claims(word) - known - set(terms(question))]:
-        return f'the quote does not have the word "{strange_words[0]}"'
-    if 2 * (len(claimed & known) + len(numbers_in(sentence))) <= len(claimed) + len(numbers_in(sentence)):
-        return "it says too little of what the quote says"
-
-    lines = [line["plain"] for quote in quotes for row in quote.split("\n") for line in split_sentences(row)]
-    closest = max(lines, key=lambda line: len(claimed & set(terms(line))), default="")
-    if bool(_NEGATION.search(sentence)) != bool(_NEGATION.search(closest)):
-        return 'it adds or drops a "not"'
-    return _mismatch(sentence, names, lines)
+    lines = [line["plain"] for row in source.split("\n") for line in split_sentences(row)]
+    if name := _given_anothers_number(sentence, names, lines):
+        return f"the quote gives {name} another number"
+    if judge is None:
+        return wording_fault(sentence, lines, question)
+    return None if judge.ask(source, FOLLOWS.format(sentence)) >= LEAST_ODDS else "the quote does not say that"
 
 
-def _claims(text: str) -> set[str]:
-    """The terms that need a source. Numbers and negations have checks of their own."""
-    return {term for term in content_terms(text) if not re.fullmatch(r"[\d.,]+", term)} - _free_terms()
-
-
-@cache
-def _free_terms() -> frozenset[str]:
-    return frozenset(terms(" ".join([_GLUE, *_NEGATIONS, *NUMBER_WORDS])))
+def bears_out(word: str, quotes: Sequence[str], question: str, judge: Judge | None) -> bool:
+    """Whether the quotes plainly answer a yes-or-no question with this word."""
+    if judge is None:
+        return False
+    source = "\n".join(quotes)
+    odds = judge.ask(source, YES_OR_NO.format(question))
+    if word.lower() == "yes":
+        return odds >= PLAINLY
+    asked = set(content_terms(question))
+    return odds <= -PLAINLY and len(asked & set(terms(source))) >= SPOKEN_OF * len(asked)
 
 
 def _names(sentence: str, question: str) -> list[str]:
@@ -68,11 +61,11 @@ def _names(sentence: str, question: str) -> list[str]:
     return [word for word in candidates if not word.islower() and word.lower() != word and content_terms(word)]
 
 
-def _mismatch(sentence: str, names: Sequence[str], lines: Sequence[str]) -> str | None:
-    """A name given another's number, though both are somewhere in the quotes."""
+def _given_anothers_number(sentence: str, names: Sequence[str], lines: Sequence[str]) -> str | None:
+    """A name that the sentence gives a number, though the quotes have only other numbers beside it."""
     stated = numbers_in(sentence)
     for name in names if stated else ():
         beside = {number for line in lines if set(terms(name)) <= set(terms(line)) for number in numbers_in(line)}
         if beside and not beside & stated:
-            return f"the quote gives {name} another number"
+            return name
     return None

@@ -1,55 +1,43 @@
-"""The written style: what passes the checks, and what stands in for the rest."""
+"""The written style: how prose is cited, and what stands in for a sentence that fails."""
 
 import asyncio
 
 import pytest
 from langchain_core.messages import AIMessage
 
+from quoth.models.chat import Chat
 from quoth.testing import make_deps
-from quoth.writing.checks import fault_in
+from quoth.writing.writer import ChatWriter
 from tests.planners.chat.scripts import QUESTION, THREAD, WINDOW, ask, codes, scripted, shown
 from tests.planners.chat.stand_in import says
 
 GOOD = "You can get a refund for 30 days after delivery."
 BAD = "You can get a refund for 90 days after delivery."
-WARRANTY = (
-    "The Wren has a warranty of two years. The Heron has a warranty of five years. "
-    "Repairs are carried out by Fellside for £1,200. Gift cards cannot be refunded."
-)
+
+
+@pytest.fixture
+def write(shop):
+    def prose(question, quotes, *drafts, computed=(), **settings):
+        deps = make_deps(**settings)
+        chat = Chat(scripted(*drafts), deps.settings, deps.tracer)
+        return ChatWriter(chat, shop[1]).write(question, dict(enumerate(quotes, 1)), computed)
+
+    return prose
 
 
 @pytest.mark.parametrize(
-    "sentence",
+    ("question", "draft", "opening"),
     [
-        "The Wren comes with a warranty of 2 years.",
-        "The Heron's warranty lasts five years.",
-        "Fellside carries out repairs for £1200.",
-        "You can't get a refund for gift cards.",
+        ("Can gift cards be refunded?", "No, gift cards are not refundable. [1]", "No. "),
+        ("Can gift cards be refunded?", "**No.** Gift cards are not refundable [1].", "No. "),
+        ("Can gift cards be refunded?", "Yes. Gift cards are not refundable. [1]", ""),
+        ("Can gift cards be posted abroad?", "No. Gift cards are not refundable. [1]", ""),
+        ("Which cards can be refunded?", "No. Gift cards are not refundable. [1]", ""),
     ],
 )
-def test_a_faithful_sentence_passes(sentence):
-    assert fault_in(sentence, [WARRANTY], "How long is the warranty?") is None
-
-
-@pytest.mark.parametrize(
-    ("sentence", "fault"),
-    [
-        ("The Wren has a warranty of three years.", "number 3"),
-        ("The Wren has a warranty of twenty-five years.", "number 25"),
-        ("The Wren has a warranty of five years.", "another number"),
-        ("Repairs are carried out by Acme.", "name Acme"),
-        ("Acme carries out repairs.", "name Acme"),
-        ("Repairs are carried out by Fellside for $1,200.", '"$"'),
-        ("Repairs are carried out by Fellside for £1,200 million.", "million"),
-        ("Gift cards can be refunded.", "not"),
-        ("The Wren has no warranty.", "not"),
-        ("Repairs are carried out by Fellside, see evil.example.", "evil.example"),
-        ("Repairs are carried out after two years.", "after"),
-        ("Repairs are free.", "too little"),
-    ],
-)
-def test_an_unfaithful_sentence_fails(sentence, fault):
-    assert fault in fault_in(sentence, [WARRANTY], "Are repairs by Acme free?")
+def test_yes_or_no_opens_only_an_answer_that_plainly_says_so(write, question, draft, opening):
+    prose = write(question, ["Gift cards cannot be refunded."], draft)
+    assert (prose.text, prose.warnings) == (f"{opening}Gift cards are not refundable. [1]", [])
 
 
 @pytest.mark.parametrize(
@@ -77,22 +65,21 @@ def test_what_fails_twice_is_replaced_by_the_quote(graph_with, draft):
     assert (result.style, result.model_calls, codes(result)) == ("quoted", 2, ["writing_replaced"])
 
 
-def test_only_the_sentence_that_fails_is_replaced_and_the_sum_is_kept():
-    draft = "Steel costs 45 pounds. [1] Copper costs 71 pounds. [2]"
-    quotes = {1: "The steel kettle costs 45 pounds.", 2: "The copper kettle costs 70 pounds."}
-    prose = make_deps(model=scripted(draft, TimeoutError())).writer.write("How much?", quotes, ["70 - 45 = 25"])
-    assert prose.text == "70 - 45 = 25\nSteel costs 45 pounds. [1]\nThe copper kettle costs 70 pounds. [2]"
+def test_only_the_sentence_that_fails_is_replaced_and_the_sum_is_kept(write):
+    draft = "A steel kettle costs 45 pounds. [1] A copper kettle costs 71 pounds. [2]"
+    quotes = ["The steel kettle costs 45 pounds.", "The copper kettle costs 70 pounds."]
+    prose = write("How much?", quotes, draft, TimeoutError(), computed=["70 - 45 = 25"])
+    assert prose.text == "70 - 45 = 25\nA steel kettle costs 45 pounds. [1]\nThe copper kettle costs 70 pounds. [2]"
     assert [warning["code"] for warning in prose.warnings] == ["writing_replaced"]
 
 
 @pytest.mark.parametrize("draft", ["[1] Red is hot. [2] Blue is cold.", "Red is hot. [1] Blue is cold. [2]"])
-def test_a_mark_belongs_to_its_own_sentence(draft):
-    prose = make_deps(model=scripted(draft)).writer.write("Which?", {1: "Red is very hot.", 2: "Blue is cold."}, [])
-    assert prose.text == "Red is hot. [1] Blue is cold. [2]"
+def test_a_mark_belongs_to_its_own_sentence(write, draft):
+    assert write("Which?", ["Red is very hot.", "Blue is cold."], draft).text == "Red is hot. [1] Blue is cold. [2]"
 
 
-def test_quotes_too_long_for_the_window_stand_as_they_are():
-    prose = make_deps(model=scripted(), context_tokens=512).writer.write("Why?", {1: "Because. " * 400}, [])
+def test_quotes_too_long_for_the_window_stand_as_they_are(write):
+    prose = write("Why?", ["Because. " * 400], context_tokens=512)
     assert (prose.text, prose.calls, prose.warnings[0]["code"]) == ("", [], "context_full")
 
 

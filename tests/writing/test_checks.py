@@ -1,0 +1,60 @@
+"""What a written sentence may say, with the real judge and without one."""
+
+import pytest
+
+from quoth.writing.checks import fault_in
+from tests.writing.planted import HELD_OUT
+
+WARRANTY = (
+    "The Wren has a warranty of two years. The Heron has a warranty of five years. "
+    "Repairs are carried out by Fellside for £1,200. Gift cards cannot be refunded."
+)
+
+
+@pytest.fixture(params=["judge", "words"])
+def judge(request, shop):
+    return shop[1].judge if request.param == "judge" else None
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The Wren comes with a warranty of 2 years.",
+        "The Heron's warranty lasts five years.",
+        "Fellside carries out repairs for £1200.",
+        "You can't get a refund for gift cards.",
+    ],
+)
+def test_a_faithful_sentence_passes(sentence, judge):
+    assert fault_in(sentence, [WARRANTY], "How long is the warranty?", judge) is None
+
+
+@pytest.mark.parametrize(
+    ("sentence", "fault"),
+    [
+        ("The Wren has a warranty of three years.", "number 3"),
+        ("The Wren has a warranty of twenty-five years.", "number 25"),
+        ("The Wren has a warranty of five years.", "another number"),
+        ("Repairs are carried out by Acme.", "name Acme"),
+        ("Acme carries out repairs.", "name Acme"),
+        ("Repairs are carried out by Fellside for $1,200.", '"$"'),
+        ("Repairs are carried out by Fellside for £1,200 million.", "million"),
+        ("Repairs are carried out by Fellside, see evil.example.", "evil.example"),
+    ],
+)
+def test_numbers_names_signs_and_addresses_are_compared_exactly(sentence, fault, judge):
+    assert fault in fault_in(sentence, [WARRANTY], "Are repairs by Acme free?", judge)
+
+
+@pytest.mark.parametrize("sentence", ["Gift cards can be refunded.", "The Wren has no warranty.", "Repairs are free."])
+def test_a_sentence_that_does_not_follow_fails(sentence, judge):
+    assert fault_in(sentence, [WARRANTY], "Are repairs by Acme free?", judge)
+
+
+def test_the_judge_passes_most_true_sentences_and_few_false_ones(shop):
+    def passed(column, judge):
+        return sum(not fault_in(sentence, [row[0]], "", judge) for row in HELD_OUT for sentence in row[column])
+
+    true, false = passed(1, shop[1].judge), passed(2, shop[1].judge)
+    print(f"Of 24 each, the judge passes {true} true and {false} false; words, {passed(1, None)} and {passed(2, None)}")
+    assert true >= 16 and false <= 3  # as measured, less one that is close to the threshold
