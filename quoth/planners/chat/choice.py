@@ -8,14 +8,13 @@ from difflib import SequenceMatcher
 
 from quoth.documents.sentences import split_sentences
 from quoth.index.terms import words
-from quoth.planners.chat.moves import MOST_IDS, Answer
+from quoth.planners.chat.moves import MOST_IDS, Respond
 from quoth.planners.chat.prompt import Prompt
 from quoth.planners.contract import Pick, Situation
 from quoth.tools.calculator import as_text
 from quoth.writing.numbers import numbers_in
 
 RETYPED = 0.8  # the share of a retyped sentence's words that must stand in the source, in order
-FEW_LINES = 3
 # Counts, percentages and units of time, which a calculation may use though no text states them.
 CONSTANTS = frozenset(map(Decimal, [*range(13), 24, 52, 60, 100, 365, 1_000]))
 
@@ -36,13 +35,8 @@ class Choice:
         passages = dict.fromkeys(position for position, _ in self.places)
         return [{"evidence": at, "sentences": sorted({s for held, s in self.places if held == at})} for at in passages]
 
-    def is_indiscriminate(self, prompt: Prompt) -> bool:
-        """Whether it is most of what was shown, across passages. That holds the best line, yet says nothing."""
-        lines = len(set(self.places))
-        return not self.results and len(self.picks) > 1 and lines > max(FEW_LINES, len(prompt.sentences) / 2)
 
-
-def resolve(answer: Answer, prompt: Prompt, situation: Situation) -> Choice:
+def resolve(answer: Respond, prompt: Prompt, situation: Situation) -> Choice:
     """Keep what the model was shown, snap what it retyped, and strip the rest."""
     choice = Choice()
     named = list(dict.fromkeys(answer.chosen))[:MOST_IDS] or ([answer.text] if answer.text else [])

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,7 +11,8 @@ from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from quoth.models.chat import Reply, Schema
-from quoth.tracing.redact import storable
+from quoth.planners.contract import ToolCall
+from quoth.storable import storable
 
 ANSWER, REFUSE = "quoth_answer", "quoth_refuse"  # as native tools, under names that no user's tool will have
 MOST_IDS = 12
@@ -19,7 +21,7 @@ _DEEPEST = 8
 
 
 @dataclass(frozen=True)
-class Answer:
+class Respond:
     """Line numbers, or text that the model retyped instead."""
 
     chosen: Sequence[int | str]
@@ -33,13 +35,18 @@ class UseTool:
     tool: str
     arguments: dict[str, Any] = field(default_factory=dict)
 
+    def as_decision(self) -> ToolCall:
+        """For the state."""
+        why = "the model asks for it"
+        return {"action": "tool", "by": "chat-model", "why": why, "tool": self.tool, "arguments": self.arguments}
+
 
 @dataclass(frozen=True)
 class Refuse:
     """Nothing shown answers the question."""
 
 
-Move = Answer | UseTool | Refuse
+Move = Respond | UseTool | Refuse
 
 
 class Invalid(Exception):
@@ -73,19 +80,27 @@ def native_tools(tools: Mapping[str, BaseTool], own_words: bool) -> list[Schema]
 
 
 def read_move(reply: Reply, prose_allowed: bool) -> Move:
-    """The one move in a reply. Nothing is repaired, but a code fence is taken off."""
+    """The one move in a reply, in either channel's shape. Nothing is repaired, but a fence or tag is taken off."""
     if reply.cut_off:
         raise Invalid("It was cut off. Keep it short.")
+    if reply.malformed:
+        raise Invalid("The tool call was not valid JSON.")
     if reply.tool_calls:
         return _called(*reply.tool_calls[0])  # one move at a time: the next may depend on this one's result
-    fenced = re.fullmatch(r"```\w*(.*)```", reply.text, re.DOTALL)
-    text = (fenced[1] if fenced else reply.text).strip()
+    fenced = re.fullmatch(r"```\w*+(.*)```", reply.text, re.DOTALL)
+    text = (
+        (fenced[1] if fenced else reply.text).strip().removeprefix("<tool_call>").removesuffix("</tool_call>").strip()
+    )
     if prose_allowed and text and not text.startswith("{"):
-        return Answer([], reply.text)
+        return Respond([], reply.text)
     try:
         said = json.loads(text)
     except (ValueError, RecursionError):
         raise Invalid("It was not one JSON object.") from None
+    return _move(said)
+
+
+def _move(said: Any) -> Move:
     match said:
         case {"action": "answer"}:
             return _answer(said)
@@ -95,10 +110,15 @@ def read_move(reply: Reply, prose_allowed: bool) -> Move:
             return _called(name, arguments)
         case {"action": "tool"}:
             raise Invalid('A tool call needs "tool" and "arguments".')
+        case {"name": str(name)}:  # a native call as text; Llama says "parameters"
+            return _called(name, said.get("arguments", said.get("parameters", {})))
     raise Invalid('It had no "action" of "answer", "refuse" or "tool".')
 
 
 def _called(name: str, arguments: Any) -> Move:
+    if isinstance(arguments, str):  # as OpenAI's protocol has them
+        with suppress(ValueError, RecursionError):
+            arguments = json.loads(arguments)
     if not isinstance(arguments, dict):
         raise Invalid("The arguments must be an object.")
     if name == ANSWER:
@@ -110,14 +130,14 @@ def _called(name: str, arguments: Any) -> Move:
     return UseTool(name, arguments)
 
 
-def _answer(said: Mapping[str, Any]) -> Answer:
+def _answer(said: Mapping[str, Any]) -> Respond:
     chosen, text = said.get("ids"), said.get("text") or ""
     if chosen is None and not text:
         raise Invalid('An answer needs "ids", a list of line numbers.')
     chosen = chosen if isinstance(chosen, list) else [] if chosen is None else [chosen]
     if not isinstance(text, str) or any(type(item) not in (int, str) for item in chosen):
         raise Invalid('"ids" must be a list of line numbers.')
-    return Answer(chosen, storable(text).strip())
+    return Respond(chosen, storable(text).strip())
 
 
 def _is_plain(value: Any, depth: int) -> bool:

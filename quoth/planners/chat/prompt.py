@@ -1,4 +1,4 @@
-"""What a chat model is shown, cut to fit its context window."""
+"""What a chat model is shown when it is to choose a move, cut to fit its context window."""
 
 import json
 import re
@@ -14,11 +14,11 @@ from quoth.planners.chat.moves import ANSWER, REFUSE, native_tools
 from quoth.planners.contract import Situation
 from quoth.questions.conversation import Exchange
 from quoth.questions.guards import screen
-from quoth.retrieval.evidence import Evidence, best_score
+from quoth.retrieval.evidence import Evidence, relevance
 from quoth.tools.calculator import as_text
 from quoth.tools.step import Step
 
-SECOND_OPINION_PASSAGES = 2  # for each part of the question
+FEW_PASSAGES = 2  # shown for each part of the question, unless the model is always consulted
 _LONGEST_RECEIPT = 400
 
 
@@ -135,7 +135,7 @@ def _passages(situation: Situation, room: int, prompt: Prompt) -> list[str]:
 def _most_wanted(situation: Situation) -> list[int]:
     """What the last call brought, then the rest by score."""
     latest = situation.steps[-1].get("evidence", []) if situation.steps else []
-    ranked = sorted(range(len(situation.evidence)), key=lambda position: -best_score(situation.evidence[position]))
+    ranked = sorted(range(len(situation.evidence)), key=lambda position: -relevance(situation.evidence[position]))
     if situation.options.consult == "unsure" and not situation.steps:
         ranked = [position for position in ranked if _is_in_the_running(situation.evidence[position], situation)]
     return list(dict.fromkeys([*latest, *ranked]))
@@ -143,10 +143,12 @@ def _most_wanted(situation: Situation) -> list[int]:
 
 def _is_in_the_running(item: Evidence, situation: Situation) -> bool:
     """A vote could hardly lift a passage from further down, and on a CPU each one shown costs seconds."""
-    return not item["scores"] or any(
-        sum(other["scores"].get(query, score) > score for other in situation.evidence) < SECOND_OPINION_PASSAGES
-        for query, score in item["scores"].items()
-    )
+
+    def place(query: str) -> int:
+        rivals = (other for other in situation.evidence if query in other["scores"])
+        return sum(relevance(other, query) > relevance(item, query) for other in rivals)
+
+    return min(map(place, item["scores"]), default=0) < FEW_PASSAGES
 
 
 def _lines(situation: Situation, position: int) -> Iterator[str]:

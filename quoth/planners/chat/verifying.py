@@ -1,75 +1,85 @@
-"""A model's choice against the encoders' opinion of it. The model casts a vote; it does not have the last word."""
+"""From a model's move to a decision: its choice is weighed by the built-in planner, which sees only that."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from quoth.documents.passage import Passage
 from quoth.judging.confidence import SURE, threshold
-from quoth.planners.chat.choice import Choice
-from quoth.planners.contract import Decision, Planner, Situation
+from quoth.planners.chat.choice import Choice, resolve
+from quoth.planners.chat.moves import Move, Respond, UseTool
+from quoth.planners.chat.prompt import Prompt, may_use_own_words
+from quoth.planners.chat.votes import overruled, with_vote
+from quoth.planners.chat.yes_no import PLAIN_WORD
+from quoth.planners.contract import Answer, Decision, Planner, Refusal, Situation
 from quoth.questions.query import Query
-from quoth.records import notice
-from quoth.retrieval.evidence import Evidence
+from quoth.records import Reason, notice
+from quoth.retrieval.evidence import Evidence, is_relevant
 from quoth.retrieval.ranking import Searcher
 
-IRRELEVANT = -6.0
-VOTE = 2.0  # a model's choosing a sentence multiplies the odds that it is right by this
-CLEAR_LEAD = 0.15  # the built-in answer stands if the encoders put it this far ahead of the model's
-NOT_QUITE_SURE = SURE - 0.01
-ON_TRUST = min(threshold(0.5), NOT_QUITE_SURE)  # answered at the default strictness, and marked for review
+CLEAR_LEAD = 0.15  # a sure built-in answer stands if it is this far ahead of the model's
+ON_TRUST = threshold(0.5)  # answered at the default strictness, and marked for review
+UNSOURCED = 0.3  # the confidence given to a model's own words, which nothing can check
 
 
-@dataclass(frozen=True)
-class PartSupport:
+class PartSupport(NamedTuple):
     """How well a choice answers one part of the question."""
 
-    query: str
-    support: float  # the encoders' confidence in the chosen sentences alone
+    question: str
+    support: float  # the built-in planner's confidence in the chosen sentences alone
     confidence: float  # with the model's vote
 
 
-def with_vote(support: float) -> float:
-    """The encoders' confidence in some sentences, once a model has chosen them too. Only they can be sure."""
-    return max(support, min(VOTE * support / (VOTE * support + 1 - support), NOT_QUITE_SURE))
-
-
-def confidence_of(decision: Decision) -> float:
-    """That of the answer given, or of the best one turned down."""
-    return decision.get("confidence", 0.0)
-
-
-def parts_unanswered(decision: Decision) -> int:
-    """How many parts of the question an answer leaves out."""
-    return sum(warning["code"] == "part_unanswered" for warning in decision.get("warnings", []))
-
-
-class ChoiceVerifier:
-    """Judges what a model chose by showing the built-in planner that and nothing else."""
+class MoveVerifier:
+    """Holds a model to what it was shown, and keeps it from spoiling a sure answer."""
 
     def __init__(self, builtin: Planner, searcher: Searcher) -> None:
         self._builtin = builtin
         self._searcher = searcher
 
-    def weigh(self, choice: Choice, own: Decision, situation: Situation) -> Decision:
-        """The model's answer, the built-in planner's (`own`) if that is clearly better, or a refusal."""
+    def check(self, move: Move, prompt: Prompt, own: Decision, situation: Situation) -> Decision:
+        """The model's decision, or the built-in planner's (`own`) with a warning."""
+        has_own_answer = own["action"] == "answer"
+        if isinstance(move, UseTool):
+            out_of_steps = has_own_answer and not situation.tools
+            return overruled(own, "The chat model ran out of steps.") if out_of_steps else move.as_decision()
+        if isinstance(move, Respond) and move.text and may_use_own_words(situation):
+            why = "the model answers in its own words"
+            return {"action": "answer", "by": "chat-model", "why": why, "text": move.text, "confidence": UNSOURCED}
+        if isinstance(move, Respond):
+            choice = resolve(move, prompt, situation)
+            if choice.places or choice.results:
+                return self._weighed(choice, own, situation)
+            if choice.stripped and has_own_answer:
+                return overruled(own, "The chat model chose nothing that was retrieved.")
+            if choice.stripped:
+                return _as_answer(choice, "the model chose nothing that was retrieved")
+        if has_own_answer and confidence_of(own) >= SURE:
+            return overruled(own, "The chat model found no answer.")
+        if situation.steps and situation.steps[-1]["failed"]:
+            return refusal("tool_failed", "the model gives up after a failed call")
+        return refusal("not_answered" if situation.evidence else "no_evidence", "the model finds no answer")
+
+    def _weighed(self, choice: Choice, own: Decision, situation: Situation) -> Decision:
         needed = threshold(situation.options.strictness)
         parts = [self._part(query, choice, situation) for query in situation.queries]
         answered = [part for part in parts if part.confidence >= needed]
         weakest = min(answered or parts, key=lambda part: part.confidence)
-        missing = [part.query for part in parts if part not in answered]
+        missing = [part.question for part in parts if part not in answered]
 
         if own["action"] == "answer":
             fewer_parts = len(missing) - parts_unanswered(own)
-            # Arithmetic is beyond the encoders, so their low opinion of its operands says little.
-            behind = confidence_of(own) - (weakest.confidence if choice.results else weakest.support) > CLEAR_LEAD
+            # Arithmetic is beyond the judge, so its low opinion of the operands says little.
+            lead = confidence_of(own) - (weakest.confidence if choice.results else weakest.support)
+            behind = confidence_of(own) >= SURE and lead > CLEAR_LEAD
             if not answered or fewer_parts > 0 or (fewer_parts == 0 and behind):
-                what = "The chat model chose other text, which fits the question less well."
-                return own if _includes(choice, own) else overruled(own, what)
+                agrees = _places(own) and _places(own) <= {*choice.places} and not (choice.stripped or choice.results)
+                return own if agrees else overruled(own, "The chat model chose other text, which fits less well.")
         signals = {"support": round(weakest.support, 3)}
         if not answered:
             why = f"the model's choice has confidence {weakest.confidence:.2f}, below {needed:.2f}"
-            return {"action": "refuse", "by": "chat-model", "why": why, "reason": "not_answered", "signals": signals}
+            return {**refusal("not_answered", why), "signals": signals}
         return {
-            **as_answer(choice, f"the model chose {len(set(choice.places))} sentences, {len(choice.results)} results"),
+            **_as_answer(choice, f"the model chose {len({*choice.places})} sentences, {len(choice.results)} results"),
             "confidence": weakest.confidence,
             "signals": signals,
             "warnings": [notice("part_unanswered", f"No answer was found for this part: {part}") for part in missing],
@@ -83,40 +93,70 @@ class ChoiceVerifier:
         alone = replace(situation, question=question, queries=[query], evidence=evidence, steps=steps, tools={})
         opinion = self._builtin.decide(alone)
         # Shown one row of a table, it may answer from another, which is no support for the row chosen.
-        picked = [pick["evidence"] for pick in opinion.get("picks", [])]
-        support = 0.0 if picked and min(picked) >= len(evidence) else confidence_of(opinion)
-        confidence = with_vote(support)
+        elsewhere = _places(opinion) and min(_places(opinion))[0] >= len(evidence)
+        support = 0.0 if elsewhere else confidence_of(opinion)
+        confidence = with_vote(support, PLAIN_WORD)
         if confidence < ON_TRUST and self._is_taken_on_trust(query, choice, passages, situation):
             confidence = ON_TRUST
         return PartSupport(query.question, support, confidence)
 
     def _is_taken_on_trust(self, query: Query, choice: Choice, passages: list[Passage], situation: Situation) -> bool:
-        """Where the encoders are poor judges, or the user has put the model in charge, being relevant is enough."""
+        """Where the judge is at a loss, or the user has put the model in charge, being relevant is enough."""
         asked_for = {step["tool"] for step in situation.steps if step.get("by") == "chat-model"}
         if not passages or any(passage.get("tool") and passage["source"] in asked_for for passage in passages):
             return True  # a bare number or a tool's terse result reads as irrelevant to a reranker
         in_charge = situation.options.consult == "always" or situation.options.retrieval == "tool"
-        return bool(in_charge or choice.results) and max(self._searcher.score(query.text, passages)) > IRRELEVANT
+        if not (in_charge or choice.results):
+            return False
+        return any(map(is_relevant, self._searcher.weigh(_as_searched(query, situation), passages)))
 
 
-def as_answer(choice: Choice, why: str) -> Decision:
-    """A choice as a decision. What was stripped stays as a pick of nothing, which `answer` drops and reports."""
+def overturns(decision: Decision, own: Decision, situation: Situation) -> bool:
+    """Whether a model's decision goes against the built-in planner's opinion of the documents."""
+    if decision["by"] != "chat-model" or "tool" in (decision["action"], own["action"]):
+        return False
+    if decision["action"] != "answer":
+        return own["action"] == "answer"
+    quoted = [situation.evidence[position]["passage"] for position, _ in _places(decision) if position >= 0]
+    from_documents = quoted and not (decision.get("results") or any(passage.get("tool") for passage in quoted))
+    agrees = _places(own) & _places(decision) and confidence_of(own) - confidence_of(decision) <= CLEAR_LEAD
+    return bool(from_documents) and not agrees
+
+
+def refusal(reason: Reason, why: str, message: str = "") -> Refusal:
+    """A refusal on the model's account."""
+    return {"action": "refuse", "by": "chat-model", "why": why, "reason": reason, "message": message}
+
+
+def confidence_of(decision: Decision) -> float:
+    """That of the answer given, or of the best one turned down."""
+    return 0.0 if decision["action"] == "tool" else decision.get("confidence", 0.0)
+
+
+def parts_unanswered(decision: Decision) -> int:
+    """How many parts of the question an answer leaves out."""
+    return sum(warning["code"] == "part_unanswered" for warning in decision.get("warnings", []))
+
+
+def _as_searched(query: Query, situation: Situation) -> Query:
+    """The query, or the model's rewording of it if that alone found anything."""
+    first = situation.steps[0] if situation.steps and situation.options.retrieval == "prefix" else None
+    if first and first["tool"] == "search_documents" and 0 in first.get("evidence", []):
+        return query if query.text in situation.evidence[0]["scores"] else Query(first["arguments"]["query"])
+    return query
+
+
+def _as_answer(choice: Choice, why: str) -> Answer:
+    """What was stripped stays as a pick of nothing, which the `answer` node drops and reports."""
     picks = choice.picks
     if choice.stripped:
         picks.append({"evidence": -1, "sentences": [0]})
     return {"action": "answer", "by": "chat-model", "why": why, "picks": picks, "results": choice.results}
 
 
-def overruled(own: Decision, what_the_model_did: str) -> Decision:
-    """The built-in planner's answer, saying that the model did not agree."""
-    warning = notice("model_overruled", f"{what_the_model_did} This is the built-in planner's answer.")
-    return {**own, "why": f"{own['why']}; the model is overruled", "warnings": [*own.get("warnings", []), warning]}
-
-
-def _includes(choice: Choice, own: Decision) -> bool:
-    """Whether the model chose the built-in planner's sentences and then some, which is no disagreement."""
-    places = {(pick["evidence"], sentence) for pick in own.get("picks", []) for sentence in pick["sentences"]}
-    return bool(places) and places <= set(choice.places) and not (choice.stripped or choice.results)
+def _places(decision: Decision) -> set[tuple[int, int]]:
+    picks = decision.get("picks", []) if decision["action"] == "answer" else []
+    return {(pick["evidence"], sentence) for pick in picks for sentence in pick["sentences"]}
 
 
 def _narrowed(choice: Choice, situation: Situation) -> list[Passage]:

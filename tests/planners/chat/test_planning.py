@@ -42,6 +42,13 @@ def test_by_default_a_sure_answer_and_arithmetic_cost_no_call(graph_with):
         assert (result.status, result.decided_by, result.model_calls) == ("answered", "built-in", 0)
 
 
+def test_consulted_always_it_may_reword_a_query_that_found_nothing(graph_with):
+    model = scripted("How much does the steel kettle cost?\nI hope that helps.", choose("steel"))
+    result = ask(graph_with(model), "Whaddya want for yon inox thingummy?")
+    assert (result.answer, result.needs_human_review) == ("The steel kettle costs 45 pounds. [1]", True)
+    assert (path(result), result.model_calls) == ("retrieve plan act observe plan answer", 2)
+
+
 def test_a_corrected_reply_counts(graph_with):
     result = ask(graph_with(scripted("Thirty days!", choose(WINDOW))))
     assert (result.answer, result.model_calls) == (f"{WINDOW} [1]", 2)

@@ -10,9 +10,10 @@ from langchain_core.messages import HumanMessage
 
 from quoth.models.chat import Chat, Reply
 from quoth.models.prompt_text import count_tokens, inert
-from quoth.planners.chat.moves import Answer, Invalid, Refuse, UseTool, json_schema, read_move
+from quoth.planners.chat.moves import Invalid, Refuse, Respond, UseTool, json_schema, read_move
 from quoth.planners.chat.prompt import build_prompt
 from quoth.planners.contract import Situation
+from quoth.questions.query import Query
 from quoth.settings import Options
 from quoth.testing import make_deps, make_evidence
 from tests.planners.chat.scripts import ask, call, choose, codes, scripted, shown
@@ -37,7 +38,7 @@ TURNS = [
 @given(room=st.integers(300, 3_000), native=st.booleans())
 def test_the_prompt_fits_and_keeps_the_question_the_best_passage_and_true_numbers(room, native):
     options = Options(consult="always")
-    situation = Situation("Which shelf?", ["Which shelf?"], options, conversation=TURNS, evidence=EVIDENCE)
+    situation = Situation("Which shelf?", [Query("Which shelf?")], options, conversation=TURNS, evidence=EVIDENCE)
     prompt = build_prompt(situation, native, room + 200 * native)
     text = shown(prompt.messages)
     assert count_tokens(text) <= room + 200 * native
@@ -47,8 +48,10 @@ def test_the_prompt_fits_and_keeps_the_question_the_best_passage_and_true_number
         assert f"\n[{number}] {EVIDENCE[passage]['passage']['sentences'][sentence]['plain']}\n" in text
 
 
-def test_a_second_opinion_is_shown_only_the_two_best_passages():
-    prompt = build_prompt(Situation("Which shelf?", ["Which shelf?"], Options(), evidence=EVIDENCE), False, 3_000)
+def test_unless_always_consulted_it_is_shown_only_the_two_best_passages():
+    prompt = build_prompt(
+        Situation("Which shelf?", [Query("Which shelf?")], Options(), evidence=EVIDENCE), False, 3_000
+    )
     assert {passage for passage, _ in prompt.sentences.values()} == {len(EVIDENCE) - 2, len(EVIDENCE) - 1}
     assert prompt.left_out == 0
 
@@ -74,7 +77,20 @@ def heard(text):
     ["%s", " %s\n", "```json\n%s\n```", "```%s```", '<think>{"action": "refuse"}</think>\n%s', "hm</think>%s"],
 )
 def test_think_tags_and_fences_are_not_faults(wrapping):
-    assert heard(wrapping % '{"action": "answer", "ids": [2]}') == Answer([2])
+    assert heard(wrapping % '{"action": "answer", "ids": [2]}') == Respond([2])
+
+
+@pytest.mark.parametrize(
+    ("text", "move"),
+    [
+        ('{"name": "quoth_answer", "arguments": {"ids": [2]}}', Respond([2])),
+        ('<tool_call>\n{"name": "quoth_refuse"}\n</tool_call>', Refuse()),
+        ('{"name": "calculator", "parameters": {"expression": "1"}}', UseTool("calculator", {"expression": "1"})),
+        (json.dumps({"name": "news", "arguments": '{"day": 1}'}), UseTool("news", {"day": 1})),
+    ],
+)
+def test_a_native_call_may_come_as_text(text, move):
+    assert heard(text) == move
 
 
 @pytest.mark.parametrize(
@@ -105,7 +121,7 @@ def test_the_schema_allows_the_moves_and_only_the_ids_shown():
     schema = Draft202012Validator(json_schema([1, 2], make_deps().toolbox.tools, own_words=False))
     moves = [{"action": "answer", "ids": [2]}, {"action": "refuse"}, call("calculator", expression="1")]
     assert all(map(schema.is_valid, moves))
-    assert [type(read_move(Reply(json.dumps(move)), False)) for move in moves] == [Answer, Refuse, UseTool]
+    assert [type(read_move(Reply(json.dumps(move)), False)) for move in moves] == [Respond, Refuse, UseTool]
     faulty = [
         {"action": "answer", "ids": [3]},
         {"action": "answer", "text": "x"},

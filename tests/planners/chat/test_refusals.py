@@ -21,9 +21,16 @@ def receipts(result):
 
 
 def test_no_evidence_costs_no_call(graph_with):
-    result = ask(graph_with(scripted()), "Who won the Battle of Lepanto?")
+    result = ask(graph_with(scripted(), consult="unsure"), "Who won the Battle of Lepanto?")
     assert_refused(result, "no_evidence")
     assert (result.model_calls, path(result)) == (0, "retrieve refuse")
+
+
+@pytest.mark.parametrize("reply", [REFUSE, "?", ConnectionError()])
+def test_no_evidence_stands_if_the_model_has_no_other_words(graph_with, reply):
+    result = ask(graph_with(scripted(reply)), "Who won the Battle of Lepanto?")
+    assert_refused(result, "no_evidence")
+    assert (result.model_calls, path(result)) == (1, "retrieve plan refuse")
 
 
 def test_not_answered(graph_with):
