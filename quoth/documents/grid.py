@@ -14,11 +14,16 @@ _MOST_TITLE_ROWS = 20
 _SAMPLE_ROWS = 200
 _FIGURE = re.compile(r"[-+−(]?[$€£¥]?\s?\d[\d.,'\s/:-]*[%€)]?")
 _EMPTY_CELLS = re.compile(r"(?<=\|)(?: {1,2}\|)++")
+_LONGEST_NAME = 70
+_VARYING = re.compile(r"\d[\d.,]*+|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*+\.?|\b[A-F]\b[-+]?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
-def find_tables(rows: list[Block], *, has_header: bool = False) -> list[Block]:
-    """Rows with their headers. What stands above a header is prose, and empty rows are dropped."""
+def find_tables(rows: list[Block], *, has_header: bool = False, is_inferred: bool = False) -> list[Block]:
+    """Rows with their headers. What stands above a header is prose, and empty rows are dropped.
+
+    A table that `is_inferred` from a page's layout may be the rest of one, so its first row is more often data.
+    """
     if any(len(row.cells) > limits.COLUMNS for row in rows):
         raise limits.too_large(f"a table of more than {limits.COLUMNS:,} columns")
     blocks: list[Block] = []
@@ -30,7 +35,7 @@ def find_tables(rows: list[Block], *, has_header: bool = False) -> list[Block]:
         body = run[first:]
         if is_labelled(body):
             blocks += labelled(body)
-        elif _is_header(body):
+        elif _is_header(body) and not (is_inferred and _starts_with_data(body)):
             repeats_dropped = [row for row in body[1:] if row.cells != body[0].cells]
             blocks += table([body[0], *repeats_dropped])
         else:
@@ -112,6 +117,22 @@ def _is_header(rows: list[Block]) -> bool:
     periods = all(map(_YEAR.search, values)) and not any(_YEAR.search(second.cells[column]) for column in figures)
     counting = len(values) > 2 and values == [str(number) for number in range(1, len(values) + 1)]
     return (periods and not years_below) or counting
+
+
+def _starts_with_data(rows: list[Block]) -> bool:
+    """Whether the first row has a long cell, or one built like another below it, as "Week 6" is like "Week 7"."""
+    first = rows[0].cells
+    below = [row.cells for row in rows[1:_SAMPLE_ROWS]]
+    for column, cell in enumerate(first):
+        if re.search(r"\d", cell) and not _YEAR.fullmatch(cell) and not (cell.isdecimal() and column):
+            shapes = [_shape(cells[column]) for cells in below if column < len(cells) and cells[column]]
+            if 2 * shapes.count(_shape(cell)) >= max(len(shapes), 1):
+                return True
+    return any(len(cell) > _LONGEST_NAME for cell in first) and len(rows[0].bold_cells) < len(_filled(rows[0]))
+
+
+def _shape(cell: str) -> str:
+    return _VARYING.sub("#", cell)[:8]
 
 
 def _has_captions_under(rows: list[Block]) -> bool:

@@ -10,6 +10,7 @@ PDF_MEMORY_BYTES = 1_000 * MEGABYTE
 PDF_SECONDS = 300
 PAGE_IMAGE_SECONDS = 20
 PAGES = 5_000
+PAGE_WORDS = 20_000
 PASSAGES = 200_000
 COLUMNS = 1_000
 CELLS = 10_000_000  # in one table or sheet, empty ones included
@@ -30,6 +31,10 @@ class UnreadableForNow(Unreadable):
 def too_large(what: str) -> Unreadable:
     """The error for a file past a limit, such as "more than 5,000 pages"."""
     return Unreadable(f"It has {what}. Split it into smaller files, or exclude it.")
+
+
+def too_slow(seconds: int) -> UnreadableForNow:
+    return UnreadableForNow(f"It took over {seconds} seconds to read. Split it, or exclude it.")
 
 
 def check_cells(cells: int) -> None:

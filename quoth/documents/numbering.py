@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-BULLET = re.compile(r"[ \t]*+((?:[-*+•◦▪‣●■–\uf0b7]|\(?(\d{1,3})[.)]|\(?([a-z])\))[ \t]+)(?=\S)")
+BULLET = re.compile(r"[ \t]*+((?:[-*+•◦▪‣●○■➢❖–\uf0b7]|\(?(\d{1,3})[.)]|\(?([a-z])\))[ \t]+)(?=\S)")
 
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10}
 _ROMAN |= {"ix": 9, "v": 5, "iv": 4, "i": 1}

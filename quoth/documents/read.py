@@ -10,10 +10,11 @@ from pathlib import Path, PurePosixPath
 from quoth.decoding import NotTextError, decode
 from quoth.documents import formats, limits
 from quoth.documents.blocks import Draft
-from quoth.documents.cutting import HEADING_CHARACTERS, cut
+from quoth.documents.cutting import cut
 from quoth.documents.formats import format_of
 from quoth.documents.limits import Unreadable, UnreadableForNow
 from quoth.documents.passage import Document, Passage
+from quoth.documents.pieces import HEADING_CHARACTERS
 from quoth.documents.scans import Recogniser
 from quoth.documents.sentences import visible
 from quoth.documents.text import read_text

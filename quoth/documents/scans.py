@@ -93,7 +93,7 @@ def _fragments(boxes: list[list[list[float]]], texts: Iterable[str], scores: Ite
     """Lines with the slant of a crooked scan taken out. Heights vary with the letters, so like ones are made equal."""
     slant = median((box[1][1] - box[0][1]) / max(box[1][0] - box[0][0], 1) for box in boxes)
     usual = median(box[3][1] - box[0][1] for box in boxes)
-    fragments = []
+    fragments: list[Fragment] = []
     for (top_left, top_right, _, low_left), text, score in zip(boxes, texts, scores, strict=True):
         height = low_left[1] - top_left[1]
         if text.strip() and (score >= _LEAST_SCORE or len(text) > 3):  # anything shorter is a speck

@@ -1,6 +1,7 @@
 """Symbol fonts, which draw other characters than a file names: "m" in the font Symbol is "μ"."""
 
 import re
+from functools import lru_cache
 
 _PRIVATE = 0xF000  # Office saves a symbol as this plus its code in the font
 _NO_MEANING = "\ue000"  # any private character; `Extract` marks those as unread
@@ -23,6 +24,7 @@ _FONTS = {
 _NAME = re.compile(r"(?:[a-z]{6}\+)?(symbol|wingdings[23]?|webdings|zapfdingbats)(?:mt|-?regular)?")
 
 
+@lru_cache(maxsize=256)
 def symbol_font(font: str) -> str | None:
     """The symbol font that a name stands for, such as "symbol" for a PDF's "ABCDEF+SymbolMT"."""
     found = _NAME.fullmatch(font.lower().replace(" ", ""))

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from quoth.documents import discovery
 from quoth.documents.discovery import Folder
 from quoth.errors import QuothError
 
@@ -84,3 +85,15 @@ def test_a_single_file_and_a_missing_corpus(corpus):
 def test_a_name_that_is_not_utf8_still_gives_a_valid_source(corpus):
     write(corpus, os.fsdecode(b"caf\xe9.md"))
     assert json.dumps(list(folder(corpus).scan().files), ensure_ascii=False).encode() == rb'["caf\\xe9.md"]'
+
+
+def test_a_windows_junction_is_a_link(tmp_path, monkeypatch):
+    """Windows lists a junction as a folder, and tells it apart only by a tag."""
+    (tmp_path / "corpus/shared").mkdir(parents=True)
+    (tmp_path / "corpus/shared/secret.md").write_text("Not ours.")
+    folder = Folder(tmp_path / "corpus", tmp_path / "home")
+    assert list(folder.scan().files) == ["shared/secret.md"]
+    monkeypatch.setattr(discovery, "_is_junction", lambda entry: entry.name == "shared")
+    monkeypatch.setattr(discovery.os.path, "realpath", lambda path, **options: str(tmp_path / "elsewhere"))
+    listing = folder.scan()
+    assert not listing.files and "leads out of the corpus" in listing.problems["shared/"]

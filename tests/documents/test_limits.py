@@ -3,7 +3,7 @@ import zipfile
 import pytest
 
 from quoth.documents import limits
-from quoth.documents.read import Unreadable
+from quoth.documents.read import Unreadable, UnreadableForNow
 
 
 @pytest.mark.parametrize(
@@ -12,6 +12,10 @@ from quoth.documents.read import Unreadable
         ("a.docx", b"not a zip", "damaged, or not really a Word document"),
         ("a.pptx", b"", "damaged"),
         ("a.xlsx", b"\xd0\xcf\x11\xe0" + bytes(600), "password"),
+        *(
+            (f"a.{kind}", "neither this nor that", "damaged")
+            for kind in ("epub", "odt", "xls", "rtf", "eml", "mbox", "srt")
+        ),
         ("a.ipynb", "{", "damaged"),
         ("a.dat", bytes(range(256)), "binary"),
         ("a.json", "[" * 5_000, "nest"),
@@ -48,3 +52,11 @@ def test_an_archive_is_measured_before_it_is_unpacked(tmp_path, read, monkeypatc
 @pytest.mark.parametrize("name", ["a.md", "a.txt", "a.csv", "a.html", "a.rst", "a.json", "a.yaml", "a.py"])
 def test_an_empty_file_has_no_passages(read, name):
     assert read(name, "").passages == read(name, " \n\n").passages == []
+
+
+def test_a_fault_that_may_pass_is_told_from_one_in_the_bytes(read):
+    with pytest.raises(UnreadableForNow):
+        read("absent.md")
+    with pytest.raises(Unreadable) as lasting:
+        read("a.docx", b"not a zip")
+    assert not isinstance(lasting.value, UnreadableForNow)

@@ -238,3 +238,12 @@ def test_large_figures_and_a_figures_labels_are_not_headings(tmp_path, read):
     passages = read("a.pdf").passages
     assert {passage["heading"] for passage in passages} == {"Review"}
     assert passages[0]["sentences"][1]["plain"] == "£310,000 Net profit"
+
+
+def test_the_rest_of_a_schedule_has_no_header(draw, said):
+    draw(
+        column("Week 6", "Week 7", "Week 8")
+        + column("Bees", "Wasps", "Ants", x=200)
+        + column("Quiz", "Essay", "Exam", x=300)
+    )
+    assert said("a.pdf") == ["Week 6; Bees; Quiz", "Week 7; Wasps; Essay", "Week 8; Ants; Exam"]

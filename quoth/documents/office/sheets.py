@@ -25,7 +25,7 @@ from quoth.documents.office.worksheet import Sheet, write_sheet
 
 _TRUE = ("1", "true")
 _POSITIONS: dict[str | None, Position] = {"superscript": "super", "subscript": "sub"}
-_MOST_COLUMNS = 16_384
+_MOST_COLUMNS, _MOST_ROWS = 16_384, 1_048_576  # Excel's own limits
 
 
 def read_sheets(data: bytes) -> Draft:
@@ -72,6 +72,8 @@ def _read_layout(
             sheet.hidden_columns.update(range(first - 1, min(last, limits.COLUMNS + 1)) if is_hidden else ())
         else:
             row_number = int(element.get("r", row_number + 1))
+            if row_number > _MOST_ROWS:
+                raise limits.too_large(f"more than {_MOST_ROWS:,} rows on one sheet")
             sheet.hidden_rows.update([row_number - 1] if is_hidden else ())
             for cell in (formula.getparent() for formula in descendants(element, "f")):
                 result = cell.findtext("{*}v")

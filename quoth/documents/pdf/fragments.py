@@ -77,7 +77,7 @@ def _parted_at_columns(run: list[Word], starts: list[tuple[float, float]]) -> It
         letter = (word.right - word.left) / max(len(word.text), 1)
         if gap > _WIDE_SPACE * word.size and (gap > 1.6 * space or (len(gaps) == 1 and gap > 1.1 * letter)):
             aligned = starts[bisect_left(starts, (word.left - 0.5,)) : bisect_right(starts, (word.left + 0.5,))]
-            near = sum(abs(baseline - word.baseline) < _NEIGHBOURS * word.size for _, baseline in aligned)
+            near = sum(abs(baseline - word.baseline) < _NEIGHBOURS * word.size for _, baseline in aligned[:300])
             if near >= 2 and (at > 1 or len(run[0].text) > 4):  # a list's marker stays with its item
                 yield run[first:at]
                 first = at
@@ -157,4 +157,7 @@ def _between_rules(fragment: Fragment, levels: list[Box]) -> Fragment:
         return next((round(rule[1]) for rule in rules if rule[0] < fragment.left - 1.5 < rule[2]), 0)
 
     at = bisect_left(levels, fragment.baseline, key=lambda rule: rule[1])
+    under = [rule for rule in levels[at : at + 20] if rule[1] - fragment.baseline < 0.3 * fragment.size]
+    ends = (abs(rule[0] - fragment.left) + abs(rule[2] - fragment.right) for rule in under)
+    fragment = fragment._replace(underlined=min(ends, default=fragment.size) < 0.6 * fragment.size)
     return fragment._replace(band=nearest(levels[max(at - 200, 0) : at][::-1]), floor=nearest(levels[at : at + 200]))

@@ -67,7 +67,9 @@ def _edge_lines(lines: list[Line]) -> list[Line]:
     found: list[Line] = []
     for ordered in (lines, lines[::-1]):
         for count, (line, following) in enumerate(pairwise(ordered[: _EDGE_LINES + 1]), 1):
-            if abs(following[0].baseline - line[0].baseline) > 1.9 * size_of(line):
+            if abs(following[0].baseline - line[0].baseline) > (1.3 if text_of(line).isdecimal() else 1.9) * size_of(
+                line
+            ):
                 found += ordered[:count]
                 break
     return [line for line in found if len(text_of(line)) < 300 and not _AMOUNT.search(text_of(line))]

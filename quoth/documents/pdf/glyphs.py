@@ -13,7 +13,7 @@ from pypdfium2 import raw
 
 from quoth.documents.pdf.drawing import Drawing, Frame
 from quoth.documents.pdf.page import Box, Word
-from quoth.documents.symbols import in_font
+from quoth.documents.symbols import in_font, symbol_font
 
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|cmbx|sfbx|-medi\b", re.IGNORECASE)
 _WORD = re.compile(r"[^\s\x02]*\x02|[^\s\x02]+")  # PDFium gives a hyphen at a line's end as \x02
@@ -84,29 +84,36 @@ class Glyphs:
         edges = [x * cos - y * sin for x in box[::2] for y in box[1::2]]
         x, y = self._frame.point(*self._origin(start))
         joined = start > 0 and not self._text[start - 1].isspace()
-        bold = bool(_BOLD_FONT.search(self._font_name(start)))
+        font = self._font_name(start)
+        # A font that has no bold is made so by an outline.
+        bold = bool(_BOLD_FONT.search(font)) or self._render_mode(start) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
         place = min(edges), max(edges), x * sin + y * cos, size if size > 2 else 10.0
-        return Word(self._spelled(start, end), turn, *place, bold, box, joined)
+        return Word(self._spelled(start, end, font), turn, *place, bold, box, joined)
+
+    def _render_mode(self, index: int) -> int | None:
+        text = raw.FPDFText_GetTextObject(self._page, index)
+        return int(raw.FPDFTextObj_GetTextRenderMode(text)) if text else None
 
     def _font_name(self, index: int) -> str:
         self._font.value = b""
         raw.FPDFText_GetFontInfo(self._page, index, self._font, len(self._font), None)
         return self._font.value.decode("latin-1")
 
-    def _spelled(self, start: int, end: int) -> str:
+    def _spelled(self, start: int, end: int, first_font: str) -> str:
         text = self._text[start:end].replace("\x02", "-")
-        if text.isascii() and text.isprintable():
+        is_plain = text.isascii() and text.isprintable() and not (text[0].isdecimal() and text[-1].isalpha())
+        if is_plain and not symbol_font(first_font):
             return text
         letters = list(text)
         for at, letter in enumerate(text):
-            if "\uf000" <= letter <= "\uf0ff":
-                font = self._font_name(start + at)
-                # LibreOffice draws every symbol font with its own. Within a word, as in "μg", it stands for Symbol.
-                if "OpenSymbol" in font and (text[at + 1 : at + 2].islower() or text[at + 1 : at + 2].isdecimal()):
-                    font = "Symbol"
-                letters[at] = in_font(letter, font, only_private=True)
-            elif letter < " " or "\x7f" <= letter <= "\x9f":  # a glyph whose font does not say what it is
-                letters[at] = "\ufffd"
+            font = self._font_name(start + at)
+            # LibreOffice draws every symbol font with its own. Within a word, as in "μg", it stands for Symbol.
+            if "OpenSymbol" in font and (text[at + 1 : at + 2].islower() or text[at + 1 : at + 2].isdecimal()):
+                letter = in_font(letter, "Symbol", only_private=True)
+            # PDFium knows Symbol's signs, but may give a Latin letter for a Greek one.
+            is_known = symbol_font(font) == "symbol" and not (letter.isascii() and letter.isalpha())
+            letter = in_font(letter, font, only_private=is_known)
+            letters[at] = "\ufffd" if letter < " " or "\x7f" <= letter <= "\x9f" else letter
         for pair in _ALEF_LAM.finditer(text):  # one glyph for lam and alef, which PDFium gives in the wrong order
             if self._origin(start + pair.start()) == self._origin(start + pair.start() + 1):
                 letters[pair.start() : pair.end()] = pair[0][::-1]
@@ -115,8 +122,7 @@ class Glyphs:
     def _is_shown(self, index: int, word: Word) -> bool:
         left, top, right, bottom = word.box
         shown = right >= 0 and bottom >= 0 and left <= self._frame.width and top <= self._frame.height
-        drawn_as = raw.FPDFText_GetTextObject(self._page, index)
-        if shown and drawn_as and raw.FPDFTextObj_GetTextRenderMode(drawn_as) == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
+        if shown and self._render_mode(index) == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
             shown = bool(self._pictures)
             self.invisible_words += shown
         if not shown:

@@ -33,6 +33,7 @@ class Fragment(NamedTuple):
     words: tuple[Word, ...]  # each as it is written in `text`
     band: int = 0  # the height of the nearest ruled line above it
     floor: int = 0  # and of the nearest below
+    underlined: bool = False
 
 
 class Page(NamedTuple):

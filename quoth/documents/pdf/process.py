@@ -41,7 +41,7 @@ def _ask(data: bytes, job: dict[str, Any], seconds: int) -> Iterator[Any]:
     try:
         run = subprocess.run(command, input=data, capture_output=True, timeout=seconds)
     except subprocess.TimeoutExpired:
-        raise limits.UnreadableForNow(f"It took over {seconds} seconds to read. Split it, or exclude it.") from None
+        raise limits.too_slow(seconds) from None
     except OSError as error:
         raise limits.UnreadableForNow(f"The PDF reader could not start ({error.strerror}). Try again.") from None
     if run.returncode in _STOPPED:

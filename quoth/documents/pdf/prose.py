@@ -17,11 +17,12 @@ from quoth.documents.sentences import split_sentences
 _HEADING_SIZE = 1.15  # times the body's
 _HEADING_CHARACTERS = 150
 _LABEL_CHARACTERS = 50
+_LEAD_WORDS = 6  # more before a colon are a sentence, not a heading
 _FINISHED = re.compile(r"""[.!?:。！？।]["'”’)\]⁰¹²³⁴-⁹]{0,6}$""")
 _FIGURE = re.compile(r"[-+−~<>]?[$€£¥]?\d[\d.,/ ]*+(?:%|[xkKmMB+]|bn|million|billion|thousand|€)?\+?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _CAPTION = re.compile(r"(?:fig(?:ure|\.)|table|chart|diagram|plate) ?\d", re.IGNORECASE)
-_CLAUSE = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? [A-Z]|\([ivx]{2,4}\) |[○➢☐☒☑\ue000-\uf8ff] ")
+_CLAUSE = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? [A-Z]|\([ivx]{2,4}\) |[☐☒☑\ue000-\uf8ff] ")
 _AMOUNT = re.compile(r"[$€£¥] ?\d")
 
 
@@ -106,9 +107,9 @@ class Typesetting:
         size, step, finished = size_of(line), step_between(above, line), _FINISHED.search(text_of(above))
         if abs(size - size_of(above)) > 0.12 * size or line[0].turn != above[0].turn or table_at(lines, at)[0]:
             return False
-        if _is_bold(above) and not _is_bold(line) and not _starts_small(line):
+        if _stands_out(above) and not _stands_out(line) and not _starts_small(line):
             return False
-        if _CLAUSE.match(text_of(line)) and (finished or _is_bold(line) or not text_of(line)[0].isdigit()):
+        if _CLAUSE.match(text_of(line)) and (finished or _stands_out(line) or not text_of(line)[0].isdigit()):
             return False
         if step < 0:  # the top of the next column, unless it is a note in the margin or a caption
             return not finished and len(text_of(above)) > 20 and (at > first + 1 or _starts_small(line))
@@ -159,7 +160,7 @@ class Typesetting:
         for part in (part for part in parts if part.lines and len(part.text) <= _HEADING_CHARACTERS):
             first, size = part.lines[0], size_of(part.lines[0])
             stands_out = size >= _HEADING_SIZE * self._body or (
-                size >= self._body - 0.1 and all(map(_is_bold, part.lines))
+                size >= self._body - 0.1 and all(map(_stands_out, part.lines))
             )
             is_label = _FIGURE.fullmatch(part.text) and not _YEAR.fullmatch(part.text)
             if (
@@ -170,12 +171,14 @@ class Typesetting:
                 or _AMOUNT.search(part.text)
             ):
                 continue
+            introduces = part.text.endswith(":")
+            is_sentence = introduces and part.text.count(" ") > _LEAD_WORDS
             centred = abs(first[0].left + first[-1].right - left - right) < 0.2 * (right - left)
-            in_place = centred or part is parts[0] or RIGHT_TO_LEFT.search(part.text)
+            in_place = centred or part is parts[0] or bool(RIGHT_TO_LEFT.search(part.text))
             in_place = in_place or any(abs(first[0].left - margin) < 2 * size for margin in margins)
-            if in_place and not first[0].turn and not part.text.endswith((".", ":", ",")):
+            if in_place and not first[0].turn and not part.text.endswith((".", ",")) and not is_sentence:
                 part.kind, part.text = "heading", part.text.replace("\n", " ")
-                part.level = 1 + sum(other > round(size) for other in self._heading_sizes)
+                part.level = 1 + introduces + sum(other > round(size) for other in self._heading_sizes)
 
     def _figures_labelled(self, parts: list[Part]) -> list[Part]:
         """Join each large figure to the short line nearest above or below it, which says what it counts."""
@@ -197,8 +200,9 @@ class Typesetting:
         return [part for part in parts if part.text or part.rows]
 
 
-def _is_bold(line: Line) -> bool:
-    return all(fragment.bold for fragment in line)
+def _stands_out(line: Line) -> bool:
+    """Whether the line is bold, or underlined without being a link."""
+    return all(each.bold or (each.underlined and not re.search(r"\w[.@/]\w", each.text)) for each in line)
 
 
 def _starts_small(line: Line) -> bool:

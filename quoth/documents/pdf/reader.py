@@ -12,7 +12,7 @@ from quoth.documents.formats import HOW_TO_RECOGNISE
 from quoth.documents.pdf.fragments import fragments_of
 from quoth.documents.pdf.page import Box, Fragment, Page
 from quoth.documents.pdf.process import DAMAGED, pages_of, pictures_of
-from quoth.documents.pdf.writing import PageText, PdfExtract, Placed
+from quoth.documents.pdf.writing import PageText, PdfExtract, Placed, in_time
 from quoth.documents.scans import PAGE_PIXELS, PICTURES, Recogniser, Scan
 
 _UNMAPPED = re.compile("[\ue000-\uf8ff\ufffd]")
@@ -68,10 +68,14 @@ def placed_words(data: bytes) -> tuple[list[Placed], list[tuple[float, float]]]:
 
 def _survey(data: bytes, out: PdfExtract, keep_words: bool) -> _Survey:
     survey = _Survey()
-    for number, page in enumerate(pages_of(data), 1):
+    for number, page in enumerate(in_time(pages_of(data)), 1):
         survey.sizes.append((page.width, page.height) if page else (1, 1))
         if page is None:
             survey.damaged.append(number)
+            survey.pages.append(PageText(number, []))
+            continue
+        if len(page.words) + 20 * len(page.fields) > limits.PAGE_WORDS:
+            out.notes.append(f"Page {number} has more than {limits.PAGE_WORDS:,} words, and is not read. Split it.")
             survey.pages.append(PageText(number, []))
             continue
         fragments = fragments_of(page.words, page.rules, page.fields)

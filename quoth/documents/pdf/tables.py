@@ -82,7 +82,8 @@ def _rows(lines: list[Line], columns: list[Span]) -> list[Row]:
     bands = [min(each.band for each in line) for line in lines]
     cells = [_cells(line, columns) for line in lines]
     # Where each row is ruled off, few lines between the same two rules fill the first column with a new value.
-    ruled = len(set(bands)) > max(2, sum(_starts_row(row) for row in cells) / 2)
+    has_wraps = any(cell[0].text[0].islower() and " " in cell[0].text for row in cells for cell in row if cell)
+    ruled = len(set(bands)) > max(2, 0 if has_wraps else sum(_starts_row(row) for row in cells) / 2)
     rows = [cells[0]]
     for at, (step, (above, line)) in enumerate(zip(steps, pairwise(cells), strict=True), 1):
         texts = [cell[0].text for cell in line if cell]
@@ -90,10 +91,15 @@ def _rows(lines: list[Line], columns: list[Span]) -> list[Row]:
         clash = any(_FIGURE.match(old) and _FIGURE.match(new) and " " not in old + new for old, new in both)
         if step < _OVERLAPPING:
             wraps = not clash
-        elif clash or _is_new_pair(line) or (ruled and bands[at] != bands[at - 1]):
+        elif (
+            clash
+            or (len(rows) == 1 and _is_under_header(rows[0], line))
+            or (ruled and bands[at] != bands[at - 1])
+            or (_is_new_pair(line) and not (ruled and has_wraps))
+        ):
             wraps = False
         elif ruled and bands[at]:
-            wraps = step < _WIDEST_ROW / 1.5 and not (_starts_row(line) and _starts_row(above) and len(texts) > 2)
+            wraps = has_wraps or not (_starts_row(line) and _starts_row(above) and len(texts) > 2)
         elif padded:
             partial = not (all(above) and all(line)) or all(text[0].islower() for text in texts)
             wraps = (step <= _WITHIN_CELL and partial) or (len(texts) == 1 and not line[0] and step < _UNDER_ROW)
@@ -118,6 +124,16 @@ def _spanning(cell: Line, line: Line) -> Line:
     halfway = len(cell) == 1 and step_between(cell, line) < _OVERLAPPING
     unruled = 0 < cell[0].band < line[0].band and cell[-1].floor == line[0].floor > 0
     return cell if halfway or unruled else []
+
+
+def _is_under_header(header: Row, line: Row) -> bool:
+    """Whether a line of several cells is set lighter than the first row, or has the table's first figures."""
+    above, below = ([each for cell in row for each in cell] for row in (header, line))
+    lighter = all(each.bold for each in above) and not any(each.bold for each in below)
+    first_figures = any(_FIGURE.match(each.text) for each in below) and not any(
+        _FIGURE.match(each.text) for each in above
+    )
+    return len(below) > 1 and (lighter or (first_figures and len(below) > 2))
 
 
 def _is_new_pair(row: Row) -> bool:

@@ -1,11 +1,14 @@
 """Writing pages of fragments out as a document's text, and keeping where each word stood."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from quoth.documents import limits
 from quoth.documents.blocks import Block
 from quoth.documents.extract import Extract
+from quoth.documents.grid import find_tables
 from quoth.documents.inline import Run, Style, locate
 from quoth.documents.passage import About
 from quoth.documents.pdf.furniture import without_contents, without_furniture
@@ -13,6 +16,8 @@ from quoth.documents.pdf.layout import reading_order
 from quoth.documents.pdf.page import Box, Fragment, Word, text_of, words_of
 from quoth.documents.pdf.prose import Part, Typesetting
 from quoth.documents.pdf.tables import Row
+
+_Page = TypeVar("_Page")
 
 
 class PageText(NamedTuple):
@@ -32,6 +37,15 @@ class Placed(NamedTuple):
     box: Box
 
 
+def in_time(pages: Iterable[_Page]) -> Iterator[_Page]:
+    """The pages, unless working through them takes longer than a PDF may."""
+    deadline = time.monotonic() + limits.PDF_SECONDS
+    for page in pages:
+        yield page
+        if time.monotonic() > deadline:
+            raise limits.too_slow(limits.PDF_SECONDS)
+
+
 class PdfExtract(Extract):
     """An extract that takes whole pages."""
 
@@ -43,9 +57,9 @@ class PdfExtract(Extract):
     def add_pages(self, pages: list[PageText]) -> None:
         """The pages' content, then their running headers and footers once, and then their comments."""
         bodies = without_furniture([page.fragments for page in pages], [page.label for page in pages])
-        lines = [reading_order(without_contents(body.fragments, len(pages))) for body in bodies]
+        lines = [reading_order(without_contents(body.fragments, len(pages))) for body in in_time(bodies)]
         typesetting = Typesetting(lines)
-        parts = [typesetting.parts(page) for page in lines]
+        parts = [typesetting.parts(page) for page in in_time(lines)]
         for (before, page), (after, following) in pairwise(zip(pages, parts, strict=True)):
             if following and after.number == before.number + 1:
                 self._page_of |= dict.fromkeys(map(id, following[0].words), after.number)
@@ -57,13 +71,13 @@ class PdfExtract(Extract):
                 if rows and part is page[0] and part.rows and len(part.rows[0]) == len(rows[0].cells):
                     rows.append(self.row([]))
                 else:
-                    self.add_rows(rows)
+                    self.blocks += find_tables(rows, is_inferred=True)
                     rows = []
                 rows += [self._add_row(row, typesetting) for row in part.rows]
                 self._add_part(part)
             for author, comment in text.comments:
                 self.add_comment(comment, author)
-        self.add_rows(rows)
+        self.blocks += find_tables(rows, is_inferred=True)
         self.close_sections()
         for text, body in zip(pages, bodies, strict=True):
             self._turn_to(text, body.label)
