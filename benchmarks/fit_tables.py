@@ -25,7 +25,7 @@ from quoth.judging.confidence import chance
 from quoth.questions.parse import parse
 from quoth.selecting.finding import Finding
 from quoth.settings import Settings
-from quoth.tables.skill import as_finding, offers
+from quoth.tables.skill import as_finding, merit, offers
 from quoth.tools.calculator import calculate
 
 PENALTY = 0.3  # on the square of each weight
@@ -52,16 +52,17 @@ class NoEmbedder:
 
 
 def examples(folder: Path) -> Iterator[Example]:
-    """Every offer for every case of a set."""
+    """The best offer for each case of a set, by today's weights."""
     with tempfile.TemporaryDirectory() as home:
         settings = Settings(corpus=folder / "docs", home=Path(home))
         with closing(Index(settings, NoEmbedder(), vectors="skip")) as index:
             index.refresh()
             for case in read_cases(folder / "cases.jsonl"):
                 query = parse(case.question, index)[-1]
-                for offer in offers(query, index.by_keywords(query.text, 6, query.files), index, []):
-                    if finding := as_finding(offer, index):
-                        yield Example(folder.name, offer.signals, is_right(case, finding))
+                found = index.by_keywords(query.text, 6, query.files)
+                offer = max(offers(query, found, index, []), key=merit, default=None)
+                if offer and (finding := as_finding(offer, index)):
+                    yield Example(folder.name, offer.signals, is_right(case, finding))
 
 
 def is_right(case: Case, finding: Finding) -> bool:

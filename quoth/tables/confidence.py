@@ -11,16 +11,16 @@ from quoth.tables.planning import Plan
 from quoth.tables.table import Cell
 
 TABLE_WEIGHTS = {
-    "bias": 1.65,
-    "named": 1.44,
-    "unknown_words": -4.1,
-    "unknown_in_named_file": -1.27,
-    "other_rows_words": -1.27,
-    "loose_words": -2.87,
-    "row_unsaid": -3.7,
-    "rival": -1.61,
-    "from_sentences": -1.99,
-    "figure_unasked": -2.29,
+    "bias": 2.77,
+    "named": 0.56,
+    "unknown_words": -4.14,
+    "unknown_in_named_file": -2.64,
+    "other_rows_words": -1.15,
+    "loose_words": -1.77,
+    "row_unsaid": -2.01,
+    "rival": -2.36,
+    "from_sentences": -0.23,
+    "figure_unasked": -3.07,
 }
 _FIGURE = r"\bhow m(?:uch|any)\b|%|\b(?:percent\w*|amount|number|total|value)\b"
 # Where a question has a word for the kind of row ("which region") or a verb ("who scored", "did Ada write").
@@ -35,11 +35,11 @@ def signals(plan: Plan, cells: Sequence[Cell], matcher: Matcher, is_file_named: 
     elsewhere = {term for term in left if _forms(term) & table.terms and table.kind != "sentences"}
     nearby = {term for term in left - elsewhere if _forms(term) & (table.nearby | table.terms)}
     names = (left - elsewhere - nearby) & _names_in(request.question)
-    loose = (left - elsewhere - names) & _loose_in(request.question, named)
-    unknown = left - elsewhere - nearby - names - loose
     is_bare = isinstance(plan.operation, LookUp) and not request.phrase.periods
     # Who names the file and the period may put the rest in their own words. In a list, a word may be a filter.
     is_lenient = is_file_named and bool(request.phrase.periods) and not matcher.is_list
+    loose = set() if is_lenient else (left - elsewhere - names) & _loose_in(request.question, named)
+    unknown = left - elsewhere - nearby - names - loose
     rows = [
         each
         for each in matches

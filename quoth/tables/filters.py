@@ -1,7 +1,7 @@
 """Which entries of a list a question keeps: by the values that it names, by bounds on figures, and by dates."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from quoth.tables.labels import terms_of, weight
@@ -11,7 +11,14 @@ from quoth.tables.request import Bound, Phrase
 from quoth.tables.table import NAME_WORDS, Column, Table
 
 _NEGATION = re.compile(r"n[’']t\b|\b(?:never|except|excluding|without|outside|other than|apart from)\b", re.IGNORECASE)
-_OPEN_RANGE = re.compile(r"\b(?:(after)|(since)|(before)|until|up to)\s+(?:the )?$", re.IGNORECASE)
+_OPEN_RANGES: dict[str, Callable[[Period, Period], bool]] = {
+    "after": lambda date, limit: date.start > limit.end,
+    "since": lambda date, limit: date.start >= limit.start,
+    "before": lambda date, limit: date.end < limit.start,
+    "until": lambda date, limit: date.end <= limit.end,
+    "up to": lambda date, limit: date.end <= limit.end,
+}
+_OPEN_RANGE = re.compile(rf"\b({'|'.join(_OPEN_RANGES)}) (?:the )?$", re.IGNORECASE | re.ASCII)
 
 
 class Filter(NamedTuple):
@@ -41,7 +48,7 @@ def by_values(table: Table, phrase: Phrase, guesses: list[str]) -> list[Filter]:
             text = f"is {column.texts[min(rows)]}" if names == [run] else f"has '{_as_written(run, column, min(rows))}'"
             before = [term for term in said[:at] if term not in column.label.terms][-1:]
             goes_on = bool(filters) and filters[-1].column is column and not filters[-1].is_choice
-            if before == ["not"] or (goes_on and before[0] in filters[-1].terms):
+            if before == ["not"] or (goes_on and set(before) <= set(filters[-1].terms)):
                 text = text.replace("is", "is not", 1) if names == [run] else text.replace("has", "lacks", 1)
                 negated = ("not", *run, f"un{run[0]}", f"non{run[0]}", *terms_of("never except excluding without"))
                 filters.append(Filter(column, table.entries - rows, f"{column.name} {text}", (*negated, "other")))
@@ -70,14 +77,7 @@ def by_dates(column: Column, phrase: Phrase, periods: Sequence[Period]) -> Filte
         kept = {date for date in dates if first.start <= date.start and date.end <= last.end}
         text = f"from {first} to {last}"
     elif len(phrase.dates) == 1 and (word := _OPEN_RANGE.search(phrase.text[: phrase.dates[0].start])):
-        after, since, before = word.groups()
-        low = first.end if after else first.start
-        kept = (
-            {date for date in dates if (date.start > low if after else date.start >= low)} if after or since else set()
-        )
-        kept |= {
-            date for date in dates if not (after or since) and (date.end < low if before else date.end <= last.end)
-        }
+        kept = {date for date in dates if _OPEN_RANGES[word[1].lower()](date, first)}
         text = f"{word[0].lower()}{first}"
     else:
         kept = {date for date in dates if any(period.holds(date) for period in periods)}

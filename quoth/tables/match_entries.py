@@ -49,7 +49,8 @@ class EntryMatcher(Matcher):
         self._is_counted = False
         self._distinct: list[Column] = []
         # Of a table that was read in part, more rows may match than were found.
-        self.columns = [] if table.is_partial and len(self.rows) > _MOST_OF_A_PART else self._asked_columns()
+        is_unknown = table.is_partial and (request.calculates or len(self.rows) > _MOST_OF_A_PART)
+        self.columns = [] if is_unknown else self._asked_columns()
 
     def items(self, phrase: Phrase) -> list[Match]:
         choices = [each for each in self.filters if each.is_choice]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from quoth.tables.labels import terms_of
 from quoth.tables.matching import Match, Matcher
 from quoth.tables.operations import Arithmetic, Count, Formula, LackingError, average, total
 from quoth.tables.periods import Period
@@ -65,6 +66,7 @@ def measure_asked(matcher: Matcher, items: Sequence[Match]) -> Measure:
     if "ratio" in cues or ("share" in cues and not plain.is_percent):
         return _quotient(matcher, plain)
     if "remainder" in cues and not matcher.is_list and (sides := matcher.sides(_LESS, surely_two=True)):
+        matcher.used.update(terms_of(cues["remainder"]))
         pair = [added(matcher, side).at for side in sides]
         return Measure(
             sides[0] + sides[1], lambda when: Arithmetic("difference", [at(when) for at in pair]), name="rest"

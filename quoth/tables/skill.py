@@ -52,14 +52,17 @@ def may_be_for_tables(query: Query, index: SearchIndex) -> bool:
 def from_tables(query: Query, found: Sequence[Passage], index: SearchIndex) -> Finding | None:
     """None if the query is not one for tables. `found` is what the search brought, best first."""
     lacks: list[tuple[Table, str]] = []
-    ranked = sorted(offers(query, found, index, lacks), key=_merit, reverse=True)
+    ranked = sorted(offers(query, found, index, lacks), key=merit, reverse=True)
     if not ranked or ranked[0].confidence < LIKELY:
         return _refusal(query, ranked, lacks, found)
     best, *others = ranked
     for other in others:
-        is_another = other.matcher.table.source != best.matcher.table.source and other.outcome[1:] != best.outcome[1:]
-        if is_another and _merit(other) > _merit(best) - 0.01:
-            best.matcher.guesses.append(f"{other.matcher.table.source} gives another figure")
+        table, is_look_up = other.matcher.table, isinstance(best.plan.operation, LookUp)
+        differs = [cell.text for cell in other.outcome.cells[:50]] != [cell.text for cell in best.outcome.cells[:50]]
+        if table is not best.matcher.table and differs and merit(other) > merit(best) - 0.01:
+            if is_look_up and table.source != best.matcher.table.source:
+                return None  # the skill that quotes prose can tell which document is newer, or quote both
+            best.matcher.guesses.append(f"another table, in {table.source}, fits as well")
     return as_finding(best, index)
 
 
@@ -123,7 +126,7 @@ def _as_statement(table: Table, plain: Request) -> Matcher:
     return LabelMatcher(table, read_request(plain.question, literal.ranked(literal.request.phrase)[0].series.pairs))
 
 
-def _merit(offer: Offer) -> float:
+def merit(offer: Offer) -> float:
     """Among offers that are as likely, the one that explains most words by its own labels."""
     found = frozenset().union(*(match.found for match in offer.plan.matches))
     return offer.confidence + 0.02 * sum(map(weight, found)) + 0.005 * offer.matcher.is_list

@@ -160,7 +160,7 @@ class Table:
     nearby: frozenset[str] = frozenset()  # the terms of the text around it
     years_around: frozenset[int] = frozenset()
     place: str = ""  # "lines 2-171"
-    is_partial: bool = False  # only the rows that a search found were read
+    is_partial: bool = False  # some rows were not read, so it can only be looked up
 
     @cached_property
     def terms(self) -> frozenset[str]:

@@ -6,7 +6,7 @@ import pytest
 
 from quoth import build_graph
 from quoth.questions.query import Query
-from quoth.tables import finding_tables
+from quoth.tables import cache
 from quoth.tables.skill import cells_asked, may_be_for_tables
 from quoth.testing.in_memory import MemoryIndex
 
@@ -56,7 +56,7 @@ def test_a_changed_file_is_parsed_again(ask):
 
 
 def test_the_cache_is_bounded(ask, monkeypatch):
-    monkeypatch.setattr(finding_tables, "CACHED_CELLS", 700)
+    monkeypatch.setattr(cache, "CACHED_CELLS", 700)
     first, second = Watched({"parts.csv": inventory(31)}), Watched({"parts.csv": inventory(32)})
     for index in (first, second, first):
         ask(index, "How many parts are there?")

@@ -209,3 +209,16 @@ def test_cells_of_another_kind_are_not_compared(ask):
 def test_a_tie_names_every_row(ask):
     reply = ask({"cups.csv": "Club,Wins\nAsh,4\nElm,2\nOak,4\n"}, "Which club has the most wins?")
     assert reply.shown == ["Ash", "4", "Oak", "4"]
+
+
+def test_two_tables_that_fit_alike_give_no_sure_answer(ask):
+    old, new = "Item,Price\nKettle,19\nToaster,25\n", "Item,Price\nKettle,22\nToaster,27\n"
+    assert ask({"old.csv": old, "new.csv": new}, "What is the price of the kettle?") is None
+    reply = ask({"old.csv": old, "new.csv": new}, "What is the average price?")
+    assert reply.confidence < 0.7
+    assert "Another table" in reply.note
+
+
+def test_a_table_with_a_row_too_long_to_read_is_not_counted(ask):
+    rows = f"Ticket,State,Story\nA1,open,short\nA2,open,{'word ' * 500}\nA3,shut,short\nA4,open,short\n"
+    assert ask({"tickets.csv": rows}, "How many tickets are open?") is None
