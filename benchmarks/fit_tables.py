@@ -90,7 +90,7 @@ def fit(rows: Sequence[Example]) -> dict[str, float]:
 
 def main() -> None:
     rows = [row for folder in sys.argv[1:] for row in examples(Path(folder))]
-    print(f"TABLE_WEIGHTS = {fit(rows)}")
+    print(f"TABLES = {fit(rows)}")
     for name in dict.fromkeys(row.set for row in rows):
         weights = fit([row for row in rows if row.set != name])
         own = [(chance(row.signals, weights), row.is_right) for row in rows if row.set == name]

@@ -28,14 +28,14 @@ LINK = {
 
 # The log-odds that an answer from a table is right.
 TABLES = {
-    "bias": 1.65,
-    "named": 1.44,
-    "unknown_words": -4.1,
-    "unknown_in_named_file": -1.27,
-    "other_rows_words": -1.27,
-    "loose_words": -2.87,
-    "row_unsaid": -3.7,
-    "rival": -1.61,
-    "from_sentences": -1.99,
-    "figure_unasked": -2.29,
+    "bias": 2.77,
+    "named": 0.56,
+    "unknown_words": -4.14,
+    "unknown_in_named_file": -2.64,
+    "other_rows_words": -1.15,
+    "loose_words": -1.77,
+    "row_unsaid": -2.01,
+    "rival": -2.36,
+    "from_sentences": -0.23,
+    "figure_unasked": -3.07,
 }

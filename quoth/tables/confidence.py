@@ -10,18 +10,6 @@ from quoth.tables.operations import LookUp
 from quoth.tables.planning import Plan
 from quoth.tables.table import Cell
 
-TABLE_WEIGHTS = {
-    "bias": 2.77,
-    "named": 0.56,
-    "unknown_words": -4.14,
-    "unknown_in_named_file": -2.64,
-    "other_rows_words": -1.15,
-    "loose_words": -1.77,
-    "row_unsaid": -2.01,
-    "rival": -2.36,
-    "from_sentences": -0.23,
-    "figure_unasked": -3.07,
-}
 _FIGURE = r"\bhow m(?:uch|any)\b|%|\b(?:percent\w*|amount|number|total|value)\b"
 # Where a question has a word for the kind of row ("which region") or a verb ("who scored", "did Ada write").
 _LOOSE = re.compile(r"\b(?:which|who|how many) (\w+)|\b(\w+ed) (?:by|to|above|below|over|under)\b", re.IGNORECASE)

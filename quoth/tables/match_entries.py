@@ -127,16 +127,20 @@ class EntryMatcher(Matcher):
         """The column whose different values are counted; any column if it is the rows that are."""
         worded = [column for column in self.table.columns if column.holds != "figures"]
         # The title of a document says less about its table than the name of a file that holds nothing else.
-        caption, is_alone = self.table.caption, self.table.nearby <= self.table.caption.terms
+        caption, is_alone = self.table.caption, self.table.is_alone
         is_about_rows = thing in _ROWS or (_is_in(thing, caption.terms) and (is_alone or word in caption.text.lower()))
         plain = [each for each in worded if not is_value and weigh(each.label.needed - _NAMING) <= 1]
         self._distinct = self._named(plain, [thing])[:1]
         if is_about_rows and self._distinct and not self.request.says(r"\b(?:different|distinct|unique)\b"):
             self._distinct = [each for each in self._distinct if thing in each.label.terms]
         # One row that says "Quizzes" does not say how many there are.
-        self._is_counted = (
-            bool(self._distinct or is_about_rows or (self.filters and self.rows[1:])) and len(self.table.entries) > 1
-        )
+        is_value &= bool(self.rows[1:])
+        is_listed = is_alone and self.table.kind == "rows" and bool(self.filters and self.rows[1:])
+        # "The maximum number of keys" is a figure that some text states.
+        is_stated = self.request.says(r"\b(?:m(?:ax|in)imum|limit|quota|allowed|can)\b") and "count" in self._cues
+        is_stated |= self.request.says(r"\b(?:max\w*|min\w*) number\b" if is_alone else r"\bnumber of\b")
+        is_rows = bool(self._distinct) or is_about_rows or is_value or is_listed
+        self._is_counted = is_rows and not is_stated and len(self.table.entries) > 1
         return (self._distinct or worded[:1]) if self._is_counted else []
 
     def _subjects(self) -> list[Column]:

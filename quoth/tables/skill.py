@@ -7,9 +7,10 @@ from typing import NamedTuple
 from quoth.documents.passage import Passage, searchable_text
 from quoth.index.protocol import SearchIndex
 from quoth.judging.confidence import chance
+from quoth.judging.weights import TABLES
 from quoth.questions.query import Query
 from quoth.selecting.finding import Finding
-from quoth.tables.confidence import TABLE_WEIGHTS, signals, unexplained
+from quoth.tables.confidence import signals, unexplained
 from quoth.tables.finding_tables import is_row, likely_tables
 from quoth.tables.labels import terms_of, weight
 from quoth.tables.match_entries import EntryMatcher
@@ -39,7 +40,7 @@ class Offer(NamedTuple):
     @property
     def confidence(self) -> float:
         """The chance that it is right."""
-        return chance(self.signals, TABLE_WEIGHTS)
+        return chance(self.signals, TABLES)
 
 
 def may_be_for_tables(query: Query, index: SearchIndex) -> bool:
@@ -72,7 +73,11 @@ def offers(
     """Every answer on offer. Why a table could give none is added to `lacks`."""
     if not (request := _request(query)):
         return
+    # A table within a document must have been ranked near the top, unless the search had only that file to go by.
+    ranked = {each["source"] for each in found[:3] if is_row(each)}.union(query.files)
     for table in likely_tables(request, query.files, found, index):
+        if found and table.kind == "rows" and not (table.is_alone or table.source in ranked):
+            continue
         try:
             for read in [_as_list] * bool(table.entries) + [_as_statement] * bool(table.series):
                 if plan := make_plan(matcher := read(table, request)):

@@ -178,6 +178,11 @@ class Table:
         """The years that it has a cell for."""
         return {period.year for period in self.periods} - {0}
 
+    @property
+    def is_alone(self) -> bool:
+        """Whether no text stands around it but a title or a lead-in, as in a spreadsheet."""
+        return self.nearby <= self.caption.terms
+
     def dated(self, period: Period) -> Period:
         """A month or a quarter without a year is the latest such that the table has."""
         years = [own.year for own in self.periods if period.holds(own)] if not period.year else []

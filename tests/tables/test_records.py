@@ -222,3 +222,13 @@ def test_two_tables_that_fit_alike_give_no_sure_answer(ask):
 def test_a_table_with_a_row_too_long_to_read_is_not_counted(ask):
     rows = f"Ticket,State,Story\nA1,open,short\nA2,open,{'word ' * 500}\nA3,shut,short\nA4,open,short\n"
     assert ask({"tickets.csv": rows}, "How many tickets are open?") is None
+
+
+@pytest.mark.parametrize(
+    "question", ["What is the number of metrics per gateway?", "How many metrics can a gateway have?"]
+)
+def test_a_stated_figure_is_not_taken_for_a_count_of_rows(ask, question):
+    page = "# Gateway metrics\n\nA gateway sends its figures to the monitor once every minute, by default, all day.\n\n"
+    page += "| Metric | Unit |\n|-|-|\n| Bytes | count |\n| Drops | count |\n| Delay | ms |\n"
+    assert ask({"gateway.md": page}, "How many metrics are there?").value == 3
+    assert ask({"gateway.md": page}, question) is None
