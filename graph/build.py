@@ -61,15 +61,6 @@ def build_graph(
     return compile_app(app, checkpointer)
 
 
-def assemble(
-    settings: Any, encoders: Any, index: Any, *, checkpointer: Checkpoints = "home", **parts: Any
-) -> QuothGraph:
-    """Use `compile_app(App(...))` instead."""
-    app = App(settings, encoders=encoders, index=index, **parts)
-    app._owned += [encoders, index]
-    return compile_app(app, checkpointer)
-
-
 def _log_progress(label: str, done: int, total: int) -> None:
     # A library draws no bars, but a download should never start unannounced.
     if done == 0:

@@ -6,11 +6,11 @@ import sys
 from collections.abc import AsyncIterator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, aclosing, asynccontextmanager, closing
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, cast
+from typing import Any, Literal, Self, TypeVar, cast
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
-from langgraph.graph.state import CompiledStateGraph, StateGraph
+from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import StateUpdate
 
 from quoth.app import App
@@ -22,10 +22,6 @@ from quoth.nodes.state import Input, Output, State
 from quoth.storage.borrowed import BorrowedCheckpointer
 from quoth.storage.checkpointer import Checkpointer
 from quoth.tracing.spans import Span
-
-if TYPE_CHECKING:
-    from quoth.nodes.deps import Deps
-    from quoth.storage.backend import Storage
 
 T = TypeVar("T")
 Checkpoints = BaseCheckpointSaver[Any] | Literal["home"] | None
@@ -39,14 +35,6 @@ class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
     def __init__(self, *, app: App, **compiled: Any) -> None:
         super().__init__(**compiled)
         self.app = app
-
-    @property
-    def deps(self) -> "Deps":
-        return self.app.deps
-
-    @property
-    def storage(self) -> "Storage":
-        return self.app.storage
 
     def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:
         """Run a turn, after any that is already running on its thread."""
@@ -108,14 +96,6 @@ class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
         return [
             [StateUpdate(admitted_update(values, settings), *rest) for values, *rest in step] for step in supersteps
         ]
-
-
-def compile_graph(
-    builder: StateGraph[Any, Any, Any, Any], deps: "Deps", storage: "Storage", checkpointer: Checkpoints
-) -> QuothGraph:
-    app = App(deps.settings, index=deps.searcher.index)
-    app.deps, app.storage, app.searcher, app.tracer = deps, storage, deps.searcher, deps.tracer
-    return compile_app(app, checkpointer)
 
 
 def compile_app(app: App, checkpointer: Checkpoints = "home") -> QuothGraph:

@@ -24,7 +24,6 @@ class Deps:
     toolbox: Toolbox
     memory: Memory
     tracer: Tracer
-    close: Callable[[], None] | None = None  # unused
 
 
 Node = Callable[[State, Deps], Update]

@@ -125,6 +125,6 @@ def _encoder(encoder: "OnnxEncoder", settings: "Settings", fetch: bool) -> str:
 def _chat_model(settings: "Settings") -> str:
     if not settings.model:
         return "none, so the built-in planner decides"
-    from quoth.models.ollama import check_model
+    from quoth.models.chat_choice import check_model
 
     return check_model(settings)

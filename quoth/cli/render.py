@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from quoth.citations import Reference, reference, references
 from quoth.cli.terminal import show, show_warnings
 from quoth.cli.text import shortened
+from quoth.graph.replies import PROBABLE
 from quoth.records import Citation, Result
 
 PREVIEW_CHARS = 240
-PROBABLE = "This may be it. Check the source before you rely on it."
 DISAGREEMENT = "sources_disagree"
 
 

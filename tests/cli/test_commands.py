@@ -126,7 +126,8 @@ def test_doctor_prints_no_password(quoth, postgres_url):
         code, out, err = quoth(
             "doctor", *down, "--set", f"postgres_url=postgresql://{at}/db", "--set", "store_timeout=0.3"
         )
-    assert code == 2 and out.count("FAIL") == 3
+        out += quoth("doctor", "--openai-url", f"http://{at}/v1", "--model", "any")[1]
+    assert code == 2 and out.count("FAIL") == 4
     _, sound, _ = quoth(
         "doctor", "--set", f"postgres_url={postgres_url}{'&' if '?' in postgres_url else '?'}password=hunter2"
     )
