@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 from quoth.documents.passage import Passage, context_of, plain_text, searchable_text
 from quoth.index.protocol import SearchIndex
-from quoth.index.terms import words
+from quoth.index.terms import terms, words
 from quoth.tables.amounts import read_amount
 from quoth.tables.cache import Cache
 from quoth.tables.labels import label, terms_of, weight
@@ -94,14 +94,15 @@ def _files_among(found: Sequence[Passage], request: Request, files: Sequence[str
     shared = Counter(key for form in seeds for key, value in form.values.items() if read_amount(value.text))
     key = max(shared, key=lambda each: (shared[each] > 1, len(each & said), shared[each]), default=frozenset())
     seeds = [form for form in seeds if key in form.values]
-    if not seeds[1:] or not _is_about_all(request, seeds):
+    # Pages of a manual share a label here and there; bills share it nearly all.
+    if len(seeds) < max(2, len(sources) / 2) or not _is_about_all(request, seeds):
         return None
     # The search brought only some. The rest have the same label or, if they put it otherwise, a like title.
     kind = said.intersection(*(label(form.title.text).terms for form in seeds))
     kind_words = [word for word in words(request.question) if kind.intersection(terms_of(word))]
     hits = index.by_keywords(" ".join([seeds[0].values[key].name, *kind_words]), 10 * MOST_FILES, files)
-    terms = ((each["source"], label(searchable_text(each)).terms) for each in hits)
-    sources = sorted({source for source, own in terms if key <= own or (kind and kind <= own)})
+    held = ((each["source"], set(terms(searchable_text(each)))) for each in hits)
+    sources = sorted({source for source, own in held if key <= own or (kind and kind <= own)})
     if len(sources) > MOST_FILES or len(hits) == 10 * MOST_FILES:
         return None
     forms = _forms_of(sources, index)
