@@ -104,8 +104,8 @@ class Viewer:
         data = self._bytes(document.source)
         if _is_pdf(document.source):
             view.pages = page_count(data)
-            # What was recognised in pictures follows the file's own text, and has no boxes.
-            if quote and document.text.startswith(outline(data, document.source).text):
+            self._index.refresh()  # tells whether the file has just changed, for less than reading it again
+            if quote and self._index.text(document.source) == document.text:
                 view.boxes = [Box(**box) for box in rectangles(data, *quote)]
         elif (read := outline(data, document.source)).text == document.text:
             view.blocks = list(_blocks_of(view, read.blocks, *document.span(view.part)))

@@ -91,7 +91,7 @@ function markOpenCitation() {
   const shown = state.thread?.transcript.find((each) => each.turn === turn)?.references ?? [];
   const at = shown.findIndex(({ citation }) => JSON.stringify(citation) === JSON.stringify(source?.citation));
   for (const citation of byId("turns").querySelectorAll(".citation")) {
-    citation.setAttribute("aria-current", citation.dataset.key === `citation ${turn} ${at}`);
+    citation.setAttribute("aria-current", citation.dataset.covers.split(" ").includes(`${turn}.${at}`));
   }
 }
 

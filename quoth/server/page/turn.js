@@ -14,7 +14,8 @@ export function finishedTurn(turn) {
   const { result } = turn;
   const [outcome, words] = outcomeOf(result);
   const answered = result.status === "answered";
-  const confidence = answered && element("span", { class: "muted" }, `${Math.round(result.confidence * 100)}% sure`);
+  const percent = Math.min(Math.round(result.confidence * 100), 99);
+  const confidence = ["sure", "probable"].includes(outcome) && element("span", { class: "muted" }, `${percent}% sure`);
   const warnings = result.warnings
     .filter(({ code }) => outcome !== "sure" || code !== "skipped_files")
     .map(warningText)
@@ -27,7 +28,7 @@ export function finishedTurn(turn) {
       ? element("p", { class: "answer", dir: "auto" }, withMarkers(turn))
       : element("p", {}, refusalText(result)),
     !answered && turn.references.length > 0 && element("h3", {}, "Nearest passages"),
-    turn.references.map((reference, at) => referenceRow(turn, reference, at)),
+    byPlace(turn).map((group) => referenceRow(turn, group)),
     warnings.map((text) => element("p", { class: "warning" }, text)),
     footer(turn),
   );
@@ -56,11 +57,30 @@ function withMarkers({ turn, references, result: { answer, style } }) {
   });
 }
 
-function referenceRow(turn, { number, place, heading, citation }, at) {
+/** The positions of the references. Neighbours from one place share a row, if each has a marker to open it by. */
+function byPlace({ references, result }) {
+  const groups = [];
+  references.forEach(({ number, place, heading }, at) => {
+    const before = references[at - 1];
+    const same = before?.place === place && before.heading === heading && result.answer.includes(`[${number}]`);
+    if (same) groups.at(-1).push(at);
+    else groups.push([at]);
+  });
+  return groups;
+}
+
+function referenceRow(turn, group) {
+  const [at, last] = [group[0], group.at(-1)];
+  const { number, place, heading, citation } = turn.references[at];
   const open = button(
     `citation ${turn.turn} ${at}`,
-    { class: "citation", title: place, click: () => openSource(citation.source, citation, turn.turn) },
-    number && element("span", { class: "marker" }, String(at + 1)),
+    {
+      class: "citation",
+      title: place,
+      "data-covers": group.map((each) => `${turn.turn}.${each}`).join(" "),
+      click: () => openSource(citation.source, citation, turn.turn),
+    },
+    number && element("span", { class: "marker" }, last > at ? `${at + 1}–${last + 1}` : String(at + 1)),
     element(
       "span",
       { class: "where" },

@@ -5,10 +5,11 @@ import pytest
 from tests.server.page.browsing import DOGS, FARE, FERRY, NARROW, ask, expect, press, put_turn, rewrite_records
 
 DISAGREEMENT = {"code": "sources_disagree", "message": "Two documents give different values."}
+ON_ONE_PAGE = {"source": "ferry.pdf", "page": 1, "quote": "Tickets are sold on the pier."}
 OUTCOMES = {
     1: {"needs_human_review": False},
     2: {"needs_human_review": True},
-    3: {"warnings": [DISAGREEMENT]},
+    3: {"warnings": [DISAGREEMENT], "answer": "Four. [1]\nFive. [2]", "citations": [ON_ONE_PAGE] * 2},
 }
 
 
@@ -32,6 +33,7 @@ def test_outcomes_look_different_and_nothing_serious_is_found_by_axe(make_graph,
     badges = page.locator(".badge")
     expect(badges).to_contain_text(["Answer", "This may be it", "The sources disagree", "No answer found"])
     assert len(set(badges.evaluate_all("all => all.map(badge => getComputedStyle(badge).color)"))) == 4
+    expect(page.locator(".disagree .citation .marker")).to_have_text(["1–2"])
     page.locator("article").nth(1).locator(".citation").click()
     page.locator("#steps-summary").click()
     expect(page.locator("tr.marked, .node.taken[data-node=answer]")).to_have_count(2)
