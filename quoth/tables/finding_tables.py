@@ -112,6 +112,8 @@ def _files_among(found: Sequence[Passage], request: Request, files: Sequence[str
 
 def _is_about_all(request: Request, some: Sequence[Form]) -> bool:
     """Whether a question is about files together. Three years' travel policies do not add up to one allowance."""
+    if request.says(r"\bm(?:ax|in)imum number\b"):  # a limit that one of them states
+        return False
     titles = {term for form in some for term in terms_of(form.title.text)}
     is_plural = any(word.endswith("s") and titles.intersection(terms_of(word)) for word in words(request.question))
     is_compared = bool(request.cues.keys() & {"highest", "lowest", "average"}) and len(some) > 2
