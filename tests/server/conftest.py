@@ -32,7 +32,7 @@ def make_graph(encoders, sample_index, sample_corpus, tmp_path):
     """Over the sample corpus, or over `files`, texts or bytes by name."""
     with ExitStack() as stack:
 
-        def make_graph(files=None, **given):
+        def make_graph(files=None, checkpointer="home", **given):
             parts = {name: given.pop(name) for name in ("model", "tools", "index", "vectors") if name in given}
             for name, content in (files or {}).items():
                 folder = given.setdefault("corpus", tmp_path / "docs")
@@ -40,7 +40,8 @@ def make_graph(encoders, sample_index, sample_corpus, tmp_path):
                 (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
             settings = Settings(**{"corpus": sample_corpus, "home": tmp_path / "home", **given})
             index = None if "corpus" in given else sample_index
-            return compile_app(stack.enter_context(App(settings, encoders=encoders, **{"index": index, **parts})))
+            app = stack.enter_context(App(settings, encoders=encoders, **{"index": index, **parts}))
+            return compile_app(app, checkpointer)
 
         yield make_graph
 

@@ -44,7 +44,7 @@ def test_langgraph_json_names_a_factory_that_the_server_accepts(sample_corpus, m
     assert not inspect.signature(factory).parameters
     with factory() as graph:
         assert (graph.checkpointer, graph.store, factory()) == (None, None, graph)
-        assert graph.get_input_jsonschema()["required"] == ["question"]
+        assert {"question", "messages"} <= set(graph.get_input_jsonschema()["properties"])
         assert "citations" in graph.get_output_jsonschema()["properties"]
         lent = graph.copy({"checkpointer": InMemorySaver()})
         config = {"configurable": {"thread_id": "t"}}

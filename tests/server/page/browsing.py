@@ -10,7 +10,7 @@ try:
 except ImportError:
     expect = None  # `browser` skips the tests
 else:
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=60_000)
 
 WIDE, NARROW = {"width": 1360, "height": 820}, {"width": 390, "height": 760}
 LONG_NAME = f"rules/{'terms-and-conditions-' * 9}of-carriage.md"

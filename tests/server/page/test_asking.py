@@ -14,11 +14,13 @@ def lit(page):
 
 def test_every_suggestion_is_answered_and_leaves_no_thread(serve, visit):
     client = serve()
+    questions = client.get("/suggestions").json()
+    assert len(questions) >= 3
     page = visit(client, suggestions=True)
     suggestions = page.locator("#suggestions button")
-    expect(suggestions.nth(2)).to_be_visible()
+    expect(suggestions).to_have_text(questions)
     assert client.get("/threads").json() == []
-    for question in suggestions.all_inner_texts()[1:]:
+    for question in questions[1:]:
         assert client.post("/ask", json={"question": question}).json()["status"] == "answered"
     suggestions.first.click()
     expect(page.locator(".reply.sure")).to_be_visible()

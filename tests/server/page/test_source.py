@@ -39,9 +39,9 @@ def test_markdown_word_and_html_show_as_they_look_and_tables_as_tables(serve, vi
 
     press(page, "Library")
     press(page, "bicycles.docx")
-    expect(document.locator("h3, h4, strong, li")).to_have_text(["Bicycles", "folded", "Bring a lock"])
+    expect(document.locator("h3, h4, p strong, li")).to_have_text(["Bicycles", "folded", "Bring a lock"])
     press(page, "luggage.html")
-    expect(document.locator("h3, h4, em, li")).to_have_text(["Luggage", "under", "Label them"])
+    expect(document.locator("h3, h4, em, li")).to_have_text(["Luggage", "under", "1. Label them"])
 
 
 def test_markup_in_a_document_a_name_or_a_question_stays_text(serve, visit):
