@@ -129,7 +129,9 @@ class Conversation:
     def _open(self, number: int) -> None:
         if number > len(self._listed):
             raise QuothError(f"No source [{number}] is listed. Type the number of one that is, or ask a question.")
-        show_in_context(self._listed[number - 1], self._graph.app.index)
+        cited, *later = self._listed[number - 1 :]
+        # A table's header is cited only for the sake of the row after it.
+        show_in_context(later[0] if cited.header and later else cited, self._graph.app.index)
 
     def _sources(self) -> None:
         self._listed = _sources_of(self._last_turn().result)

@@ -57,6 +57,11 @@ def test_a_number_opens_a_source_or_a_search_hit_in_its_context(graph, quoth):
     assert [thread.turns for thread in Threads(graph).list()] == [1]
 
 
+def test_a_tables_header_opens_at_the_row_that_was_cited(quoth):
+    output = quoth("chat", typed=["What is the price of the Field?", "1"])
+    assert [line[:14] for line in output.splitlines() if line.startswith("> ")] == ["> Model: Field"]
+
+
 def test_a_refusals_nearest_passages_are_numbered_too(quoth):
     output = quoth("chat", typed=["Which bank handles the refunds?", "1"])
     assert "Nearest passages:\n[1] policies/refunds.md" in output and "\n> " in output
