@@ -247,3 +247,11 @@ def test_the_rest_of_a_schedule_has_no_header(draw, said):
         + column("Quiz", "Essay", "Exam", x=300)
     )
     assert said("a.pdf") == ["Week 6; Bees; Quiz", "Week 7; Wasps; Essay", "Week 8; Ants; Exam"]
+
+
+def test_a_header_printed_on_each_page_is_the_tables_not_the_pages(tmp_path, read):
+    rows = [["Client", "State", "Sum"], *([f"Client {number}", "paid", f"{number}.00"] for number in range(70))]
+    SimpleDocTemplate(str(tmp_path / "a.pdf")).build([Table(rows, rowHeights=30, repeatRows=1)])
+    passages = read("a.pdf").passages
+    assert [passage["cells"] for passage in passages] == rows[1:]
+    assert {(passage["block"], passage["header"]["text"]) for passage in passages} == {(0, "Client | State | Sum")}

@@ -67,12 +67,21 @@ def _edge_lines(lines: list[Line]) -> list[Line]:
     found: list[Line] = []
     for ordered in (lines, lines[::-1]):
         for count, (line, following) in enumerate(pairwise(ordered[: _EDGE_LINES + 1]), 1):
+            if _are_rows(line, following):
+                break
             if abs(following[0].baseline - line[0].baseline) > (1.3 if text_of(line).isdecimal() else 1.9) * size_of(
                 line
             ):
                 found += ordered[:count]
                 break
     return [line for line in found if len(text_of(line)) < 300 and not _AMOUNT.search(text_of(line))]
+
+
+def _are_rows(line: Line, other: Line) -> bool:
+    """Whether two lines share their columns, as a table's header does that is printed again on each page."""
+    aligned = sum(any(each.left < cell.right and cell.left < each.right for cell in other) for each in line[:20])
+    near = abs(other[0].baseline - line[0].baseline) < 4 * size_of(line)
+    return near and min(len(line), len(other)) > 1 and aligned == len(line[:20])
 
 
 def _marks(line: Line, page: int) -> Iterator[tuple[object, str]]:

@@ -160,7 +160,7 @@ class Typesetting:
         for part in (part for part in parts if part.lines and len(part.text) <= _HEADING_CHARACTERS):
             first, size = part.lines[0], size_of(part.lines[0])
             stands_out = size >= _HEADING_SIZE * self._body or (
-                size >= self._body - 0.1 and all(map(_stands_out, part.lines))
+                size >= 0.95 * self._body and all(map(_stands_out, part.lines))
             )
             is_label = _FIGURE.fullmatch(part.text) and not _YEAR.fullmatch(part.text)
             if (
