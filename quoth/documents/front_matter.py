@@ -1,16 +1,16 @@
-"""The fields at the top of a Markdown file: its title, other names, date and version, and the rest as sentences."""
+"""The fields at the top of a Markdown file: its title, other names, date, version and any other labelled value."""
 
 import datetime
 import re
 from typing import NamedTuple
 
-from quoth.documents.blocks import Block
+from quoth.documents.blocks import Block, check_count
 from quoth.documents.markdown_inline import hide_markup
 from quoth.documents.passage import About
-from quoth.documents.sentences import BREAK, HIDDEN, hidden, visible
+from quoth.documents.sentences import HIDDEN, hidden, visible
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*+\n(?=[\w\"' -]*+[:=#])((?:.*+\n)+?)(?:\1|\.\.\.)[ \t]*+(?:\n|\Z)")
-_FIELD = re.compile(r"""^["']?(\w[\w -]{0,60}+)["']?[ \t]*+[:=](.*+(?:\n[ \t-].*+)*+)""", re.MULTILINE)
+_FIELD = re.compile(r"""^["']?(\w[\w .-]{0,60}+)["']?[ \t]*+[:=](.*+(?:\n[ \t-].*+)*+)""", re.MULTILINE)
 _SYNTAX = re.compile(r"""(?<![^\s\[,:=])["']|["'](?![^\s\],])|(?<=[:=] )(?:\[|[>|][-+]?$)|\]$""", re.MULTILINE)
 _NEXT_ITEM = re.compile(r"(:?)\n[ \t]*+- ")
 _DATE_FIELDS = ("effective", "effective date", "effective from", "updated", "last updated", "modified", "date")
@@ -28,22 +28,22 @@ class FrontMatter(NamedTuple):
 
 
 def front_matter(text: str) -> FrontMatter:
-    """YAML or TOML, valid or not. Each field reads as one sentence, such as "status: paused"."""
+    """YAML or TOML, valid or not. Each field is a row of its own, such as "status: paused"."""
     found = _FRONT_MATTER.match(text)
     if not found:
         return FrontMatter(0, [], None, "", About())
-    view, values = found[2], dict[str, str]()
-    parts, at = [], 0
+    blocks, values = [], dict[str, str]()
     for field in _FIELD.finditer(found[2]):
         name = re.sub(r"[-_ ]+", " ", field[1].strip().lower())
-        shown = _NEXT_ITEM.sub(_comma, _SYNTAX.sub(hidden, hide_markup(field[0]) if "[[" in field[0] else field[0]))
-        values.setdefault(name, visible(shown[field.start(2) - field.start() :])[:_LONGEST_VALUE])
-        is_title = name == "title" and text[found.end() : found.end() + 1_000].strip()
-        parts += [view[at : field.start()].replace("\n", BREAK), HIDDEN * len(shown) if is_title else shown]
-        at = field.end()
-    block = Block("prose", found.start(2), "".join(parts) + view[at:].replace("\n", BREAK), place="Properties")
+        view = _NEXT_ITEM.sub(_comma, _SYNTAX.sub(hidden, hide_markup(field[0]) if "[[" in field[0] else field[0]))
+        value = visible(view[field.start(2) - field.start() :])
+        values.setdefault(name, value[:_LONGEST_VALUE])
+        if value and (name != "title" or not text[found.end() : found.end() + 1_000].strip()):
+            start, cells = found.start(2) + field.start(), [field[1].strip(), value]
+            blocks.append(Block("row", start, view.rstrip(), group=0, cells=cells, labelled=True))
+            check_count(len(blocks))
     aliases = values.get("aliases") or values.get("alias", "")
-    return FrontMatter(found.end(), [block], values.get("title"), aliases, _about(values))
+    return FrontMatter(found.end(), blocks, values.get("title"), aliases, _about(values))
 
 
 def _comma(item: re.Match[str]) -> str:

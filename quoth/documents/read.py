@@ -32,7 +32,7 @@ __all__ = [
     "reader_version",
 ]
 
-READER_VERSION = 4  # raise it whenever the same file would give other passages
+READER_VERSION = 5  # raise it whenever the same file would give other passages
 
 _MOST_NAMED = 10
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\n)+(?:[\w+/]{40}|Proc-Type|Version)")
