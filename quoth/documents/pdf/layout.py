@@ -95,7 +95,7 @@ def _are_apart(left: list[Fragment], right: list[Fragment]) -> bool:
     # A table is drawn row by row, so it crosses the gutter again and again.
     in_turn = sum(one[1] != other[1] for one, other in pairwise(drawn)) <= 2
     sides = lines_of(left), lines_of(right)
-    if min(len(left), len(right)) < 2:  # a note in the margin, in the midst of a sentence
+    if min(map(len, sides)) < 2:  # one line is no column, but it may be a note in the margin
         lone, other = sorted(sides, key=len)
         return _flows_past(other, lone)
     if all(map(_is_form, sides)) and len(lines_of(left + right)) == max(map(len, sides)):
