@@ -1,71 +1,82 @@
-"""Fit the built-in planner's weights, and show how they do on cases that they were not fitted on.
+"""Fit the weights in quoth/judging/weights.py, and score each set with weights that never saw it.
 
-    python -m benchmarks.fit_weights confidence SET...    the weights in quoth/judging/signals.py
-    python -m benchmarks.fit_weights links SET...         the weights in quoth/judging/links.py
+    python -m benchmarks.fit_weights confidence SET...
+    python -m benchmarks.fit_weights links SET...
 
-A set is a folder with docs/ and cases.jsonl. With QUOTH_LANGUAGE=multilingual, `confidence` fits the weights that are
-used where there is no reader.
+A set is a folder with docs/ and cases.jsonl. `confidence` fits the weights of the models in use: set QUOTH_JUDGE=false
+for the lighter ones, or QUOTH_LANGUAGE=multilingual.
 """
 
 import argparse
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from quoth import build_graph
+from benchmarks.cached_models import cached_app
 from quoth.evals.asking import Sandbox
 from quoth.evals.case_files import read_cases
 from quoth.evals.checks import PASS, Originals, verdict
-from quoth.judging.candidates import candidates
-from quoth.judging.links import links
-from quoth.models.encoders import Encoders
-from quoth.questions.wording import Asked
+from quoth.judging.confidence import SURE, chance, threshold
+from quoth.judging.verdicts import Jury
+from quoth.judging.weights import CONFIDENCE, LINK
+from quoth.questions.parse import parse
+from quoth.retrieval.gathering import find
+from quoth.retrieval.links import NEEDED, links
+from quoth.settings import load_settings
 
 REFUSAL_WEIGHT = 1.5  # answering what should be refused counts for this many needless refusals
 FOLDS = 5
 
 
 class Row(NamedTuple):
-    """One answer on offer, or one link. `signals` is empty where the weights have no say."""
+    """One answer on offer, or one link."""
 
     set: str
     kind: str
     case: int
-    signals: dict[str, float]
+    signals: dict[str, float]  # empty where the weights have no say; `confidence` then stands
     right: bool
     unanswerable: bool = False
+    confidence: float = 0.0
 
 
-def answers(folder: Path) -> Iterator[Row]:
-    """Every case, asked so leniently that whatever is on offer is answered."""
-    with build_graph(corpus=folder / "docs") as graph:
-        sandbox, originals = Sandbox(graph), Originals(graph.deps.settings.corpus, graph.deps.searcher.index)
+def answers(folder: Path, weights: Mapping[str, float]) -> Iterator[Row]:
+    """Every case, with its last question asked so leniently that whatever is on offer is answered."""
+    with cached_app(folder) as app:
+        sandbox, originals = Sandbox(app), Originals(app.settings.corpus, app.index)
         for number, case in enumerate(read_cases(folder / "cases.jsonl")):
             result = sandbox.ask([*case.history, case.question], {"strictness": 0}).result
-            plans = [event.detail.get("signals", {}) for event in result.trace if event.node == "plan"]
-            signals = plans[-1] if plans and "relevance" in plans[-1] else {}
-            right = verdict(case, result, originals) == PASS
-            yield Row(folder.name, case.kind, number, signals, right, case.expect == "refuse")
+            signals = [{}, *(event.detail.get("signals", {}) for event in result.trace if event.node == "plan")][-1]
+            weighed = "cosine" in signals and abs(chance(signals, weights) - result.confidence) < 0.01
+            right = case.expect == "answer" and verdict(case, result, originals) == PASS
+            yield Row(
+                folder.name,
+                case.kind,
+                number,
+                signals if weighed else {},
+                right,
+                case.expect == "refuse",
+                result.confidence,
+            )
 
 
 def ties(folder: Path) -> Iterator[Row]:
     """Every link from each case's best passage. It is right if the case needs that other file too."""
-    with build_graph(corpus=folder / "docs") as graph:
-        searcher, reader = graph.deps.searcher, Encoders(graph.deps.settings).reader
-        searcher.index.refresh()
+    with cached_app(folder) as app:
+        app.index.refresh()
         for number, case in enumerate(read_cases(folder / "cases.jsonl")):
-            asked, evidence = Asked.of(case.question, searcher.index), searcher.search(case.question)
-            best = candidates(asked, evidence, searcher, reader)[0]
-            others = [group for group in case.sources if best.passage["source"] not in group]
+            query = parse(case.question, app.index)[0]
+            jury, evidence = Jury(query, app.searcher, app.encoders), find(query, app.searcher)
+            first = jury.candidates(evidence)[0]["passage"]
+            others = [group for group in case.sources if first["source"] not in group]
             if len(case.sources) > 1 and len(others) == len(case.sources):
                 continue  # the first passage is wrong already
             needed = {source for group in others for source in group} if len(case.sources) > 1 else set()
-            held = [item["passage"] for item in evidence]
-            for link in links(best.passage, best.pointed_at, asked, held, searcher.index):
+            for link in links(first, jury.read(first), query, [item["passage"] for item in evidence], app.index):
                 yield Row(folder.name, case.kind, number, link.signals, link.passage["source"] in needed)
 
 
@@ -81,12 +92,12 @@ def regression(inputs: np.ndarray, right: np.ndarray, counts: np.ndarray, penalt
     return weights / scale
 
 
-def fit(rows: Sequence[Row], what: str) -> dict[str, float]:
-    """The weights, by name."""
+def fit(rows: Sequence[Row], names: Sequence[str]) -> dict[str, float]:
+    """The weights of these signals."""
     rows = [row for row in rows if row.signals]
-    inputs = np.array([[1.0, *row.signals.values()] for row in rows])
+    inputs = np.array([[1.0 if name == "bias" else row.signals.get(name, 0) for name in names] for row in rows])
     right = np.array([row.right for row in rows], dtype=float)
-    if what == "links":
+    if not any(row.unanswerable for row in rows):
         weights = regression(inputs, right, np.ones(len(rows)), penalty=0.1)
     else:
         # First find what tells right answers from questions that have none; then scale that to all the answers.
@@ -96,39 +107,57 @@ def fit(rows: Sequence[Row], what: str) -> dict[str, float]:
         shift, stretch = regression(odds, right, np.ones(len(rows)), penalty=0.0)
         weights *= stretch
         weights[0] += shift
-    return dict(zip(["bias", *rows[0].signals], weights.round(3).tolist(), strict=True))
+    return dict(zip(names, weights.round(3).tolist(), strict=True))
 
 
-def held_out(rows: Sequence[Row], what: str, groups: Sequence[object]) -> str:
-    """Passes by kind, with each group of rows judged by weights that were fitted on the others."""
-    passed = defaultdict(list)
-    for group in dict.fromkeys(groups):
-        weights = fit([row for row, its in zip(rows, groups, strict=True) if its != group], what)
-        for row in (row for row, its in zip(rows, groups, strict=True) if its == group):
-            odds = weights["bias"] + sum(weights[name] * value for name, value in row.signals.items())
-            if what == "links":
-                passed["links found" if row.right else "other passages left out"].append((odds > -3) == row.right)
-            else:
-                passed[f"{row.set} {row.kind}"].append(row.unanswerable if row.signals and odds < 0 else row.right)
-    return ", ".join(f"{name} {100 * np.mean(passes):.0f}" for name, passes in sorted(passed.items()))
+def held_out(rows: Sequence[Row], names: Sequence[str], groups: Sequence[object]) -> list[Row]:
+    """The rows, each group with its confidence from weights that were fitted on the others."""
+    others = {group: [row for row, its in zip(rows, groups, strict=True) if its != group] for group in set(groups)}
+    weights = {group: fit(rest, names) for group, rest in others.items()}
+    return [
+        row._replace(confidence=chance(row.signals, weights[group])) if row.signals else row
+        for row, group in zip(rows, groups, strict=True)
+    ]
+
+
+def report(rows: Sequence[Row]) -> str:
+    """Percent passed by kind at the default strictness, and how far the confidence can be trusted."""
+    passed, least = defaultdict(list), threshold(0.5)
+    for row in rows:
+        passed[f"{row.set} {row.kind}"].append(row.right if row.confidence >= least else row.unanswerable)
+    right, sure = (
+        np.array(column)
+        for column in zip(*((r.right, r.confidence) for r in rows if r.confidence >= least), strict=True)
+    )
+    bins = np.minimum(sure * 10, 9).astype(int)
+    error = sum(abs((sure - right)[bins == each].sum()) for each in range(10)) / len(sure)
+    return (
+        ", ".join(f"{name} {100 * np.mean(passes):.0f}" for name, passes in passed.items())
+        + f"\ncalibration error {error:.3f}; {right[sure >= SURE].mean():.1%} of sure answers are right, "
+        f"and {right[sure >= SURE].sum() / right.sum():.0%} of right answers are sure"
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("what", choices=["confidence", "links"])
     parser.add_argument("sets", nargs="+", type=Path, metavar="SET")
-    parser.add_argument("--rows", type=Path, help="keep the signals in this file, and reuse them if it exists")
-    args = parser.parse_args()
-    if args.rows and args.rows.exists():
-        rows = [Row(*row) for row in json.loads(args.rows.read_text())]
-    else:
-        rows = [row for folder in args.sets for row in (ties if args.what == "links" else answers)(folder)]
-    if args.rows:
-        args.rows.write_text(json.dumps(rows))
-    print(json.dumps(fit(rows, args.what), indent=4))
-    print(f"{FOLDS} folds:", held_out(rows, args.what, [row.case % FOLDS for row in rows]))
-    if args.what == "confidence" and len(args.sets) > 1:
-        print("Each set held out:", held_out(rows, args.what, [row.set for row in rows]))
+    args, settings = parser.parse_args(), load_settings()
+    if args.what == "links":
+        rows = [row for folder in args.sets for row in ties(folder)]
+        print(json.dumps(fit(rows, list(LINK)), indent=4))
+        judged = held_out(rows, list(LINK), [row.case % FOLDS for row in rows])
+        found, wrongly = (
+            np.mean([row.confidence >= NEEDED for row in judged if row.right == kind]) for kind in (True, False)
+        )
+        print(f"{FOLDS} folds: {found:.0%} of the links are found, with {wrongly:.0%} of the other passages")
+        return
+    weights = CONFIDENCE["multilingual" if settings.language != "english" else "judged" if settings.judge else "light"]
+    rows = [row for folder in args.sets for row in answers(folder, weights)]
+    print(json.dumps(fit(rows, list(weights)), indent=4))
+    print("With today's weights:", report(rows))
+    groups = [row.set if len(args.sets) > 1 else row.case % FOLDS for row in rows]
+    print("Held out:", report(held_out(rows, list(weights), groups)))
 
 
 if __name__ == "__main__":

@@ -67,7 +67,8 @@ def _swaps_and_repeats(typed: str) -> Iterator[str]:
     """Two letters the wrong way round, or one typed twice: slips that seldom make another real word."""
     for at in range(len(typed) - 1):
         first, second = typed[at], typed[at + 1]
-        yield typed[:at] + (first if first == second else second + first) + typed[at + 2 :]
+        if first + second not in ("ee", "oo"):  # "meet" is no slip for "met"
+            yield typed[:at] + (first if first == second else second + first) + typed[at + 2 :]
 
 
 def _originals(typed: str) -> Iterator[str]:

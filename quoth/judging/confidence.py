@@ -3,7 +3,8 @@
 import math
 from collections.abc import Mapping
 
-SURE = 0.8  # below this, an answer is marked for review and a chat model, if there is one, is consulted
+SURE = 0.84  # below this, an answer is marked for review and a chat model, if there is one, is consulted
+PROBABLE = 0.45  # by default; a little under even, since hiding a likely answer is a failure too
 STRICTEST = 0.93  # any higher, and most questions that have an answer are refused, for little gain in precision
 
 
@@ -18,5 +19,5 @@ def logistic(odds: float) -> float:
 
 
 def threshold(strictness: float) -> float:
-    """The least confidence that is answered: 0 at the most lenient, 0.5 by default, and `STRICTEST` at 1."""
-    return min(strictness, 0.5 + (2 * strictness - 1) * (STRICTEST - 0.5))
+    """The least confidence that is answered: 0 at the most lenient, `PROBABLE` by default, and `STRICTEST` at 1."""
+    return 2 * strictness * PROBABLE if strictness < 0.5 else PROBABLE + (2 * strictness - 1) * (STRICTEST - PROBABLE)

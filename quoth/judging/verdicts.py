@@ -8,6 +8,7 @@ from functools import cached_property
 from quoth.documents.passage import Passage, context_of, plain_text, searchable_text
 from quoth.index.terms import content_terms
 from quoth.judging.confidence import chance
+from quoth.judging.signals import Opinions, signals_of
 from quoth.judging.weights import CONFIDENCE, MERIT
 from quoth.models.protocols import Readers, Span
 from quoth.questions.conversation import Exchange
@@ -26,7 +27,9 @@ MOST_JUDGED = 3
 JUDGED_WITHIN = 2.5  # of the best relevance; the judge seldom overturns a wider gap
 SETTLED = 0.7  # with this much confidence in one candidate, the next is not judged
 SAME_TOPIC = 0.3  # of the question, found in earlier turns
-OUTDATED = 2.5  # the relevance that a superseded document or a changelog's entry loses
+# Where the reader and the reranker are this sure, the judge nearly always agrees. So it is not asked.
+BEYOND_DOUBT = {"margin": 8.0, "reranker": 2.5, "judge": 2.5}
+PENALTY = 2.5  # in relevance
 
 _ABOUT_THE_PAST = r"\b(?:when|version|release|since|was|were|did)\b|\d\.\d|\b(?:chang|remov|add|fix|deprecat)ed\b"
 
@@ -85,8 +88,7 @@ class Jury:
     def verdict(self, item: Evidence) -> Verdict:
         """Read one candidate, and judge the sentences of it that matter most."""
         # The reader knows only questions of fact. Its "no" to any other means nothing, and costs time.
-        worth_reading = self.query.wants == "fact" and item["scores"][self.query.text] > 0
-        span = self.read(item["passage"]) if worth_reading else None
+        span = self.read(item["passage"]) if self.query.wants == "fact" else None
         return self._judged(item, [best_sentences(item["passage"], self.wanted, span, WINDOW_WORDS)], span)
 
     def verdict_together(self, first: Verdict, quotes: Sequence[Quote]) -> Verdict:
@@ -94,20 +96,16 @@ class Jury:
         both = " ".join(f"{context_of(quote.passage)}: {quote.plain}" for quote in quotes)
         key, reader = self.query.text, self._readers.reader
         score = max(first.item["scores"][key], *self._searcher.reranker.score(key, [both]))
-        span = (
-            reader.read(self._as_sentence(both), [both])[0]
-            if reader and score > 0 and self.query.wants == "fact"
-            else None
-        )
+        span = reader.read(self._as_sentence(both), [both])[0] if reader and self.query.wants == "fact" else None
         return self._judged({**first.item, "scores": {key: score}}, quotes, span)
 
     def standing(self, item: Evidence) -> float:
-        """A candidate's relevance, less if it tells how things were and the question is how they are."""
+        """A candidate's relevance, less if it lacks an identifier, or tells how things were and not how they are."""
         passage, query = item["passage"], self.query
         about_the_past = query.when[:1].isdigit() or re.search(_ABOUT_THE_PAST, query.question, re.I)
         outdated = not about_the_past and (release_heading(passage) or not self._in_force(passage))
-        coverage = self.wanted.coverage(searchable_text(passage))
-        return relevance(item, query.text) + MERIT["coverage"] * coverage - (OUTDATED if outdated else 0)
+        beside_the_point = bool(outdated) + self.wanted.lacks_identifier(searchable_text(passage))
+        return relevance(item, query.text) - PENALTY * beside_the_point
 
     def read(self, passage: Passage) -> Span | None:
         """The reader's answer in a passage, with offsets into its plain text."""
@@ -121,24 +119,19 @@ class Jury:
         return Span(max(span.start - skipped, 0), max(span.end - skipped, 0), span.margin)
 
     def _judged(self, item: Evidence, quotes: Sequence[Quote], span: Span | None) -> Verdict:
-        score, margin = item["scores"][self.query.text], min(max(span.margin, -10), 12) if span else 0.0
-        # A high reranker score is the sign of an encyclopaedia's question, the only kind that the reader knows.
-        is_plain_fact = self.query.wants == "fact" and len(quotes) == 1
+        query, margin = self.query, span.margin if span else 0.0
+        score, judge, says = item["scores"][query.text], self._readers.judge, None
+        if judge and margin >= BEYOND_DOUBT["margin"] and score >= BEYOND_DOUBT["reranker"]:
+            says = BEYOND_DOUBT["judge"]
+        elif judge:
+            says = judge.ask("\n\n".join(map(_shown, quotes)), INSTRUCTION.format(self._asked()))
         coverage = self.wanted.coverage(" ".join(searchable_text(quote.passage) for quote in quotes))
-        signals = {
-            "cosine": cosine(item, self.query.text),
-            "reader": margin * max(score, 0) / 5,
-            "reranker_alone": 0.0 if is_plain_fact else max(score, 0),
-            # People word a follow-up loosely, and every model marks it down for that.
-            "same_topic": coverage * self._keeps_the_topic(item["passage"]),
-            "reranker": score,
-            "coverage": coverage,
-        }
-        if judge := self._readers.judge:
-            signals["judge"] = judge.ask("\n\n".join(map(_shown, quotes)), INSTRUCTION.format(self._asked()))
+        opinions = Opinions(score, cosine(item, query.text), margin, says, coverage)
+        same_topic = self._keeps_the_topic(item["passage"])
+        signals = signals_of(query, quotes[0].plain, opinions, same_topic=same_topic, linked=len(quotes) > 1)
         weights = CONFIDENCE["judged" if judge else "light" if self._readers.reader else "multilingual"]
-        merit = self.standing(item) + MERIT["judge"] * signals.get("judge", 0) + MERIT["reader"] * margin
-        return Verdict(item, span, merit, chance(signals, weights), {name: round(v, 3) for name, v in signals.items()})
+        merit = self.standing(item) + MERIT["judge"] * signals["judge"] + MERIT["reader"] * signals["margin"]
+        return Verdict(item, span, merit, chance(signals, weights), signals)
 
     def _in_force(self, passage: Passage) -> bool:
         if passage["source"] not in self._documents:
@@ -153,7 +146,7 @@ class Jury:
 
     def _asked(self) -> str:
         """The query as a question, which bare keywords are not."""
-        query = self.query
+        query = self.query.without_background()
         if query.wants in ("look-up", "overview"):
             return f"What about {(query.subject if query.wants == 'overview' else query.text).rstrip('?.! ')}?"
         return query.text

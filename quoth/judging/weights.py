@@ -3,12 +3,31 @@
 # How candidates are ordered.
 PROMISE = {"coverage": 0.25, "rank": -0.05}  # added to the cosine, before reranking
 RELEVANCE = {"reranker": 0.45, "cosine": 8.0}
-MERIT = {"judge": 0.7, "reader": 0.05, "coverage": 0.5}  # added to the relevance
+MERIT = {"judge": 0.7, "reader": 0.05}  # added to the relevance
 
 # The log-odds that a quoted answer is right, for each set of models.
 CONFIDENCE = {
-    "judged": {"bias": -2.0, "judge": 0.5, "cosine": 3.5, "reader": 0.045, "reranker_alone": 0.23, "same_topic": 2.0},
-    "light": {"bias": -2.33, "reranker": 0.2, "cosine": 4.4, "reader": 0.09},
+    "judged": {
+        "bias": -1.9,
+        "judge": 0.53,
+        "judge_echoes_no": 0.35,
+        "cosine": 3.33,
+        "cosine_of_background": 6.0,
+        "reader": 0.078,
+        "plain_fact": -0.46,
+        "reranker_without_reader": 0.156,
+        "same_topic": 2.4,
+    },
+    "light": {
+        "bias": -1.5,
+        "reranker": 0.08,
+        "cosine": 2.9,
+        "cosine_of_background": 5.0,
+        "margin": 0.095,
+        "plain_fact": 0.0,
+        "reranker_without_reader": 0.17,
+        "same_topic": 2.0,
+    },
     "multilingual": {"bias": -1.069, "reranker": 0.18, "coverage": 4.38},
 }
 

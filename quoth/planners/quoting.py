@@ -13,7 +13,7 @@ from quoth.planners.tool_skills import brought_by
 from quoth.questions.query import Query
 from quoth.records import notice
 from quoth.retrieval.editions import edition_of
-from quoth.retrieval.evidence import Evidence
+from quoth.retrieval.evidence import Evidence, relevance
 from quoth.retrieval.links import needed_links
 from quoth.retrieval.look_up import has_term, sentence_with
 from quoth.retrieval.ranking import Searcher
@@ -23,14 +23,14 @@ from quoth.selecting.units import completed
 from quoth.tables.skill import cells_asked
 
 # Room for quotes, in words.
-ROOM = {"pointed-at": 45, "fact": 80, "yes-no": 90, "look-up": 90, "explanation": 120}
+ROOM = {"pointed-at": 45, "fact": 80, "yes-no": 90, "look-up": 90, "no reader": 110, "explanation": 120}
 WIDEST_ROOM = 150  # for a list, a procedure or an overview
 SECOND_ROOM = 50
 ANSWER_WORDS = 190
 
 POINTED_AT = 6.0  # the reader's margin at which it has found the very fact
 MOST_RIVALS = 4
-UNJUDGED = 0.75
+WORTH_SHOWING = 0.25  # the least confidence of a rival
 # A passage close to the best is quoted too, rather than guessed between: how close in merit, and in how many words.
 RIVALS = {"sure": (1.6, 35), "probable": (3.0, 50)}
 
@@ -66,7 +66,8 @@ class Quoter:
     def _selection(self, best: Verdict, jury: Jury, length: str) -> Selection:
         query, passage = jury.query, best.passage
         pointed_at = query.wants == "fact" and best.span is not None and best.span.margin > POINTED_AT
-        room = 0 if length == "brief" else ROOM.get("pointed-at" if pointed_at else query.wants, WIDEST_ROOM)
+        kind = "pointed-at" if pointed_at else query.wants if self._readers.reader else "no reader"
+        room = 0 if length == "brief" else ROOM.get(kind, WIDEST_ROOM)
         quote = Quote.whole(passage) if length == "full" else best_sentences(passage, jury.wanted, best.span, room)
         if query.subject and (at := sentence_with(passage, query.subject)) is not None and at not in quote.sentences:
             quote = Quote(passage, sorted({at, *(quote.sentences if room else ())}))
@@ -83,18 +84,18 @@ class Quoter:
         held: Sequence[Quote],
     ) -> list[Quote]:
         """Passages that do nearly as well as the best, as far as there is room."""
-        merits = {passage_key(verdict.passage): (verdict.merit, verdict.span) for verdict in others}
         within, its_room = RIVALS["sure" if best.confidence >= SURE else "probable"]
+        judged = {passage_key(verdict.passage): verdict for verdict in others}
         close = []
         for item in candidates[:MOST_RIVALS]:
-            # One that was not judged is taken to be a little worse than the best would be in its place.
-            unjudged = best.merit + jury.standing(item) - jury.standing(best.item) - UNJUDGED
-            merit, span = merits.get(passage_key(item["passage"]), (unjudged, None))
-            if best.merit - merit < within:
-                close.append((merit, item["passage"], span))
+            verdict = judged.get(passage_key(item["passage"]))
+            # One that was not judged must be twice as close.
+            behind = best.merit - verdict.merit if verdict else 2 * (jury.standing(best.item) - jury.standing(item))
+            if behind < within and (verdict is None or verdict.confidence >= WORTH_SHOWING):
+                close.append((behind, item["passage"], verdict.span if verdict else None))
         quoted, room = {passage_key(quote.passage) for quote in held}, ANSWER_WORDS - sum(quote.words for quote in held)
         quotes: list[Quote] = []
-        for _, passage, span in sorted(close, key=lambda each: -each[0]):
+        for _, passage, span in sorted(close, key=lambda each: each[0]):
             quote = best_sentences(passage, jury.wanted, span, its_room)
             more, cut = completed(quote, 0, "fact", self._searcher.index)
             size = sum(each.words for each in more)
@@ -128,7 +129,7 @@ class Quoter:
         for side in jury.query.for_each_side():
             its_jury = Jury(side, self._searcher, self._readers)
             verdict = its_jury.verdicts(its_jury.candidates(situation.evidence))[0]
-            names_it = its_jury.wanted.coverage(searchable_text(verdict.passage)) == 1
+            names_it = its_jury.wanted.coverage(searchable_text(verdict.passage)) == 1 and relevance(verdict.item) > 0
             verdicts.append(replace(verdict, confidence=max(verdict.confidence, 0.6 * names_it)))
             quote = best_sentences(verdict.passage, its_jury.wanted, None, SECOND_ROOM)
             first, *rest = completed(quote, 0, "fact", self._searcher.index).quotes

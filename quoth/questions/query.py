@@ -1,8 +1,10 @@
 """One part of a message, parsed once. Nothing later looks at the raw text again."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, Literal
+
+from quoth.index.terms import content_terms
 
 Wants = Literal[
     "fact",
@@ -50,6 +52,10 @@ class Query:
         """Whether it is answered from passages that a search finds."""
         whole_files = self.wants == "overview" and bool(self.files) and not self.subject
         return not (self.goes_on or whole_files or self.wants in ("calculation", "documents", "mentions"))
+
+    def without_background(self) -> "Query":
+        """The bare question, unless it means too little by itself, as "Is this allowed?" does."""
+        return replace(self, background="") if len(content_terms(self.question)) > 1 else self
 
     def for_each_side(self) -> list["Query"]:
         """A comparison as one query for each thing compared."""

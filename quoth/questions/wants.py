@@ -66,7 +66,8 @@ _CUES: list[tuple[Wants, str]] = [
     (
         "list",
         r"^(?:list|name)\b|\b(?:what|which) (?:are|were) (?:all|the|some|my|our)\b|\b(?:kinds|types|sorts) of\b"
-        r"|\b(?:what|which) (?:\w+ )?\w+[^\Ws]s (?:are|do|does|can|must|should|will|have)\b",
+        r"|\b(?:what|which) (?:\w+ )?\w+[^\Ws]s (?:are|do|does|can|must|should|will|have)\b"
+        r"|^(?:what|which) \w{3,}[^\Ws]s (?!(?:the|an?|to|in|of|on|if|when|it|is|was|were|did|had)\b)",
     ),
     ("explanation", rf"\bwhy\b|\b(?!{_QUANTITY})how\b|^(?:explain|describe|discuss)\b|\bwhat happens\b"),
     ("fact", rf"\b(?:{QUESTION_WORD})\b"),

@@ -1,11 +1,14 @@
 """How much of a question a text has, going by words alone."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from quoth.index.protocol import SearchIndex
 from quoth.index.terms import content_terms, terms
+
+_IDENTIFIER = r"[a-z][.-]?\d|\w_\w"
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,10 @@ class WeightedTerms:
     def coverage(self, text: str) -> float:
         """The share of the question that a text has, from 0 to 1."""
         return 1 - self.share(self.missing(text))
+
+    def lacks_identifier(self, text: str) -> bool:
+        """Whether a text lacks a code that the question has, such as E31 or max_size. The encoders hardly notice."""
+        return any(re.search(_IDENTIFIER, term) for term in self.missing(text))
 
     def share(self, some: Iterable[str]) -> float:
         """How much of the question these terms are."""

@@ -20,7 +20,7 @@ _TAKES_EFFECT = (
     r"\b(?:effective|valid|in force|as of|updated|revised|issued|published|dated?)\b([^.;]{0,40}(?:\.\d+){0,2})"
 )
 _SUPERSEDED = (
-    r"\b(?:is|was|been|status:) (?:now )?(?:superseded|obsolete|withdrawn|archived)\b|(?:^|[.(] ?)superseded\b"
+    r"\b(?:is|are|was|were|been|status:) (?:now )?(?:superseded|obsolete|withdrawn|archived)\b|(?:^|[.(] ?)superseded\b"
 )
 _CHANGELOG = r"change|release|history|news|what.?s.new"
 _OWN_VERSION = r"(?<![^\W_])(?:v|version |rev\.? ?|revision )(\d{1,4}(?:\.\d{1,4}){0,3})(?![^\W_])"
@@ -90,18 +90,20 @@ def of_the_time(query: Query, candidates: Sequence[Passage], index: SearchIndex)
         return list(candidates)
     dated = [(passage, edition_of(passage, index)) for passage in candidates]
     dated = [(passage, edition) for passage, edition in dated if edition != Edition()]
-    if query.when == "latest":
-        outdated = _replaced(query, dated, index)
-    elif any(edition.date.startswith(query.when) for _, edition in dated):
-        outdated = [passage for passage, edition in dated if edition.date and not _agree(edition.date, query.when)]
-    else:  # what held then is the last edition before it
-        earlier = [
-            (passage, edition._replace(in_force=True)) for passage, edition in dated if edition.date < query.when
-        ]
-        series = {series_of(passage) for passage, _ in earlier}
-        later = [passage for passage, edition in dated if edition.date > query.when and series_of(passage) in series]
-        outdated = later + _replaced(query, earlier, index)
+    outdated: list[Passage] = []
+    for series in {series_of(passage) for passage, _ in dated}:
+        editions = [(passage, edition) for passage, edition in dated if series_of(passage) == series]
+        outdated += _replaced(query, editions, index) if query.when == "latest" else _not_then(query, editions, index)
     return [passage for passage in candidates if passage not in outdated or _speaks_of(passage, query.when)]
+
+
+def _not_then(query: Query, editions: Sequence[tuple[Passage, Edition]], index: SearchIndex) -> list[Passage]:
+    """Those of other times than the one asked about. If none is of that time, the last one before it held then."""
+    if any(edition.date.startswith(query.when) for _, edition in editions):
+        return [passage for passage, edition in editions if edition.date and not _agree(edition.date, query.when)]
+    earlier = [(passage, edition._replace(in_force=True)) for passage, edition in editions if edition.date < query.when]
+    later = [passage for passage, edition in editions if edition.date > query.when]
+    return later + _replaced(query, earlier, index) if earlier else []
 
 
 def _replaced(query: Query, dated: Sequence[tuple[Passage, Edition]], index: SearchIndex) -> list[Passage]:
@@ -109,13 +111,11 @@ def _replaced(query: Query, dated: Sequence[tuple[Passage, Edition]], index: Sea
     cosines = (
         index.similarities(query.text, [passage for passage, _ in dated]) if len(dated) > 1 else [0.0] * len(dated)
     )
-    rows = [
-        (passage, series_of(passage), edition, close) for (passage, edition), close in zip(dated, cosines, strict=True)
-    ]
+    rows = [(passage, edition, close) for (passage, edition), close in zip(dated, cosines, strict=True)]
     return [
         passage
-        for passage, series, edition, close in rows
-        if any(its == series and newer > edition and near > close - AS_CLOSE for _, its, newer, near in rows)
+        for passage, edition, close in rows
+        if any(newer > edition and near > close - AS_CLOSE for _, newer, near in rows)
     ]
 
 

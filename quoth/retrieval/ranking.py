@@ -4,12 +4,10 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from quoth.documents.passage import Passage, passage_key, plain_text, searchable_text
 from quoth.index.protocol import SearchIndex
-from quoth.index.terms import content_terms
 from quoth.judging.weights import PROMISE
 from quoth.models.protocols import Reranker
 from quoth.questions.query import Query
@@ -61,18 +59,18 @@ class Searcher:
 
     def candidates(self, query: Query) -> list[Passage]:
         """What keywords and vectors find for all of the query, and for its question alone, fused by rank."""
-        texts = dict.fromkeys([query.text, *([query.question] if query.background else [])])
         searches = (self.index.by_keywords, self.index.by_meaning)
-        return fuse(*(search(text, CANDIDATES, query.files) for text in texts for search in searches))
+        return fuse(*(search(text, CANDIDATES, query.files) for text in _readings(query) for search in searches))
 
     def rank(self, query: Query, candidates: Sequence[Passage], at_least: int = 0) -> list[Evidence]:
         """The best of the candidates, best first: few if one is decisive, unless `at_least` asks for more."""
         if self.preferred:
             return self.weigh(query, self.preferred(query.text, candidates)[: self._keep])
         queue = list(candidates[: max(COMPARED, at_least)])
+        wanted = WeightedTerms.of(query.question, self.index)
         if self._cosines:
             # The cheap signals decide the order in which the reranker sees them.
-            wanted, cosines = WeightedTerms.of(query.question, self.index), self.index.similarities(query.text, queue)
+            cosines = self.index.similarities(query.text, queue)
             promise = [
                 cosine
                 + PROMISE["coverage"] * wanted.coverage(searchable_text(passage))
@@ -83,30 +81,41 @@ class Searcher:
         found = self.weigh(query, queue[:at_least])
         for scored, decisive, lead in ROUNDS:
             found += self.weigh(query, queue[len(found) : scored])
-            best, second, *_ = *sorted(map(relevance, found), reverse=True), -math.inf, -math.inf
-            if (best >= decisive and best - second >= lead) or (best < IRRELEVANT and scored > ROUNDS[0].scored):
+            found.sort(key=relevance, reverse=True)
+            best, second, *_ = *map(relevance, found), -math.inf, -math.inf
+            if best < IRRELEVANT and scored > ROUNDS[0].scored:
                 break
-        return sorted(found, key=relevance, reverse=True)[: self._keep]
+            if (
+                best >= decisive
+                and best - second >= lead
+                and not wanted.lacks_identifier(searchable_text(found[0]["passage"]))
+            ):
+                break
+        return found[: self._keep]
 
     def weigh(self, query: Query, passages: Sequence[Passage]) -> list[Evidence]:
         """Each passage with its scores, in the order given."""
         if not passages:
             return []
         # Background misleads the reranker, which was trained on bare questions, and helps the embedder.
-        bare = replace(query, background="") if len(content_terms(query.question)) > 1 else query
-        scores = self.score(bare.text, passages)
+        scores = self.score(query.without_background().text, passages)
         found: list[Evidence] = [
             {"passage": passage, "scores": {query.text: score}} for passage, score in zip(passages, scores, strict=True)
         ]
-        for item, cosine in zip(
-            found, self.index.similarities(query.text, passages) if self._cosines else (), strict=False
-        ):
-            item["cosines"] = {query.text: round(cosine, 3)}
+        if self._cosines:
+            # Background that has nothing to do with the question must not count against a passage.
+            readings = (self.index.similarities(text, passages) for text in _readings(query))
+            for item, *cosines in zip(found, *readings, strict=True):
+                item["cosines"] = {query.text: round(max(cosines), 3)}
         return found
 
     def score(self, text: str, passages: Sequence[Passage]) -> list[float]:
         """The reranker's logit for each passage, read in its context."""
         return [round(score, 3) for score in self.reranker.score(text, [searchable_text(p) for p in passages])]
+
+
+def _readings(query: Query) -> list[str]:
+    return list(dict.fromkeys([query.text, query.without_background().text]))
 
 
 def fuse(*rankings: Sequence[Passage]) -> list[Passage]:

@@ -13,7 +13,6 @@ from quoth.selecting.sections import Section, outline, path_of
 
 REACH = 12  # passages looked at on each side
 ALL_POINTS = ("list", "procedure", "explanation", "comparison", "overview")  # a part of these misleads
-TABLE_ROOM = 120
 MOST_WORDS = 190  # of a list, or of whatever else must not be cut
 
 # How a paragraph shows that it belongs to the one before: as its next point, or as its exception.
@@ -32,7 +31,7 @@ def completed(quote: Quote, room: int, wants: Wants, index: SearchIndex) -> Sele
     if passage.get("tool"):
         return Selection([quote])
     if passage["kind"] == "row":
-        return Selection(_small_table(passage, room, index) or [quote])
+        return Selection((_small_table(passage, room, index) if wants in ("list", "overview") else []) or [quote])
     whole = Quote.whole(passage)
     announces = any(_announces(passage["sentences"][at]["plain"]) for at in quote.sentences)
     if whole.words <= (MOST_WORDS if passage["kind"] != "prose" or announces or wants in ALL_POINTS else room):
@@ -57,8 +56,8 @@ def completed(quote: Quote, room: int, wants: Wants, index: SearchIndex) -> Sele
 
 
 def _small_table(row: Passage, room: int, index: SearchIndex) -> list[Quote]:
-    """Every row of the table, if there is room for a list and they all fit."""
-    near = index.stretch(row["source"], row["position"] - REACH, row["position"] + REACH) if room >= TABLE_ROOM else []
+    """Every row of the table, if they all fit."""
+    near = index.stretch(row["source"], row["position"] - REACH, row["position"] + REACH)
     rows = [Quote.whole(each) for each in near if each["block"] == row["block"]]
     return rows if len(rows) <= REACH and sum(each.words for each in rows) <= room else []
 
