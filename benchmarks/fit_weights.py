@@ -20,7 +20,7 @@ from benchmarks.cached_models import cached_app
 from quoth.evals.asking import Sandbox
 from quoth.evals.case_files import read_cases
 from quoth.evals.checks import PASS, Originals, verdict
-from quoth.judging.confidence import SURE, chance, threshold
+from quoth.judging.confidence import NOT_QUITE_SURE, SURE, chance, threshold
 from quoth.judging.verdicts import Jury
 from quoth.judging.weights import CONFIDENCE, LINK
 from quoth.questions.parse import parse
@@ -43,6 +43,11 @@ class Row(NamedTuple):
     unanswerable: bool = False
     confidence: float = 0.0
 
+    def weighed(self, weights: Mapping[str, float]) -> "Row":
+        """With other weights. An answer that was kept from being sure still is."""
+        most = self.confidence if self.confidence == round(NOT_QUITE_SURE, 3) else 1
+        return self._replace(confidence=min(chance(self.signals, weights), most)) if self.signals else self
+
 
 def answers(folder: Path, weights: Mapping[str, float]) -> Iterator[Row]:
     """Every case, with its last question asked so leniently that whatever is on offer is answered."""
@@ -51,7 +56,8 @@ def answers(folder: Path, weights: Mapping[str, float]) -> Iterator[Row]:
         for number, case in enumerate(read_cases(folder / "cases.jsonl")):
             result = sandbox.ask([*case.history, case.question], {"strictness": 0}).result
             signals = [{}, *(event.detail.get("signals", {}) for event in result.trace if event.node == "plan")][-1]
-            weighed = "cosine" in signals and abs(chance(signals, weights) - result.confidence) < 0.01
+            capped = result.confidence == round(NOT_QUITE_SURE, 3)
+            weighed = "cosine" in signals and (capped or abs(chance(signals, weights) - result.confidence) < 0.01)
             right = case.expect == "answer" and verdict(case, result, originals) == PASS
             yield Row(
                 folder.name,
@@ -114,10 +120,7 @@ def held_out(rows: Sequence[Row], names: Sequence[str], groups: Sequence[object]
     """The rows, each group with its confidence from weights that were fitted on the others."""
     others = {group: [row for row, its in zip(rows, groups, strict=True) if its != group] for group in set(groups)}
     weights = {group: fit(rest, names) for group, rest in others.items()}
-    return [
-        row._replace(confidence=chance(row.signals, weights[group])) if row.signals else row
-        for row, group in zip(rows, groups, strict=True)
-    ]
+    return [row.weighed(weights[group]) for row, group in zip(rows, groups, strict=True)]
 
 
 def report(rows: Sequence[Row]) -> str:

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Mapping
 
-SURE = 0.84  # below this, an answer is marked for review and a chat model, if there is one, is consulted
+SURE = 0.75  # below this, an answer is marked for review and a chat model, if there is one, is consulted
+NOT_QUITE_SURE = SURE - 0.001
 PROBABLE = 0.45  # by default; a little under even, since hiding a likely answer is a failure too
 STRICTEST = 0.93  # any higher, and most questions that have an answer are refused, for little gain in precision
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from quoth.documents.passage import passage_key, searchable_text
-from quoth.judging.confidence import SURE
+from quoth.judging.confidence import NOT_QUITE_SURE, PROBABLE, SURE
 from quoth.judging.disagreement import dissenter
 from quoth.judging.verdicts import Jury, Verdict
 from quoth.models.protocols import Readers
@@ -23,7 +23,7 @@ from quoth.selecting.units import completed
 from quoth.tables.skill import cells_asked
 
 # Room for quotes, in words.
-ROOM = {"pointed-at": 45, "fact": 80, "yes-no": 90, "look-up": 90, "no reader": 110, "explanation": 120}
+ROOM = {"pointed-at": 45, "fact": 70, "yes-no": 80, "look-up": 80, "no reader": 110, "explanation": 120}
 WIDEST_ROOM = 150  # for a list, a procedure or an overview
 SECOND_ROOM = 50
 ANSWER_WORDS = 190
@@ -32,7 +32,8 @@ POINTED_AT = 6.0  # the reader's margin at which it has found the very fact
 MOST_RIVALS = 4
 WORTH_SHOWING = 0.25  # the least confidence of a rival
 # A passage close to the best is quoted too, rather than guessed between: how close in merit, and in how many words.
-RIVALS = {"sure": (1.6, 35), "probable": (3.0, 50)}
+RIVALS = {"sure": (1.6, 30), "fact": (2.4, 40), "other": (3.2, 50)}
+CLEAR_LEAD = 1.6  # with a passage this close left unquoted, an answer is wrong twice as often, and so is not sure
 
 
 class Quoter:
@@ -60,8 +61,12 @@ class Quoter:
         if length != "brief":
             quotes = [*quotes, *self._rivals(best, others, candidates, jury, quotes)]
         quotes = [replace(quote, cells=cells_asked(query, quote.passage)) for quote in quotes]
-        is_the_term = query.wants == "look-up" and not query.topic and has_term(best.passage, query.subject)
-        return _finding(best, quotes, note=note, confidence=max(best.confidence, FOUND * is_the_term))
+        if query.wants == "look-up" and not query.topic and has_term(best.passage, query.subject):
+            return _finding(best, quotes, note=note, confidence=max(best.confidence, FOUND))
+        quoted = {passage_key(quote.passage) for quote in quotes}
+        left_out = (jury.standing(item) for item in candidates if passage_key(item["passage"]) not in quoted)
+        contested = any(jury.standing(best.item) - standing < CLEAR_LEAD for standing in left_out)
+        return _finding(best, quotes, note=note, confidence=min(best.confidence, NOT_QUITE_SURE if contested else 1))
 
     def _selection(self, best: Verdict, jury: Jury, length: str) -> Selection:
         query, passage = jury.query, best.passage
@@ -84,7 +89,9 @@ class Quoter:
         held: Sequence[Quote],
     ) -> list[Quote]:
         """Passages that do nearly as well as the best, as far as there is room."""
-        within, its_room = RIVALS["sure" if best.confidence >= SURE else "probable"]
+        within, its_room = RIVALS[
+            "sure" if best.confidence >= SURE else "fact" if jury.query.wants == "fact" else "other"
+        ]
         judged = {passage_key(verdict.passage): verdict for verdict in others}
         close = []
         for item in candidates[:MOST_RIVALS]:
@@ -121,7 +128,7 @@ class Quoter:
     def _covers_sides(self, best: Verdict, jury: Jury) -> bool:
         lacking = set(jury.wanted.missing(searchable_text(best.passage)))
         sides = (Jury(side, self._searcher, self._readers).wanted for side in jury.query.for_each_side())
-        return best.confidence >= 0.5 and all(side.share(lacking & side.rarity.keys()) < 0.25 for side in sides)
+        return best.confidence >= PROBABLE and all(side.share(lacking & side.rarity.keys()) < 0.25 for side in sides)
 
     def _side_by_side(self, best: Verdict, jury: Jury, situation: Situation) -> Finding:
         """Quote each side under its name. If one of them has nothing, the best passage for the whole stands."""
@@ -138,9 +145,9 @@ class Quoter:
                 *rest[: 2 * (sum(each.words for each in rest) < SECOND_ROOM)],
             ]
         weakest = min(verdicts, key=lambda verdict: verdict.confidence)
-        if weakest.confidence < min(0.5, best.confidence):
+        if weakest.confidence < min(PROBABLE, best.confidence):
             return _finding(best, self._selection(best, jury, situation.options.length).quotes)
-        return _finding(weakest, quotes, confidence=min(weakest.confidence, SURE - 0.01))
+        return _finding(weakest, quotes, confidence=min(weakest.confidence, NOT_QUITE_SURE))
 
     def _with_links(
         self, verdicts: Sequence[Verdict], candidates: Sequence[Evidence], jury: Jury, situation: Situation
@@ -168,7 +175,7 @@ class Quoter:
             quotes += self._rivals(best, verdicts, [*candidates[:2], best.item], jury, quotes)
         if situation.options.length == "full":
             quotes = [Quote.whole(quote.passage) for quote in quotes]
-        return _finding(chosen, quotes)
+        return _finding(chosen, quotes, confidence=min(chosen.confidence, NOT_QUITE_SURE))
 
 
 def _finding(

@@ -40,8 +40,8 @@ To get a new laptop, do the following:
 
 ## Why we pair
 
-We pair on hard changes for three reasons. First, two people catch more mistakes than one does, and they catch them while
-they are still cheap to mend, before anything has been built on top of them.
+We pair on hard changes for three reasons. First, two people catch more mistakes than one does, and they catch them
+while they are still cheap to mend, before anything has been built on top of them.
 
 Second, knowledge of the code spreads through the team.
 
@@ -52,13 +52,13 @@ Finally, newcomers learn our habits sooner.
 The last person out goes round the lockers:
 
 {STEPS}""",
-    "codes.md": "# Gate codes\n\n## 410\n\nA 410 gate is locked for good.\n\n## 423\n\nA 423 gate is locked until noon.\n",
+    "codes.md": "# Gate codes\n\n## 410\n\nA 410 gate is shut for good.\n\n## 423\n\nA 423 gate is shut until noon.\n",
     "settings.md": "# Settings\n\n## `retry_limit`\n\nHow often a failed upload is tried again.\n\n"
     "## Uploads\n\nUploads obey `retry_limit`, and are sent at night.\n\n## Logging\n\nLogs are kept for a week.\n\n"
     "To read them from a script:\n\n```python\nimport locker\nprint(locker.logs())\n```\n",
     "CHANGELOG.md": "# Changelog\n\n## 1.10.0 (2 May 2026)\n\n- Added dark mode.\n- Removed the beep.\n\n"
     "## 1.9.0 (3 June 2024)\n\n- Logs are kept for a day.\n",
-    "mileage-2024.md": "# Mileage policy\n\nEffective 1 April 2024.\n\n## Rate\n\nThe mileage rate is 40 pence a mile.\n",
+    "mileage-2024.md": "# Mileage policy\n\nEffective 1 April 2024.\n\n## Rate\n\nThe rate is 40 pence a mile.\n",
     "mileage-2026.md": "# Mileage policy\n\nEffective 1 April 2026.\n\n## Rate\n\nDrivers claim 47 pence a mile.\n",
     "notice.md": "# Leaving\n\nThe notice period for resigning is four weeks.\n",
     "memo.md": "# Memo to all staff\n\nThe notice period for resigning is six weeks.\n",
