@@ -57,7 +57,8 @@ def json_schema(ids: Sequence[int], tools: Mapping[str, BaseTool], own_words: bo
     """Every move as one schema. No field has a default, so half a reply is never a whole move."""
     moves = []
     if ids:
-        chosen = {"type": "array", "items": {"type": "integer", "enum": list(ids)}, "minItems": 1, "maxItems": MOST_IDS}
+        most = min(len(ids), MOST_IDS)  # a small model repeats itself until it is stopped
+        chosen = {"type": "array", "items": {"type": "integer", "enum": list(ids)}, "minItems": 1, "maxItems": most}
         moves.append(_object(action=_only("answer"), ids=chosen))
     if own_words:
         moves.append(_object(action=_only("answer"), text={"type": "string"}))
