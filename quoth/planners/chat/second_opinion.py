@@ -10,7 +10,7 @@ from quoth.planners.chat.calls import Calls
 from quoth.planners.chat.moves import Invalid, Refuse, UseTool, read_move
 from quoth.planners.chat.reliability import Reliability
 from quoth.planners.chat.votes import STRONGEST, context_full, overruled, with_vote
-from quoth.planners.chat.yes_no import PLAIN_WORD, as_lines, odds_of_yes, yes_no_prompt
+from quoth.planners.chat.yes_no import PLAIN_WORD, as_lines, odds_of_yes, opening, yes_no_prompt
 from quoth.planners.contract import Decision, Situation
 from quoth.questions.query import Query
 from quoth.selecting.finding import Finding
@@ -27,6 +27,7 @@ class SecondOpinion:
         self._followed: list[bool] = []  # for each vote, whether the outcome is the one voted for
         self._wanted_tool: UseTool | None = None
         self._too_long = False
+        self._decided = False  # it gave a whole decision, as a script does, which is not asked for twice
 
     def decide(self, builtin: BuiltinPlanner) -> Decision:
         """Raises `ChatFailure` if the model was needed and gave no reply."""
@@ -44,7 +45,7 @@ class SecondOpinion:
         return decision
 
     def _review(self, query: Query, finding: Finding) -> Finding:
-        if not self._is_open(query, finding) or not (odds := self._odds(query, finding)):
+        if not self._is_open(query, finding) or not (odds := self._vote(query, finding)):
             return finding
         voted = with_vote(finding.confidence, odds)
         self._followed.append((voted >= self._needed) == (odds > 0))
@@ -60,8 +61,15 @@ class SecondOpinion:
         in_doubt = finding.confidence < SURE and lowest < self._needed <= highest
         return bool(quoted) and in_doubt and not self._reliability.failed
 
-    def _odds(self, query: Query, finding: Finding) -> float:
-        messages = yes_no_prompt(query.text, as_lines(finding.quotes))
+    def _vote(self, query: Query, finding: Finding) -> float:
+        """The model's log-odds on the opening of the quotes, but it must see them all to take an answer away."""
+        first, whole = as_lines([*opening(finding.quotes)]), as_lines(finding.quotes)
+        odds = self._odds(query, first)
+        vetoes = with_vote(finding.confidence, odds) < self._needed <= finding.confidence
+        return self._odds(query, whole) if vetoes and first != whole and not self._decided else odds
+
+    def _odds(self, query: Query, text: str) -> float:
+        messages = yes_no_prompt(query.text, text)
         try:
             if TEMPLATE_TOKENS + sum(count_tokens(each.text) for each in messages) > self._calls.chat.prompt_tokens:
                 raise PromptTooLong
@@ -77,6 +85,7 @@ class SecondOpinion:
             move = read_move(reply, prose_allowed=False)
         except Invalid:
             return 0.0
+        self._decided = True
         if isinstance(move, UseTool):
             self._wanted_tool = move
             return 0.0

@@ -22,9 +22,9 @@ def yes_no_prompt(question: str, text: str) -> list[BaseMessage]:
 
 
 def as_lines(quotes: Sequence[Quote]) -> str:
-    """The first sentences: a line for each quote, after its title, heading and lead-in if those are new."""
+    """A line for each quote, after its title, heading and lead-in if those are new."""
     lines, given = [], set()
-    for quote in _opening(quotes):
+    for quote in quotes:
         passage = quote.passage
         context = [passage["title"], (passage["heading"] or "").rpartition(" > ")[2], passage.get("lead", "")]
         new = [each for each in dict.fromkeys(context) if each and each not in given]
@@ -37,7 +37,7 @@ def odds_of_yes(reply: Reply) -> float:
     """The log-odds of "yes" against "no"; 0 if the reply opens with neither."""
     if not (said := _yes_or_no(reply.text)):
         return 0.0
-    likeliest, _ = max(reply.openings, key=lambda opening: opening[1], default=("", 0.0))
+    likeliest, _ = max(reply.openings, key=lambda each: each[1], default=("", 0.0))
     if not _yes_or_no(likeliest):  # there are no odds, or they are those of its thinking
         return PLAIN_WORD if said == "yes" else -PLAIN_WORD
     chances = [(_yes_or_no(token), math.exp(min(max(logprob, -30), 0))) for token, logprob in reply.openings]
@@ -46,7 +46,7 @@ def odds_of_yes(reply: Reply) -> float:
     return math.log(yes / no)
 
 
-def _opening(quotes: Sequence[Quote]) -> Iterator[Quote]:
+def opening(quotes: Sequence[Quote]) -> Iterator[Quote]:
     """The quotes as far as whole sentences fit `SHOWN_WORDS`, but all of the first, which is the one in question."""
     yield from quotes[:1]
     room = SHOWN_WORDS - sum(quote.words for quote in quotes[:1])
@@ -57,5 +57,5 @@ def _opening(quotes: Sequence[Quote]) -> Iterator[Quote]:
 
 
 def _yes_or_no(text: str) -> str:
-    opening = re.match(r"\W*(yes|no)\b", text, re.IGNORECASE)
-    return opening[1].lower() if opening else ""
+    word = re.match(r"\W*(yes|no)\b", text, re.IGNORECASE)
+    return word[1].lower() if word else ""

@@ -68,8 +68,8 @@ def warned(decision):
     [
         (0.95, "No", ("red", "built-in", 0)),  # sure: not asked
         (0.01, "Yes", (None, "built-in", 0)),  # beyond any vote: not asked
-        (0.75, "No.", (None, "chat-model", 1)),
-        (0.75, "Yes", ("red", "chat-model", 1)),
+        (SURE - 0.02, "No.", (None, "chat-model", 1)),
+        (SURE - 0.02, "Yes", ("red", "chat-model", 1)),
         (0.2, "**Yes**, it does", ("red", "chat-model", 1)),
         (0.2, "no", (None, "chat-model", 1)),
         (0.08, "Yes", (None, "built-in", 1)),  # a bare word does not lift it that far
@@ -86,6 +86,15 @@ def test_it_is_shown_the_question_and_the_quotes_on_offer_and_no_more():
     decide(planner(model := scripted("Yes"), 0.6))
     prompt = shown(model.prompts[0])
     assert QUESTION in prompt and RED in prompt and "Blue" not in prompt and "calculator" not in prompt
+
+
+@pytest.mark.parametrize(("second", "action"), [("Yes", "answer"), ("No", "refuse")])
+def test_it_sees_all_of_a_long_answer_before_it_may_take_it_away(monkeypatch, second, action):
+    long = make_evidence("Kettles " + "boil " * 90 + "water.")[0]["passage"]
+    offer = Finding("", 0.6, [Quote.whole(long), Quote.whole(EVIDENCE[1]["passage"])])
+    monkeypatch.setattr(Opinionated, "_consider", lambda *_: offer)
+    assert decide(planner(model := scripted("No", second), 0.6))["action"] == action
+    assert ["whistle" in shown(prompt) for prompt in model.prompts] == [False, True]
 
 
 def test_a_scripted_tool_call_is_made():
