@@ -2,13 +2,12 @@
 
 import math
 
-from quoth.judging.confidence import SURE, logistic
+from quoth.judging.confidence import NOT_QUITE_SURE, logistic
 from quoth.planners.contract import Decision
 from quoth.records import notice
 
 WEIGHT = 0.5  # of the model's log-odds, since it reads the same text as the judge and is surer than it should be
 STRONGEST = 6.0  # log-odds beyond this say no more
-NOT_QUITE_SURE = SURE - 0.01
 
 
 def with_vote(confidence: float, odds: float) -> float:

@@ -182,9 +182,9 @@ def test_through_the_graph_a_firm_yes_lifts_a_refusal_and_a_faint_one_does_not(g
     graph = graph_with("tiny", ollama_url=ollama.url, consult="unsure", history_turns=0)
     question = "When is it too late to get my money back?"
     offer = ask(graph_with(), question, strictness=0)
-    assert offer.confidence < 0.7
+    assert offer.confidence < SURE - 0.1
     ollama.replies += [leans(Yes=-0.69, No=-0.7), leans(Yes=0, No=-9), *(leans(**{word: 0}) for word in RIGHT)]
-    strictness = round(offer.confidence + 0.05, 2)
+    strictness = next(step / 20 for step in range(21) if threshold(step / 20) > offer.confidence + 0.02)
     faint, firm = (ask(graph, question, strictness=strictness) for _ in range(2))
     assert (faint.reason, faint.decided_by, faint.model_calls) == ("not_answered", "built-in", 1)
     assert (firm.citations, firm.decided_by, firm.needs_human_review) == (offer.citations, "chat-model", True)
