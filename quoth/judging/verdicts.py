@@ -18,6 +18,7 @@ from quoth.retrieval.editions import edition_of, release_heading
 from quoth.retrieval.evidence import Evidence, cosine, relevance
 from quoth.retrieval.ranking import Searcher
 from quoth.selecting.finding import Quote
+from quoth.selecting.sections import is_property
 from quoth.selecting.sentences import best_sentences
 
 INSTRUCTION = "Question: {}\n\nDoes the text above contain the answer to the question?\nOPTIONS:\n- yes\n- no"
@@ -100,11 +101,12 @@ class Jury:
         return self._judged({**first.item, "scores": {key: score}}, quotes, span)
 
     def standing(self, item: Evidence) -> float:
-        """A candidate's relevance, less if it lacks an identifier, or tells how things were and not how they are."""
+        """A candidate's relevance, less if it lacks an identifier, is out of date, or is a property not asked for."""
         passage, query = item["passage"], self.query
         about_the_past = query.when[:1].isdigit() or re.search(_ABOUT_THE_PAST, query.question, re.I)
         outdated = not about_the_past and (release_heading(passage) or not self._in_force(passage))
-        beside_the_point = bool(outdated) + self.wanted.lacks_identifier(searchable_text(passage))
+        unasked = is_property(passage) and not self.wanted.coverage(" ".join(passage.get("cells", [])[:1]))
+        beside_the_point = bool(outdated or unasked) + self.wanted.lacks_identifier(searchable_text(passage))
         return relevance(item, query.text) - PENALTY * beside_the_point
 
     def read(self, passage: Passage) -> Span | None:
@@ -126,7 +128,9 @@ class Jury:
         elif judge:
             says = judge.ask("\n\n".join(map(_shown, quotes)), INSTRUCTION.format(self._asked()))
         coverage = self.wanted.coverage(" ".join(searchable_text(quote.passage) for quote in quotes))
-        opinions = Opinions(score, cosine(item, query.text), margin, says, coverage)
+        opinions = Opinions(
+            score, cosine(item, query.text), margin, says, coverage, self._searcher.index.rarity([""])[""]
+        )
         same_topic = self._keeps_the_topic(item["passage"])
         signals = signals_of(query, quotes[0].plain, opinions, same_topic=same_topic, linked=len(quotes) > 1)
         weights = CONFIDENCE["judged" if judge else "light" if self._readers.reader else "multilingual"]

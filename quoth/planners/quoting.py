@@ -1,23 +1,28 @@
 """Answering one query with quotes: the best passage, and the one it needs, contradicts or barely beats."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from quoth.documents.passage import passage_key, searchable_text
+from quoth.index.protocol import SearchIndex
+from quoth.index.terms import content_terms
 from quoth.judging.confidence import NOT_QUITE_SURE, PROBABLE, SURE
 from quoth.judging.disagreement import dissenter
 from quoth.judging.verdicts import Jury, Verdict
 from quoth.models.protocols import Readers
 from quoth.planners.contract import Situation
 from quoth.planners.tool_skills import brought_by
+from quoth.questions.names import sure_names_in
 from quoth.questions.query import Query
 from quoth.records import notice
-from quoth.retrieval.editions import edition_of
+from quoth.retrieval.editions import edition_of, files_dated
 from quoth.retrieval.evidence import Evidence, relevance
 from quoth.retrieval.links import needed_links
 from quoth.retrieval.look_up import has_term, sentence_with
 from quoth.retrieval.ranking import Searcher
 from quoth.selecting.finding import FOUND, Call, Finding, Quote, Selection
+from quoth.selecting.sections import path_of
 from quoth.selecting.sentences import best_sentences
 from quoth.selecting.units import completed
 from quoth.tables.skill import cells_asked
@@ -29,6 +34,7 @@ SECOND_ROOM = 50
 ANSWER_WORDS = 190
 
 POINTED_AT = 6.0  # the reader's margin at which it has found the very fact
+NAMED = 0.6  # the least confidence in a passage that plainly names what was asked about
 MOST_RIVALS = 4
 WORTH_SHOWING = 0.25  # the least confidence of a rival
 # A passage close to the best is quoted too, rather than guessed between: how close in merit, and in how many words.
@@ -66,7 +72,8 @@ class Quoter:
         quoted = {passage_key(quote.passage) for quote in quotes}
         left_out = (jury.standing(item) for item in candidates if passage_key(item["passage"]) not in quoted)
         contested = any(jury.standing(best.item) - standing < CLEAR_LEAD for standing in left_out)
-        return _finding(best, quotes, note=note, confidence=min(best.confidence, NOT_QUITE_SURE if contested else 1))
+        confidence = _confidence(best, jury, self._searcher.index)
+        return _finding(best, quotes, note=note, confidence=min(confidence, NOT_QUITE_SURE if contested else 1))
 
     def _selection(self, best: Verdict, jury: Jury, length: str) -> Selection:
         query, passage = jury.query, best.passage
@@ -137,7 +144,7 @@ class Quoter:
             its_jury = Jury(side, self._searcher, self._readers)
             verdict = its_jury.verdicts(its_jury.candidates(situation.evidence))[0]
             names_it = its_jury.wanted.coverage(searchable_text(verdict.passage)) == 1 and relevance(verdict.item) > 0
-            verdicts.append(replace(verdict, confidence=max(verdict.confidence, 0.6 * names_it)))
+            verdicts.append(replace(verdict, confidence=max(verdict.confidence, NAMED * names_it)))
             quote = best_sentences(verdict.passage, its_jury.wanted, None, SECOND_ROOM)
             first, *rest = completed(quote, 0, "fact", self._searcher.index).quotes
             quotes += [
@@ -176,6 +183,18 @@ class Quoter:
         if situation.options.length == "full":
             quotes = [Quote.whole(quote.passage) for quote in quotes]
         return _finding(chosen, quotes, confidence=min(chosen.confidence, NOT_QUITE_SURE))
+
+
+def _confidence(best: Verdict, jury: Jury, index: SearchIndex) -> float:
+    """The models' confidence, but for three things that they cannot see."""
+    query, heading = jury.query, "".join(path_of(best.passage)[-1:])
+    names = content_terms(" ".join(sure_names_in(query.question)))
+    if best.passage["kind"] == "row" and not all(map(index.knows, names)):
+        return 0.0  # every row has the header's words, and none has this name
+    is_heading = len(heading.split()) <= len(jury.wanted.rarity) and not jury.wanted.missing(heading)
+    asks_for_heading = bool(heading and is_heading and re.match(r"(?i)what(?:'s| is| are) ", query.question))
+    of_that_day = best.passage["source"] in files_dated(query.when, query.files) if query.names_a_day else False
+    return max(best.confidence, NAMED * (asks_for_heading or (of_that_day and best.signals["judge"] > 0)))
 
 
 def _finding(

@@ -48,6 +48,11 @@ class Query:
         return self.wants in ("more", "example")
 
     @property
+    def names_a_day(self) -> bool:
+        """Whether `when` is one day."""
+        return self.when.count("-") == 2
+
+    @property
     def needs_search(self) -> bool:
         """Whether it is answered from passages that a search finds."""
         whole_files = self.wants == "overview" and bool(self.files) and not self.subject

@@ -38,6 +38,11 @@ def path_of(passage: Passage) -> tuple[str, ...]:
     return tuple(re.sub(r"(?:^|, )row \d+$", "", name) for name in (passage["heading"] or "").split(" > ") if name)
 
 
+def is_property(passage: Passage) -> bool:
+    """Whether it is a field of the front matter, such as "layout: page"."""
+    return passage["kind"] == "row" and passage["block"] == 0 and not passage["heading"] and _is_note(passage)
+
+
 def section_named(subject: str, near: Iterable[Passage], least: float) -> Section | None:
     """The section around one of the passages whose name is most like the subject, if it is at `least` that alike."""
     wanted, named = set(content_terms(subject.lower())), []
@@ -55,6 +60,7 @@ def section_named(subject: str, near: Iterable[Passage], least: float) -> Sectio
 
 def outline(passages: Sequence[Passage], room: int, index: SearchIndex) -> Selection:
     """Each heading with its opening sentence, and then as many of the next sentences as fit `room` words."""
+    passages = [passage for passage in passages if not is_property(passage)] or passages
     parts = [list(group) for _, group in groupby(passages, path_of)]
     text = index.text(passages[0]["source"]) if passages and passages[0]["line"] else ""
     parts = [[_under_heading(part[0], text), *part[1:]] for part in parts]
@@ -85,6 +91,10 @@ def outline(passages: Sequence[Passage], room: int, index: SearchIndex) -> Selec
     return Selection(
         quotes, f"This is an outline: {left} more sentences are in {passages[0]['source']}." if left else ""
     )
+
+
+def _is_note(passage: Passage) -> bool:
+    return "header" not in passage and passage["source"].lower().endswith((".md", ".mdx", ".markdown"))
 
 
 def _label(passage: Passage) -> str:
