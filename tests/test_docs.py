@@ -1,54 +1,156 @@
-"""The docs' examples run, their links lead somewhere, and what they list is what the code has."""
+"""The docs' examples give what is shown, their links lead somewhere, and what they list is what the code has."""
 
+import json
 import re
-import shutil
+import secrets
+import shlex
 import sys
 import types
+from contextlib import ExitStack, nullcontext
+from typing import get_args
 
 import pytest
 
 import quoth
-from quoth.cli.main import COMMANDS, build_parser
+import quoth.testing
+from quoth.app import App
+from quoth.cli.main import COMMANDS, build_parser, main
 from quoth.graph.diagram import draw
+from quoth.nodes.refuse import refuse
+from quoth.records import Citation, Reason
 from quoth.settings import Settings
 from tests.conftest import ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+FENCED = re.compile(r"^```(\w*)\n(.*?)^```", re.S | re.M)
+QUESTION = r'"([A-Z][^"\n]* [^"\n]*\?)"'
 
 
 def page(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-def examples(path):
-    return re.findall(r"^```python\n(.*?)^```", page(path), re.S | re.M)
+def blocks(path, *languages):
+    return [text for language, text in FENCED.findall(page(path)) if language in languages]
 
 
-@pytest.mark.parametrize("path", [path for path in PAGES if examples(path)], ids=lambda path: path.name)
-def test_the_examples_run(path, sample_corpus, monkeypatch):
-    shutil.copytree(sample_corpus, "corpus")
+def prose(path):
+    return FENCED.sub("", page(path))
+
+
+def on_each_page(find):
+    """Run a test for each page on which `find` finds something, and give it that as `found`."""
+    pages = [pytest.param(found, id=path.name) for path in PAGES if (found := find(path))]
+    assert pages
+    return pytest.mark.parametrize("found", pages)
+
+
+def last_reply(graph, questions):
+    config = {"configurable": {"thread_id": secrets.token_hex(4)}}
+    return [graph.invoke({"question": question}, config) for question in questions][-1]
+
+
+def shortened_like(shown, real):
+    if isinstance(shown, dict):
+        return {key: shortened_like(value, real[key]) for key, value in shown.items()}
+    if isinstance(shown, list):
+        return [shortened_like(*pair) for pair in zip(shown, real, strict=False)]
+    return real
+
+
+@pytest.fixture
+def beside_the_corpus(sample_corpus, tmp_path, monkeypatch):
+    (tmp_path / "corpus").symlink_to(sample_corpus)
+    monkeypatch.chdir(tmp_path)
+
+
+def commands(path):
+    """Each `quoth ask` in a console block, with the output shown under it."""
+    return re.findall(r"^\$ \S*quoth (ask .*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(path, "console")), re.M)
+
+
+@on_each_page(commands)
+def test_a_command_prints_what_is_shown(found, sample_graph, beside_the_corpus, monkeypatch, capsys):
+    """The last line, with the timing, is not shown, and "…" stands for anything. JSON may leave out keys."""
+    monkeypatch.setattr("quoth.cli.session.open_graph", lambda *_, **__: nullcontext(sample_graph))
+    for command, shown in found:
+        code = main(shlex.split(command, comments=True))
+        printed = capsys.readouterr().out
+        assert code == ("refused" in shown.lower()), printed
+        if "--json" in command:
+            assert shortened_like(json.loads(shown), json.loads(printed)) == json.loads(shown)
+        elif shown.strip():
+            pattern = ".*".join(map(re.escape, shown.strip().split("…")))
+            assert re.fullmatch(pattern, printed.strip().rpartition("\n")[0], re.S), printed
+
+
+def example_rows(path):
+    """The questions and expected texts of each row of a table that has an "Example" column."""
+    tables = re.findall(r"^\|[^|]*\| Example \|.*\n.*\n((?:\|.*\n)+)", prose(path), re.M)
+    rows = [row.split("|") for table in tables for row in table.splitlines()]
+    return [(row[2].strip().split(" → "), re.findall(r"`(.*?)`", row[3])) for row in rows]
+
+
+@on_each_page(example_rows)
+def test_a_table_of_examples_is_true(found, sample_graph):
+    for questions, texts in found:
+        reply = last_reply(sample_graph, questions)
+        assert reply["status"] == "answered", questions
+        assert texts and [text for text in texts if text not in reply["answer"]] == [], reply["answer"]
+
+
+def other_questions(path):
+    """Questions in JSON and in running text, each after its history, and whether the page says that it is refused."""
+    found, threads = [], {}
+    for line in re.findall(r'\{"question": .*\}', "".join(blocks(path, "json", "sh"))):
+        case = json.loads(line)
+        thread = threads.setdefault(case.get("thread_id", line), case.get("history", []))
+        thread.append(case["question"])
+        found.append((list(thread), case.get("expect") == "refuse"))
+    for sentence in re.split(r"\. |\n\n|\|", re.sub(r"(?<!\n)\n(?!\n)", " ", prose(path))):
+        if questions := re.findall(QUESTION, sentence):
+            found.append((questions, "refused" in sentence))
+    return found
+
+
+@on_each_page(other_questions)
+def test_a_question_is_refused_only_where_the_page_says_so(found, sample_graph):
+    assert [(each, last_reply(sample_graph, each)["status"] == "refused") for each, _ in found] == found
+
+
+@on_each_page(lambda path: "\n".join(blocks(path, "python")))
+def test_the_python_runs_and_only_lines_that_say_so_are_refused(found, sample_graph, beside_the_corpus, monkeypatch):
+    refused = set()
+
+    def noting_refusals(state, deps):
+        refused.add(state["question"])
+        return refuse(state, deps)
+
+    def sharing_models_and_index(settings, *, nodes, **parts):
+        index = sample_graph.app.index if parts["documents"] is None and parts["retriever"] is None else None
+        nodes = {"refuse": noting_refusals, **(nodes or {})}
+        return apps.enter_context(App(settings, encoders=sample_graph.app.encoders, index=index, nodes=nodes, **parts))
+
     module = types.ModuleType("example")
     monkeypatch.setitem(sys.modules, "example", module)
-    try:
-        for example in examples(path):
-            exec(compile(example, path.name, "exec"), vars(module))
+    monkeypatch.setattr("quoth.graph.build.App", sharing_models_and_index)
+    with ExitStack() as apps:
+        exec(compile(found, "example", "exec"), vars(module))
         for name, test in list(vars(module).items()):
-            if name.startswith("test_") and not test.__code__.co_argcount:
+            if name.startswith("test_"):
                 test()
-    finally:
-        for value in vars(module).values():
-            if type(value).__name__ == "QuothGraph":
-                value.close()
+    assert refused == set(re.findall(rf"{QUESTION}.*refuse", found))
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
-def test_the_links_lead_somewhere(path):
-    for target, anchor in re.findall(r"\]\((?!http)([\w./-]*)(?:#([\w-]+))?\)", page(path)):
+@on_each_page(lambda path: [(path, link) for link in re.findall(r"\]\((?!https?:)([^)]+)\)", prose(path))])
+def test_the_links_lead_somewhere(found):
+    for path, link in found:
+        target, _, anchor = link.partition("#")
         linked = path.parent / target if target else path
-        assert linked.exists(), target
+        assert linked.exists(), link
         if anchor:
-            headings = re.findall(r"^#+ (.*)", page(linked), re.M)
-            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+            headings = re.findall(r"^#+ (.*)", prose(linked), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings], link
 
 
 def test_the_readme_shows_the_compiled_graph_and_lists_every_page(sample_graph):
@@ -73,6 +175,9 @@ def test_every_command_and_flag_is_listed():
     assert [name for name in sorted(wanted) if name not in page("docs/cli.md")] == []
 
 
-def test_every_export_and_key_of_the_record_is_listed():
-    names = [*quoth.__all__, *quoth.Result.model_fields]
-    assert [name for name in names if f"`{name}" not in page("docs/python.md")] == []
+def test_every_export_record_key_and_code_is_listed():
+    source = "".join(page(path) for folder in ("quoth", "nodes", "graph") for path in (ROOT / folder).rglob("*.py"))
+    warnings = re.findall(r'\b(?:notice\(|warned\(\s*\w+,)\s*"(\w+)"', source)
+    names = [*quoth.__all__, *quoth.testing.__all__, *quoth.Result.model_fields, *Citation.model_fields]
+    names += [*get_args(Reason), *warnings]
+    assert [name for name in names if not re.search(rf"`{name}[`(]", page("docs/python.md"))] == []
