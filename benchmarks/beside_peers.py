@@ -9,7 +9,7 @@ from typing import Any
 
 from benchmarks.bench import REQUIREMENTS, WARM_UP, Bench, DataSet
 from benchmarks.processes import Finished
-from benchmarks.tables import Findings, Row, Table, megabytes, pass_rates, stages
+from benchmarks.tables import Findings, ResultRow, ResultTable, megabytes, pass_rates, stages
 
 MEMORY_QUESTIONS = 3
 MOST_STARTS = 3  # each takes Haystack ten seconds
@@ -43,7 +43,7 @@ class Haystack:
         self._kept.write_text(json.dumps(self._spans), encoding="utf-8")
         return finished
 
-    def passes(self) -> Table:
+    def passes(self) -> ResultTable:
         """Its pass rates beside quoth's. Only what it has never answered is asked."""
         bench, data = self._bench, self._data
         if new := [case["question"] for case in data.cases if case["question"] not in self._spans]:
@@ -73,7 +73,7 @@ def question(bench: Bench) -> Findings:
         (mine["seconds"], peer["seconds"]) for mine, peer in zip(ours, theirs, strict=True) if not mine["repeated"]
     ]
     mine, peer = (median(column) for column in zip(*timed, strict=True))
-    yield Row.faster(f"a question, warm, median on `{data.name}`", mine, peer, "Haystack", target=10)
+    yield ResultRow.faster(f"a question, warm, median on `{data.name}`", mine, peer, "Haystack", target=10)
     yield haystack.passes()
     yield (
         f"On `{data.name}`, both were asked the same {len(ours)} of {data.case_count} cases, evenly spaced; the median "
@@ -95,7 +95,7 @@ def embedding(bench: Bench) -> Findings:
     texts = bench.texts
     mine, peer = (len(texts) / run("embed", texts=texts).result for run in (bench.job, bench.peer_job))
     against = f"sentence-transformers: {peer:.0f}"
-    yield Row("passages embedded a second", f"{mine:.0f}", against, f"{mine / peer:.1f}×", "5×", mine >= 5 * peer)
+    yield ResultRow("passages embedded a second", f"{mine:.0f}", against, f"{mine / peer:.1f}×", "5×", mine >= 5 * peer)
     yield f"The embedding rate is over {len(texts)} evenly spaced passages of `{bench.large.name}`, warm."
 
 
@@ -108,7 +108,7 @@ def haystack_start(bench: Bench) -> Findings:
         for asked in [questions[0], *questions]  # the first leaves the bytecode and the files in their caches
     ]
     mine, peer = (median(column) for column in zip(*taken[1:], strict=True))
-    yield Row.faster(f"`quoth ask` on `{data.name}` in a new process, already indexed", mine, peer, "Haystack", 3)
+    yield ResultRow.faster(f"`quoth ask` on `{data.name}` in a new process, already indexed", mine, peer, "Haystack", 3)
     yield f"Beside Haystack, a new process is the median of {len(questions)}. Haystack loads stored vectors."
 
 
@@ -117,5 +117,5 @@ def haystack_memory(bench: Bench) -> Findings:
     data = bench.large
     mine, peer = bench.answers(data).peak_bytes, Haystack(bench, data).ask(data.answerable(MEMORY_QUESTIONS)).peak_bytes
     name = f"peak memory answering on `{data.name}`"
-    yield Row(name, megabytes(mine), f"Haystack: {megabytes(peer)}", f"{mine / peer:.0%}", "", None)
+    yield ResultRow(name, megabytes(mine), f"Haystack: {megabytes(peer)}", f"{mine / peer:.0%}", "", None)
     yield f"Haystack's memory is the peak resident size over {MEMORY_QUESTIONS} questions, with its in-memory store."

@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.bench import WARM_UP, Bench
 from benchmarks.releases import Ask, Release
-from benchmarks.tables import Findings, Row, seconds
+from benchmarks.tables import Findings, ResultRow, seconds
 
 T = TypeVar("T")
 
@@ -49,7 +49,7 @@ def start(bench: Bench) -> Findings:
     yield _row(f"`quoth ask` on `{data.name}` in a new process, already indexed", figures, target=1)
     for command, limit in (("--help", 0.3), ("threads list", 1)):
         taken = median([this.run(command, data.docs).seconds for _ in range(1 + bench.starts)][1:])
-        yield Row(f"`quoth {command}`", seconds(taken), "", "", f"{limit} s", taken <= limit)
+        yield ResultRow(f"`quoth {command}`", seconds(taken), "", "", f"{limit} s", taken <= limit)
     yield (
         f"A new process is timed from start to exit, with its bytecode compiled, as the median of {bench.starts}. "
         f"`quoth ask` got {len(set(questions))} different questions that have an answer."
@@ -70,6 +70,10 @@ def _last_turn(ask: Ask, case: dict[str, Any]) -> float:
     return [ask(line | {"question": question}) for question in [*case["history"], case["question"]]][-1]
 
 
-def _row(name: str, figures: Sequence[float], target: float) -> Row:
+def _row(name: str, figures: Sequence[float], target: float) -> ResultRow:
     mine, *previous = figures
-    return Row.growth(name, mine, previous[0], "previous release", target) if previous else Row.alone(name, mine)
+    return (
+        ResultRow.growth(name, mine, previous[0], "previous release", target)
+        if previous
+        else ResultRow.alone(name, mine)
+    )

@@ -25,7 +25,7 @@ PLACES = "Aarhus Bergen Cork Dijon Essen Faro Ghent Hull Izmir Jena Kiel Lyon Ma
 SETTLED = 2.6  # seconds after which the index trusts a file's times
 
 
-class Bench:
+class GrowthBench:
     """Makes corpora in a scratch folder, and times things on them."""
 
     def __init__(self, scratch: Path, clock: Callable[[], float]) -> None:
@@ -84,7 +84,7 @@ class Bench:
         )
 
 
-def appended_line(bench: Bench) -> None:
+def appended_line(bench: GrowthBench) -> None:
     """A question after a line is added to a 9 MB log, against an ordinary one."""
     settings = bench.corpus("log", {"plant.log": "".join(bench.sentence() for _ in range(143_000))})
 
@@ -98,7 +98,7 @@ def appended_line(bench: Bench) -> None:
     _report("a question after a line is added to a 9 MB log", after, ordinary, "at most 5")
 
 
-def sparse_table(bench: Bench) -> None:
+def sparse_table(bench: GrowthBench) -> None:
     """The index of a CSV with 1,000 columns and five cells in each row, against the file."""
     for rows in (1_000, 4_000):
         lines = [",".join(["id", *(f"{WORDS[column % 16]}_{column}" for column in range(1, 1_000))])]
@@ -114,7 +114,7 @@ def sparse_table(bench: Bench) -> None:
         print(f"{index / file:6.2f}  the index of a sparse CSV: {index:.1f} MB against {file:.1f} MB (under 15)")
 
 
-def many_files(bench: Bench) -> None:
+def many_files(bench: GrowthBench) -> None:
     """Finding that none of 10,000 files has changed, against a whole question."""
     settings = bench.corpus("many", {f"{n // 100}/note-{n}.md": bench.sentence() for n in range(10_000)})
     with bench.asker(settings) as ask, bench.index(settings) as index:
@@ -122,7 +122,7 @@ def many_files(bench: Bench) -> None:
     _report("the freshness check at 10,000 files", check, question, "under 0.2")
 
 
-def many_rows(bench: Bench) -> None:
+def many_rows(bench: GrowthBench) -> None:
     """The index's share of a question on 50,000 rows, against that on 5,000."""
     shares = []
     for rows in (50_000, 5_000):
@@ -135,7 +135,7 @@ def many_rows(bench: Bench) -> None:
         _report(f"the index's share at 50,000 rows{label}", large, small, "at most 2")
 
 
-def _search_time(bench: Bench, index: Index, sources: tuple[str, ...]) -> float:
+def _search_time(bench: GrowthBench, index: Index, sources: tuple[str, ...]) -> float:
     def search() -> None:
         query = f"What is the price of the {bench.chance.choice(WORDS)} in order {bench.chance.randrange(5_000)}?"
         index.refresh()
@@ -160,7 +160,7 @@ def main() -> None:
     args = parser.parse_args()
     print(describe())
     with tempfile.TemporaryDirectory(prefix="quoth-growth-") as scratch:
-        bench = Bench(Path(scratch), time.process_time if args.cpu else time.perf_counter)
+        bench = GrowthBench(Path(scratch), time.process_time if args.cpu else time.perf_counter)
         with closing(bench.encoders):
             for name in args.only or MEASURES:
                 MEASURES[name](bench)

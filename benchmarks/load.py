@@ -44,7 +44,7 @@ QUESTIONS = [
 
 
 @dataclass
-class Attempt:
+class SentRequest:
     """One request. `record` stays None unless the turn was acknowledged."""
 
     owner: str
@@ -57,14 +57,14 @@ class Attempt:
 
 
 @dataclass
-class Run:
+class LoadRun:
     """The clients. Two share each owner and its threads, and all owners use the same thread ids."""
 
     urls: list[str]
     tokens: dict[str, str]
     victim: "subprocess.Popen[str]"
     turns: int
-    attempts: list[Attempt] = field(default_factory=list)
+    attempts: list[SentRequest] = field(default_factory=list)
     killed_at: float = 0.0
     _started: int = 0
     _guard: threading.Lock = field(default_factory=threading.Lock)
@@ -77,7 +77,7 @@ class Run:
                 # A sum takes the tool loop. Its number is this turn's alone.
                 question = QUESTIONS[serial % len(QUESTIONS)] if serial % 5 else f"What is {serial} * 3?"
                 for url in self.urls if (number + asked) % 2 else reversed(self.urls):
-                    if self._send(http, url, Attempt(owner, f"t{asked // TURNS_A_THREAD}", question)):
+                    if self._send(http, url, SentRequest(owner, f"t{asked // TURNS_A_THREAD}", question)):
                         break
 
     def headers(self, owner: str) -> dict[str, str]:
@@ -91,7 +91,7 @@ class Run:
                 self.killed_at = time.perf_counter()
             return self._started if self._started <= self.turns else None
 
-    def _send(self, http: httpx.Client, url: str, attempt: Attempt) -> bool:
+    def _send(self, http: httpx.Client, url: str, attempt: SentRequest) -> bool:
         start = time.perf_counter()
         try:
             response = http.post(f"{url}/ask", json={"question": attempt.question, "thread_id": attempt.thread_id})
@@ -107,7 +107,7 @@ class Run:
         return True
 
 
-def audit(run: Run, http: httpx.Client) -> dict[str, int]:
+def audit(run: LoadRun, http: httpx.Client) -> dict[str, int]:
     """Read every owner's threads back, and account for each stored turn and each acknowledged one."""
     sent = defaultdict(list)
     for attempt in run.attempts:
@@ -131,7 +131,7 @@ def audit(run: Run, http: httpx.Client) -> dict[str, int]:
     return dict(found)
 
 
-def pace(attempts: list[Attempt], start: float, end: float) -> dict[str, float]:
+def pace(attempts: list[SentRequest], start: float, end: float) -> dict[str, float]:
     """Throughput, and latency as the client sees it, of the turns acknowledged in a span of time."""
     seconds = [attempt.seconds for attempt in attempts if attempt.record and start < attempt.ended <= end]
     if len(seconds) < 2:
@@ -171,7 +171,11 @@ def measure(turns: int, clients: int) -> dict[str, Any]:
             "max_queue": 2 * clients,
         }
         with replica(**settings) as (victim, doomed), replica(**settings) as (_, survivor):
-            run, busy, start = Run([doomed, survivor], tokens, victim, turns), os.getloadavg()[0], time.perf_counter()
+            run, busy, start = (
+                LoadRun([doomed, survivor], tokens, victim, turns),
+                os.getloadavg()[0],
+                time.perf_counter(),
+            )
             with ThreadPoolExecutor(clients) as pool:
                 list(pool.map(run.client, range(clients)))
             end = time.perf_counter()

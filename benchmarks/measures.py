@@ -8,7 +8,7 @@ from statistics import median
 from benchmarks.bench import WARM_UP, Bench
 from benchmarks.beside_peers import embedding, haystack_memory, haystack_start, passes, question
 from benchmarks.beside_previous import everyday, start
-from benchmarks.tables import Findings, Replies, Row, Table, megabytes, seconds, stages
+from benchmarks.tables import Findings, Replies, ResultRow, ResultTable, megabytes, seconds, stages
 
 MOST_MEMORY = 900_000_000
 
@@ -26,7 +26,7 @@ def matrix(bench: Bench) -> Findings:
     for role, rate in found["encoders"].items():
         share = rate["operations"] / found["peak"]
         lines.append((role, f"{rate['tokens']:,.0f}", f"{rate['operations'] / 1e12:.2f}", f"{share:.0%}"))
-    yield Table("The models' share of the int8 matrix rate", ("work", "tokens a second", "Top/s", "share"), lines)
+    yield ResultTable("The models' share of the int8 matrix rate", ("work", "tokens a second", "Top/s", "share"), lines)
     yield "A model's operations are those of its int8 layers; its time includes tokenising and attention."
 
 
@@ -38,7 +38,7 @@ def first(bench: Bench) -> Findings:
     reply = release.run("ask", data.docs, "--json", "--", *data.answerable(1))
     full, counts = bench.large_index.seconds, bench.large_index.result
     name = f"first answer on `{data.name}` with no index yet"
-    yield Row.share(name, reply.seconds, full, "full indexing", target=0.1)
+    yield ResultRow.share(name, reply.seconds, full, "full indexing", target=0.1)
     yield (
         f"`{data.name}` has {counts['files']:,} files and {counts['passages']:,} passages. Its first question was "
         f"{json.loads(reply.result)['status']}. The models were already downloaded and built."
@@ -50,14 +50,14 @@ def freshness(bench: Bench) -> Findings:
     replies = bench.answers(bench.large).result
     check = median(reply["stages"]["freshness check"] for reply in replies)
     name = f"the freshness check, {bench.indexed(bench.large).result['files']:,} unchanged files"
-    yield Row.share(name, check, _typical(replies), "a question", target=0.2)
+    yield ResultRow.share(name, check, _typical(replies), "a question", target=0.2)
     yield stages(f"Where the time of a question goes on `{bench.large.name}`", replies)
 
 
 def memory(bench: Bench) -> Findings:
     """Peak memory while answering on the large corpus."""
     name, peak = f"peak memory answering on `{bench.large.name}`", bench.answers(bench.large).peak_bytes
-    yield Row(name, megabytes(peak), "", "", f"under {megabytes(MOST_MEMORY)}", peak < MOST_MEMORY)
+    yield ResultRow(name, megabytes(peak), "", "", f"under {megabytes(MOST_MEMORY)}", peak < MOST_MEMORY)
     yield f"Memory is the peak resident size, mapped model files included, over {len(bench.large.cases)} questions."
 
 
@@ -67,7 +67,7 @@ def rows(bench: Bench) -> Findings:
     found = bench.job("questions", "long_table", folder=bench.home / "long-tables", sizes=[short, long]).result
     for kind, (base, grown) in found.items():
         name, beside = f"a {kind} in a CSV file of {long:,} rows", f"{short:,} rows"
-        yield Row.growth(name, median(grown["seconds"]), median(base["seconds"]), beside, target=2)
+        yield ResultRow.growth(name, median(grown["seconds"]), median(base["seconds"]), beside, target=2)
         yield (
             f"Of {len(base['seconds'])} {kind}s, {base['right']} were right on {short:,} rows and {grown['right']} on "
             f"{long:,}. The first took {seconds(base['seconds'][0])} and {seconds(grown['seconds'][0])}."
@@ -87,8 +87,10 @@ def scale(bench: Bench) -> Findings:
     bench.job("multiply", "scaled", corpus=data.docs, target=docs, times=times)
     grown = bench.index(docs, bench.work / "grown", synthetic)
     name, alone = f"{times} times `{data.name}`" + (", synthetic vectors" if synthetic else ""), f"`{data.name}`"
-    yield Row.growth(f"indexing {name}", grown.seconds, base.seconds, alone, target=1.2 * times)
-    yield Row(f"peak memory indexing {name}", megabytes(grown.peak_bytes), "", "", "under 2 GB", grown.peak_bytes < 2e9)
+    yield ResultRow.growth(f"indexing {name}", grown.seconds, base.seconds, alone, target=1.2 * times)
+    yield ResultRow(
+        f"peak memory indexing {name}", megabytes(grown.peak_bytes), "", "", "under 2 GB", grown.peak_bytes < 2e9
+    )
     yield (
         f"The grown corpus is `{data.name}` and {times - 1} copies with a third of their longer words changed: "
         f"{grown.result['files']:,} files and {grown.result['passages']:,} passages, of which "
@@ -101,7 +103,7 @@ def scale(bench: Bench) -> Findings:
             "memory of embedding passages. Queries are really embedded. `--real-vectors` embeds everything."
         )
     replies = bench.answer(data, docs, bench.work / "grown", synthetic).result
-    yield Row.growth(f"a question at {name}", _typical(replies), _typical(base_answers.result), alone, target=2)
+    yield ResultRow.growth(f"a question at {name}", _typical(replies), _typical(base_answers.result), alone, target=2)
     yield stages(f"Where the time of a question goes at {name}", replies)
 
 

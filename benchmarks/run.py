@@ -23,7 +23,7 @@ from benchmarks.bench import Bench, DataSet
 from benchmarks.measures import MEASURES
 from benchmarks.processes import ROOT, BenchmarkError
 from benchmarks.releases import Release
-from benchmarks.tables import Row, Table, line
+from benchmarks.tables import ResultRow, ResultTable, line
 from quoth import __version__
 from quoth.errors import QuothError
 
@@ -40,12 +40,12 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 2
         findings, complete = _measure(bench, args.only)
         versions = {"quoth": __version__, "onnxruntime": version("onnxruntime"), **bench.peer_versions}
-    rows = [finding.cells for finding in findings if isinstance(finding, Row)]
-    print(Table("Speed and memory", ("measure", "quoth", "beside", "ratio", "target", "met"), rows))
+    rows = [finding.cells for finding in findings if isinstance(finding, ResultRow)]
+    print(ResultTable("Speed and memory", ("measure", "quoth", "beside", "ratio", "target", "met"), rows))
     print(f"\nHardware: {machine}\nVersions: {', '.join(f'{name} {number}' for name, number in versions.items())}.\n")
     # Two measures may yield the same note or table.
     print("\n".join(dict.fromkeys(f"- {finding}" for finding in findings if isinstance(finding, str))))
-    for table in dict.fromkeys(str(finding) for finding in findings if isinstance(finding, Table)):
+    for table in dict.fromkeys(str(finding) for finding in findings if isinstance(finding, ResultTable)):
         print(f"\n{table}")
     return 0 if complete else 1
 
@@ -66,15 +66,15 @@ def _bench(args: argparse.Namespace, work: Path) -> Bench:
     )
 
 
-def _measure(bench: Bench, names: Sequence[str]) -> tuple[list[Row | Table | str], bool]:
-    findings: list[Row | Table | str] = []
+def _measure(bench: Bench, names: Sequence[str]) -> tuple[list[ResultRow | ResultTable | str], bool]:
+    findings: list[ResultRow | ResultTable | str] = []
     complete, started = True, time.monotonic()
     for name in names:
         print(f"{name}, at {time.monotonic() - started:.0f} s", file=sys.stderr, flush=True)
         try:
             for finding in MEASURES[name](bench):
                 findings.append(finding)
-                if isinstance(finding, Row):
+                if isinstance(finding, ResultRow):
                     print(line(finding.cells), file=sys.stderr, flush=True)
         except Exception as error:  # one measure must not cost the minutes spent on the others
             print(error if isinstance(error, BenchmarkError) else traceback.format_exc(), file=sys.stderr)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 from quoth.evals.results import Tally
 
 
-class Row(NamedTuple):
+class ResultRow(NamedTuple):
     """One measure, against its target."""
 
     measure: str
@@ -41,7 +41,7 @@ class Row(NamedTuple):
         return *self[:5], {True: "yes", False: "no", None: ""}[self.met]
 
 
-class Table(NamedTuple):
+class ResultTable(NamedTuple):
     """Rows under a heading."""
 
     title: str
@@ -53,21 +53,25 @@ class Table(NamedTuple):
         return "\n".join([f"## {self.title}", "", *lines])
 
 
-Findings = Iterator[Row | Table | str]  # what a measure yields: rows of the main table, its own tables, and notes
+Findings = Iterator[
+    ResultRow | ResultTable | str
+]  # what a measure yields: rows of the main table, its own tables, and notes
 Replies = Sequence[dict[str, Any]]
 
 
-def stages(title: str, replies: Replies) -> Table:
+def stages(title: str, replies: Replies) -> ResultTable:
     """Where the time of a question goes. These are means, since they add up and medians do not."""
     fresh = [reply for reply in replies if not reply["repeated"]]
     names = {name for reply in fresh for name in reply["stages"]}
     means = {name: fmean(reply["stages"].get(name, 0) for reply in fresh) for name in names}
     whole = sum(means.values())
     ranked = [*sorted(means.items(), key=lambda pair: -pair[1]), ("all", whole)]
-    return Table(title, ("stage", "mean", "share"), [(name, seconds(s), f"{s / whole:.0%}") for name, s in ranked])
+    return ResultTable(
+        title, ("stage", "mean", "share"), [(name, seconds(s), f"{s / whole:.0%}") for name, s in ranked]
+    )
 
 
-def pass_rates(title: str, ours: Replies, theirs: Replies) -> Table:
+def pass_rates(title: str, ours: Replies, theirs: Replies) -> ResultTable:
     """How often quoth and Haystack are right, by the kind of case, and how much they quote."""
 
     def tallies(kinds: Sequence[str]) -> list[str]:
@@ -77,7 +81,7 @@ def pass_rates(title: str, ours: Replies, theirs: Replies) -> Table:
     lengths = ([reply["words"] for reply in replies if reply["words"] is not None] for replies in (ours, theirs))
     rows = [*((kind, *tallies([kind])) for kind in kinds), ("all", *tallies(kinds))]
     rows.append(("words quoted, mean", *(f"{fmean(counts):.0f}" if counts else "" for counts in lengths)))
-    return Table(title, ("kind", "quoth", "Haystack"), rows)
+    return ResultTable(title, ("kind", "quoth", "Haystack"), rows)
 
 
 def line(cells: Sequence[str]) -> str:

@@ -17,11 +17,11 @@ from quoth.app import App
 from quoth.graph.diagram import draw
 from quoth.graph.edges import wire
 from quoth.graph.intake import admitted_update
-from quoth.graph.runs import Run, address, holding, traced
+from quoth.graph.runs import GraphRun, address, holding, traced
 from quoth.nodes.state import Input, Output, State
 from quoth.storage.borrowed import BorrowedCheckpointer
 from quoth.storage.checkpointer import Checkpointer
-from quoth.tracing.spans import Span
+from quoth.tracing.spans import TraceSpan
 
 T = TypeVar("T")
 Checkpoints = BaseCheckpointSaver[Any] | Literal["home"] | None
@@ -38,7 +38,7 @@ class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
 
     def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:
         """Run a turn, after any that is already running on its thread."""
-        run = Run(self, input, config)
+        run = GraphRun(self, input, config)
         with run.started() as span:
             chunks = CompiledStateGraph.stream(run.graph, run.input, run.config, **run.with_durability(options))
             with closing(cast(Any, chunks)):
@@ -51,7 +51,7 @@ class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
 
     async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AsyncIterator[Any]:
         """Run a turn, after any that is already running on its thread."""
-        run = Run(self, input, config)
+        run = GraphRun(self, input, config)
         async with _off_the_loop(run.started()) as span:
             chunks = CompiledStateGraph.astream(run.graph, run.input, run.config, **run.with_durability(options))
             async with aclosing(cast(Any, chunks)):
@@ -65,7 +65,7 @@ class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
     def bulk_update_state(self, config: RunnableConfig, supersteps: Sequence[Sequence[StateUpdate]]) -> RunnableConfig:
         """What `update_state` runs on."""
         config, key, _ = address(self, config, needs_thread=True)
-        with holding(self, key), traced(Span()):
+        with holding(self, key), traced(TraceSpan()):
             return super().bulk_update_state(config, self._admitted(supersteps))
 
     async def abulk_update_state(
@@ -74,7 +74,7 @@ class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
         """What `aupdate_state` runs on."""
         config, key, _ = address(self, config, needs_thread=True)
         async with _off_the_loop(holding(self, key)):
-            with traced(Span()):
+            with traced(TraceSpan()):
                 return await super().abulk_update_state(config, self._admitted(supersteps))
 
     def close(self) -> None:

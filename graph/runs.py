@@ -13,7 +13,7 @@ from quoth.graph.intake import admitted, is_blocked
 from quoth.storable import storable
 from quoth.storage.checkpointer import Checkpointer
 from quoth.storage.ids import ThreadKey, checked_id
-from quoth.tracing.spans import Span
+from quoth.tracing.spans import TraceSpan
 
 if TYPE_CHECKING:
     from quoth.graph.compiled import QuothGraph
@@ -27,7 +27,7 @@ class Address(NamedTuple):
     in_parent: bool
 
 
-class Run:
+class GraphRun:
     """A call's cleaned input and config, and the graph to run them on."""
 
     def __init__(self, graph: "QuothGraph", input: Any, config: RunnableConfig | None) -> None:
@@ -39,7 +39,7 @@ class Run:
         self.graph = graph.copy({"checkpointer": None}) if one_off else graph
 
     @contextmanager
-    def started(self) -> Iterator[Span]:
+    def started(self) -> Iterator[TraceSpan]:
         """Open the turn's span, and wait for the thread."""
         key = self._key
         with self.graph.app.tracer.turn(key and key.thread_id) as span, holding(self.graph, key, not self._asking):
@@ -91,7 +91,7 @@ def holding(graph: "QuothGraph", key: ThreadKey | None, must_exist: bool = False
 
 
 @contextmanager
-def traced(span: Span) -> Iterator[None]:
+def traced(span: TraceSpan) -> Iterator[None]:
     """Entered for one step at a time, so that nothing leaks to the caller between the chunks of a stream."""
     # LangSmith's variables may have been set for another program. Only `tracing_context` switches it on here.
     with span.current(), tracing_context(enabled=get_tracing_context()["enabled"] or False):

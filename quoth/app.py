@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from langgraph.store.base import BaseStore
 
     from quoth.documents.passage import Passage
-    from quoth.index.embedding import Waiting
+    from quoth.index.embedding import VectorPolicy
     from quoth.index.index import Index
     from quoth.index.protocol import SearchIndex
     from quoth.models.encoders import Encoders
@@ -52,7 +52,7 @@ class App:
         store: "BaseStore | None" = None,
         nodes: "Mapping[str, Node] | None" = None,
         progress: Progress = silent,
-        vectors: "Waiting" = "wait",
+        vectors: "VectorPolicy" = "wait",
         encoders: "Encoders | None" = None,
         index: "SearchIndex | None" = None,
     ) -> None:
@@ -85,12 +85,12 @@ class App:
         if self.reads_files:
             return self.folder_index
         from quoth.index.from_retriever import RetrieverIndex
-        from quoth.index.given_documents import pieces_of
+        from quoth.index.given_documents import given_pieces
         from quoth.index.in_memory import DocumentsIndex
 
         if self._retriever is not None:
             return self._own(RetrieverIndex(self._retriever, self.encoders.embedder))
-        return self._own(DocumentsIndex(pieces_of(self._documents, "documents"), self.encoders.embedder))
+        return self._own(DocumentsIndex(given_pieces(self._documents, "documents"), self.encoders.embedder))
 
     @cached_property
     def folder_index(self) -> "Index":

@@ -22,7 +22,7 @@ class LockTimeoutError(UnavailableError):
     """Someone else held a lock for longer than the caller would wait."""
 
 
-class Wait:
+class LockWait:
     """One caller's wait for one lock: first behind its own process's threads, then behind other processes."""
 
     def __init__(self, what: str, timeout: float) -> None:
@@ -61,7 +61,7 @@ _queues_guard = threading.Lock()
 
 
 @contextmanager
-def thread_lock(name: object, wait: Wait) -> Iterator[None]:
+def thread_lock(name: object, wait: LockWait) -> Iterator[None]:
     """Queue with this process's other threads, so that only one of them polls. Any thread may release the lock."""
     with _queues_guard:
         queue = _queues.setdefault(name, threading.Semaphore())
@@ -88,7 +88,7 @@ def file_lock(path: Path, what: str, timeout: float = LONGEST_WAIT) -> Iterator[
             return False
         return True
 
-    wait = Wait(what, timeout)
+    wait = LockWait(what, timeout)
     with thread_lock(path, wait):
         lock = FileLock(path, thread_local=False)
         wait.until(acquired)

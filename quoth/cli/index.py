@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from quoth.index.report import Report
+    from quoth.index.report import IndexReport
     from quoth.settings import Settings
 
 _NAMED = 10
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
     return 0
 
 
-def _lines(report: "Report") -> Iterator[str]:
+def _lines(report: "IndexReport") -> Iterator[str]:
     yield from _section("Added", report.added)
     yield from _section("Changed", report.changed)
     yield from _section("Removed", report.removed)

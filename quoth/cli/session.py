@@ -8,16 +8,16 @@ from quoth.cli.startup import no_garbage_collection
 
 if TYPE_CHECKING:
     from quoth.graph.compiled import QuothGraph
-    from quoth.index.embedding import Waiting
+    from quoth.index.embedding import VectorPolicy
     from quoth.settings import Settings
 
 
-def open_app(settings: "Settings", vectors: "Waiting" = "wait") -> App:
+def open_app(settings: "Settings", vectors: "VectorPolicy" = "wait") -> App:
     """The app, showing its progress. `vectors` says what to do when many are missing."""
     return App(settings, progress=terminal_progress(), vectors=vectors)
 
 
-def open_graph(settings: "Settings", vectors: "Waiting" = "wait", preload: bool = False) -> "QuothGraph":
+def open_graph(settings: "Settings", vectors: "VectorPolicy" = "wait", preload: bool = False) -> "QuothGraph":
     """The compiled graph. Close it, or use it in a `with`. `preload` loads the encoders while LangGraph imports."""
     app = open_app(settings, vectors)
     with no_garbage_collection():

@@ -7,12 +7,12 @@ from typing import Any, TextIO
 from quoth.cli.progress import terminal_progress
 from quoth.cli.text import safe, safe_json
 
-Piece = str | tuple[str, str]  # text, or text and its `rich` style. Text is never read as markup.
+StyledText = str | tuple[str, str]  # text, or text and its `rich` style. Text is never read as markup.
 
 WIDEST = 100
 
 
-def show(*pieces: Piece, margin: str = "", wrap: bool = True, stream: TextIO | None = None) -> None:
+def show(*pieces: StyledText, margin: str = "", wrap: bool = True, stream: TextIO | None = None) -> None:
     """Print the pieces, with `margin` before each line. Wrapped lines keep their indent; paths should not wrap."""
     stream = stream or sys.stdout
     parts = [(safe(piece), "") if isinstance(piece, str) else (safe(piece[0]), piece[1]) for piece in pieces]

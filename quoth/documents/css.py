@@ -25,7 +25,7 @@ _TAGS = {
 }
 
 
-class _Rule(NamedTuple):
+class _CssRule(NamedTuple):
     weight: tuple[int, int]  # the higher one wins
     needs: frozenset[str]  # such as "p", ".note" and "#top"
     settings: dict[str, str]
@@ -35,7 +35,7 @@ class Stylesheet:
     """Rules whose selectors name one element. Of the others, only those that show something are heeded."""
 
     def __init__(self, css: str) -> None:
-        self._rules: defaultdict[str, list[_Rule]] = defaultdict(list)
+        self._rules: defaultdict[str, list[_CssRule]] = defaultdict(list)
         for order, (selectors, settings) in enumerate(_rules(css)):
             for selector in filter(None, map(str.split, selectors.replace(">", " ").split(","))):
                 simple = _SIMPLE.fullmatch(selector[-1])
@@ -45,7 +45,7 @@ class Stylesheet:
                     weight = sum({"#": 100, ".": 10}.get(need[0], 1) for need in needs) + 100 * (len(selector) > 1)
                     own = settings if len(selector) == 1 else {"display": "block", "visibility": "visible"}
                     if len(self._rules[needs[-1]]) < _MOST_RULES:
-                        self._rules[needs[-1]].append(_Rule((weight, order), frozenset(needs), own))
+                        self._rules[needs[-1]].append(_CssRule((weight, order), frozenset(needs), own))
 
     def style_of(self, element: Any, outer: Style) -> Style:
         """How the element's text looks, within text that looks like `outer`."""

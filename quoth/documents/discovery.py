@@ -42,7 +42,7 @@ class Listing:
         self.skipped[source] = self.problems[source] = reason
 
 
-class _Rule(NamedTuple):
+class _IgnoreFile(NamedTuple):
     """An ignore file. Its text is kept so that an edit makes it another rule."""
 
     folder: str
@@ -50,7 +50,7 @@ class _Rule(NamedTuple):
     text: str
 
 
-class _Verdict(NamedTuple):
+class _NameCheck(NamedTuple):
     source: str
     reason: str | None = None  # to skip it
     problem: bool = False
@@ -65,7 +65,7 @@ class Folder:
         self._include = _patterns(include, "include") if include else None
         self._exclude = _patterns(exclude, "exclude")
         self._specs: dict[str, GitIgnoreSpec] = {}
-        self._verdicts: dict[str, tuple[tuple[_Rule, ...], dict[str, _Verdict]]] = {}
+        self._checked_names: dict[str, tuple[tuple[_IgnoreFile, ...], dict[str, _NameCheck]]] = {}
         self._last_files: dict[str, FileStat] = {}
 
     def scan(self) -> Listing:
@@ -95,7 +95,7 @@ class Folder:
                 str(self._corpus), status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
             )
 
-    def _walk(self, path: str, prefix: str, rules: tuple[_Rule, ...], listing: Listing) -> None:
+    def _walk(self, path: str, prefix: str, rules: tuple[_IgnoreFile, ...], listing: Listing) -> None:
         listing.looked_at.append(path)
         with os.scandir(path) as found:
             entries = {entry.name: entry for entry in found}
@@ -103,17 +103,17 @@ class Folder:
             listing.skipped[prefix] = "It is a Python environment."
             return
         listing.looked_at += [entries[name].path for name in _IGNORE_FILES if name in entries]
-        rules += tuple(_rule(entries[name], prefix) for name in _IGNORE_FILES if name in entries)
-        known_rules, known = self._verdicts.get(prefix, (rules, {}))
+        rules += tuple(_ignore_file(entries[name], prefix) for name in _IGNORE_FILES if name in entries)
+        known_rules, known = self._checked_names.get(prefix, (rules, {}))
         if known_rules != rules or len(known) > 2 * len(entries):
             known = {}
-        self._verdicts[prefix] = rules, known
+        self._checked_names[prefix] = rules, known
         files, before = listing.files, self._last_files
         for name in sorted(entries):
             entry = entries[name]
             is_file = entry.is_file(follow_symlinks=False)
             key = name if is_file or not entry.is_dir(follow_symlinks=False) else name + "/"
-            source, reason, problem = known.get(key) or known.setdefault(key, self._judge(prefix, key, rules))
+            source, reason, problem = known.get(key) or known.setdefault(key, self._check_name(prefix, key, rules))
             try:
                 if reason:
                     listing.skipped[source] = reason
@@ -131,7 +131,9 @@ class Folder:
             except OSError as error:
                 listing.warn(source, f"It cannot be opened ({error.strerror}). Check its permissions, or exclude it.")
 
-    def _not_a_file(self, entry: os.DirEntry[str], source: str, rules: tuple[_Rule, ...], listing: Listing) -> None:
+    def _not_a_file(
+        self, entry: os.DirEntry[str], source: str, rules: tuple[_IgnoreFile, ...], listing: Listing
+    ) -> None:
         if entry.is_symlink() or _is_junction(entry):
             self._link(entry, source, listing)
         elif not source.endswith("/"):
@@ -158,31 +160,31 @@ class Folder:
         else:
             listing.skipped[source] = "It is a link. Its target counts under its own name."
 
-    def _judge(self, prefix: str, name: str, rules: tuple[_Rule, ...]) -> _Verdict:
+    def _check_name(self, prefix: str, name: str, rules: tuple[_IgnoreFile, ...]) -> _NameCheck:
         source = prefix + _valid_unicode(name)
         if name.startswith("."):
-            return _Verdict(source, "It is hidden.")
+            return _NameCheck(source, "It is hidden.")
         if self._exclude.match_file(_composed(source)):
-            return _Verdict(source, "It matches an exclude pattern.")
+            return _NameCheck(source, "It matches an exclude pattern.")
         for rule in reversed(rules):
             ignored = self._spec(rule).check_file(_composed(source[len(rule.folder) :])).include
             if ignored:
-                return _Verdict(source, f"It is listed in {rule.folder}{rule.name}.")
+                return _NameCheck(source, f"It is listed in {rule.folder}{rule.name}.")
             if ignored is not None:
                 break
         if name.endswith("/"):
-            return _Verdict(source, "It holds installed or generated files." if name[:-1] in _TOOL_FOLDERS else None)
+            return _NameCheck(source, "It holds installed or generated files." if name[:-1] in _TOOL_FOLDERS else None)
         # People write `*.pdf` and mean REPORT.PDF too.
         spellings = (_composed(source), _composed(source).lower())
         if self._include is not None and not any(map(self._include.match_file, spellings)):
-            return _Verdict(source, "It matches no include pattern.")
+            return _NameCheck(source, "It matches no include pattern.")
         if self._exclude.match_file(spellings[1]):
-            return _Verdict(source, "It matches an exclude pattern.")
+            return _NameCheck(source, "It matches an exclude pattern.")
         if reason := not_a_document(name):
-            return _Verdict(source, reason)
-        return _Verdict(source, unsupported(name), problem=True)
+            return _NameCheck(source, reason)
+        return _NameCheck(source, unsupported(name), problem=True)
 
-    def _spec(self, rule: _Rule) -> GitIgnoreSpec:
+    def _spec(self, rule: _IgnoreFile) -> GitIgnoreSpec:
         if rule.text not in self._specs:
             self._specs[rule.text] = GitIgnoreSpec.from_lines(filter(_is_pattern, _composed(rule.text).split("\n")))
         return self._specs[rule.text]
@@ -193,12 +195,12 @@ def _is_junction(entry: os.DirEntry[str]) -> bool:
     return getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == _JUNCTION_TAG
 
 
-def _rule(entry: os.DirEntry[str], prefix: str) -> _Rule:
+def _ignore_file(entry: os.DirEntry[str], prefix: str) -> _IgnoreFile:
     try:
         text = decode(Path(entry.path).read_bytes()) if entry.is_file() else ""
     except (OSError, NotTextError):
         raise QuothError(f"{prefix}{entry.name} cannot be read. Make it readable and save it as UTF-8.") from None
-    return _Rule(prefix, entry.name, text)
+    return _IgnoreFile(prefix, entry.name, text)
 
 
 def _is_pattern(line: str) -> bool:

@@ -42,7 +42,7 @@ def read_markdown(text: str, *, mdx: bool = False) -> Draft:
     """Front matter, headings, paragraphs, lists, tables and code."""
     check_count(text.count("\n") // 10)
     front = front_matter(text)
-    blocks = front.blocks + _Body(text, front.end, mdx).blocks()
+    blocks = front.blocks + _MarkdownBody(text, front.end, mdx).blocks()
     left_out: dict[str, list[str]] = {"struck-out text": []} if _has_struck_text(text, blocks) else {}
     return Draft(text, blocks, title=front.title, aliases=front.aliases, about=front.about, left_out=left_out)
 
@@ -60,7 +60,7 @@ def read_mdx(text: str) -> Draft:
     return read_markdown(text, mdx=True)
 
 
-class _Body:
+class _MarkdownBody:
     """Turns markdown-it's tokens, which know their lines, into blocks, which know their offsets."""
 
     def __init__(self, text: str, start: int, mdx: bool) -> None:

@@ -11,7 +11,7 @@ _HEADER_ROWS = 4
 _NAME = re.compile(r"[^\W\d]|\A(?:19|20)\d\d\Z")
 
 
-class Cell(NamedTuple):
+class SpanningCell(NamedTuple):
     text: Text
     columns: int = 1
     rows: int = 1
@@ -24,7 +24,7 @@ class Merge(NamedTuple):
     columns: range
 
 
-def laid_out(rows: Iterable[Sequence[Cell]]) -> list[list[Text]]:
+def laid_out(rows: Iterable[Sequence[SpanningCell]]) -> list[list[Text]]:
     """The grid for rows that list only the cells which start in them, as HTML's do."""
     grid: list[list[Text]] = []
     merges: list[Merge] = []

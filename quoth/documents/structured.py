@@ -23,7 +23,7 @@ _TRAILING_COMMENT = re.compile(r"(?<!\n)[ \t]+#.*")
 _WORD = re.compile(r"[^\W_]")
 
 
-class _Edge(NamedTuple):
+class _Boundary(NamedTuple):
     """Where a mapping or a sequence opens, with its key, or closes."""
 
     kind: Literal["open", "close"]
@@ -32,7 +32,7 @@ class _Edge(NamedTuple):
 
 
 @dataclass(slots=True)
-class _Value:
+class _OpenValue:
     start: int
     path: tuple[str, ...]
     inner: list[tuple[int, tuple[str, ...]]]  # where its parts start, and the keys that lead to each
@@ -54,13 +54,13 @@ def code_blocks(text: str, start: int) -> list[Block]:
 def read_json(text: str) -> Draft:
     """JSON or JSON Lines, valid or not. Escapes such as `\\u00e9` read as their characters."""
     view = _JSON_ESCAPE.sub(_unescaped, text)
-    return Draft(text, _records(view, _json_edges(text)))
+    return Draft(text, _records(view, _json_boundaries(text)))
 
 
 def read_yaml(text: str) -> Draft:
     """Nothing is constructed and no alias is expanded. What does not parse, such as a template, is read as code."""
     try:
-        return Draft(text, _records(text, _yaml_edges(text)))
+        return Draft(text, _records(text, _yaml_boundaries(text)))
     except yaml.YAMLError:
         return read_code(text)
 
@@ -71,19 +71,19 @@ def _unescaped(match: re.Match[str]) -> str:
     return shown.ljust(len(match[0]), HIDDEN)
 
 
-def _json_edges(text: str) -> Iterator[_Edge]:
+def _json_boundaries(text: str) -> Iterator[_Boundary]:
     key = None
     for token in _JSON_TOKEN.finditer(text):
         if token[3] and key and not text[key.end() : token.start()].strip():
-            yield _Edge("open", key.start(), _JSON_ESCAPE.sub(_unescaped, key[1][1:-1]))
+            yield _Boundary("open", key.start(), _JSON_ESCAPE.sub(_unescaped, key[1][1:-1]))
         elif token[3]:
-            yield _Edge("open", token.start())
+            yield _Boundary("open", token.start())
         elif token[4]:
-            yield _Edge("close", token.end())
+            yield _Boundary("close", token.end())
         key = token if token[2] else None
 
 
-def _yaml_edges(text: str) -> Iterator[_Edge]:
+def _yaml_boundaries(text: str) -> Iterator[_Boundary]:
     key, end = None, 0
     awaits_key: list[bool | None] = [None]  # for each open value; None in a sequence
     for event in yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
@@ -91,31 +91,31 @@ def _yaml_edges(text: str) -> Iterator[_Edge]:
             awaits_key.pop()
             end = event.end_mark.index if event.end_mark.index > event.start_mark.index else end
             comment = _TRAILING_COMMENT.match(text, end)
-            yield _Edge("close", comment.end() if comment else end)
+            yield _Boundary("close", comment.end() if comment else end)
         elif isinstance(event, yaml.NodeEvent):
             is_key = awaits_key[-1]
             awaits_key[-1] = None if is_key is None else not is_key
             if isinstance(event, yaml.CollectionStartEvent):
-                yield _Edge("open", (key or event).start_mark.index, key.value if key else "")
+                yield _Boundary("open", (key or event).start_mark.index, key.value if key else "")
                 awaits_key.append(True if isinstance(event, yaml.MappingStartEvent) else None)
             key = event if is_key and isinstance(event, yaml.ScalarEvent) else None
             end = event.end_mark.index
 
 
-def _records(view: str, edges: Iterable[_Edge]) -> list[Block]:
+def _records(view: str, boundaries: Iterable[_Boundary]) -> list[Block]:
     """The text between cuts, so that comments and anything unparsed are kept too."""
-    stack = [_Value(0, (), [])]
-    for edge in edges:
-        if edge.kind == "open":
-            key = visible(edge.key[:_KEY_CHARACTERS])
-            stack.append(_Value(edge.offset, (*stack[-1].path, key) if key else stack[-1].path, []))
+    stack = [_OpenValue(0, (), [])]
+    for boundary in boundaries:
+        if boundary.kind == "open":
+            key = visible(boundary.key[:_KEY_CHARACTERS])
+            stack.append(_OpenValue(boundary.offset, (*stack[-1].path, key) if key else stack[-1].path, []))
             if len(stack) > limits.NESTING:
                 raise limits.Unreadable(f"Its values nest more than {limits.NESTING} deep. Flatten it, or exclude it.")
         elif len(stack) > 1:
             value = stack.pop()
-            inner = value.inner if edge.offset - value.start > _WHOLE_CHARACTERS else []
-            if inner or _is_record(view, value.start, edge.offset):
-                stack[-1].inner += [(value.start, value.path), *inner, (edge.offset, stack[-1].path)]
+            inner = value.inner if boundary.offset - value.start > _WHOLE_CHARACTERS else []
+            if inner or _is_record(view, value.start, boundary.offset):
+                stack[-1].inner += [(value.start, value.path), *inner, (boundary.offset, stack[-1].path)]
                 check_count(len(stack[-1].inner) // 2)
     cuts = [(0, ()), *(cut for value in stack for cut in value.inner), (len(view), ())]
     return [

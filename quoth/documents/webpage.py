@@ -10,7 +10,7 @@ from quoth.documents.extract import Extract
 from quoth.documents.html_tree import BLOCK, is_content, parse_html, replacement, runs_of, style_of, text_run
 from quoth.documents.inline import Run, Style, written
 from quoth.documents.markup import count
-from quoth.documents.merged_cells import Cell, laid_out
+from quoth.documents.merged_cells import SpanningCell, laid_out
 from quoth.documents.numbering import numeral
 from quoth.documents.sentences import visible
 
@@ -29,7 +29,7 @@ def add_page(out: Extract, root: Any, css: str = "") -> str:
     if root is None:
         return ""
     sheet = Stylesheet(css + "".join(each.text or "" for each in root.iter("style") if each.get("media") != "print"))
-    page = _Page(out, sheet)
+    page = _HtmlReader(out, sheet)
     page.read(root, "prose", Style())
     page.flush("prose")
     # The main heading is the title where that only adds the site's name to it.
@@ -38,7 +38,7 @@ def add_page(out: Extract, root: Any, css: str = "") -> str:
     return heading if not title or (heading and title.startswith(heading)) else title
 
 
-class _Page:
+class _HtmlReader:
     """Gathers running text until a block element ends it."""
 
     def __init__(self, out: Extract, sheet: Stylesheet) -> None:
@@ -123,7 +123,7 @@ class _Page:
     def _table(self, table: Any, style: Style) -> None:
         for caption in table.findall("caption"):
             self._out.add("prose", self._one_line(caption, style))
-        rows: list[list[Cell]] = []
+        rows: list[list[SpanningCell]] = []
         has_header = False
         for row in filter(is_content, table.iter("tr")):
             group = row.getparent()
@@ -137,10 +137,10 @@ class _Page:
                 rows.append([self._cell(cell, look) for cell in cells])
         self._out.add_table(laid_out(rows), has_header=has_header)
 
-    def _cell(self, cell: Any, outer: Style) -> Cell:
+    def _cell(self, cell: Any, outer: Style) -> SpanningCell:
         runs = list(runs_of(cell, style_of(cell, outer, self._sheet)._replace(position=""), self._sheet))
         columns, rows = (count(cell.get(name), 1, limits.COLUMNS) for name in ("colspan", "rowspan"))
-        return Cell(runs if any(run.text.strip() for run in runs) else "", columns, rows)
+        return SpanningCell(runs if any(run.text.strip() for run in runs) else "", columns, rows)
 
 
 def _holds_data(table: Any) -> bool:

@@ -10,7 +10,7 @@ BINS = 10
 Answers = Sequence[tuple[float, bool]]
 
 
-class Cut(NamedTuple):
+class Cutoff(NamedTuple):
     """What would be left if answers below this confidence were refused."""
 
     confidence: float
@@ -26,11 +26,11 @@ def expected_calibration_error(answers: Answers) -> float | None:
     return sum(map(abs, gaps.values())) / len(answers) if answers else None
 
 
-def cuts(answers: Answers) -> list[Cut]:
+def cuts(answers: Answers) -> list[Cutoff]:
     """One for each confidence that occurs, from the highest down."""
     found, given, right = [], 0, 0
     for confidence, tied in groupby(sorted(answers, reverse=True), key=lambda answer: answer[0]):
         for _, passed in tied:
             given, right = given + 1, right + passed
-        found.append(Cut(confidence, given, right / given))
+        found.append(Cutoff(confidence, given, right / given))
     return found

@@ -6,7 +6,7 @@ from quoth.evals.comparing import Comparison
 from quoth.evals.results import CaseOutcome, Results, Tally
 from quoth.evals.strictness import best_level, levels
 
-Row = tuple[str, ...]
+TextRow = tuple[str, ...]
 _SHOWN_CHARS = 200
 _ENOUGH_CASES = 30  # with fewer, one case can tip the advice
 
@@ -18,11 +18,11 @@ def as_text(report: Results, comparison: Comparison | None = None) -> str:
     return "\n\n".join(sections)
 
 
-def tables(report: Results, comparison: Comparison | None = None) -> dict[str, list[Row]]:
+def tables(report: Results, comparison: Comparison | None = None) -> dict[str, list[TextRow]]:
     """Each table's rows, by its title. An empty table is left out."""
     summary = report.summary
     buckets = sorted(summary.buckets.items(), key=lambda pair: -pair[1])
-    found: dict[str, list[Row]] = {
+    found: dict[str, list[TextRow]] = {
         "Passes by kind": [(_brief(kind), str(tally)) for kind, tally in summary.kinds.items()],
         "Failures by bucket": [(bucket, str(count)) for bucket, count in buckets if count],
         "Figures": figures(report),
@@ -38,7 +38,7 @@ def tables(report: Results, comparison: Comparison | None = None) -> dict[str, l
     return {title: rows for title, rows in found.items() if rows}
 
 
-def figures(report: Results) -> list[Row]:
+def figures(report: Results) -> list[TextRow]:
     """The name and value of each figure."""
     summary = report.summary
     return [
@@ -69,7 +69,7 @@ def _failure(case: CaseOutcome) -> Iterator[str]:
     yield f"  trace  {_brief(case.trace_line or '')}"
 
 
-def _judge(report: Results) -> Iterator[Row]:
+def _judge(report: Results) -> Iterator[TextRow]:
     if (trial := report.judge) is None:
         return
     yield "judge", _brief(trial.model)
@@ -85,7 +85,7 @@ def _judge(report: Results) -> Iterator[Row]:
             yield f"judged {case.judged}, but {'passes' if case.passed else 'fails'}", _brief(case.id)
 
 
-def _baseline(report: Results) -> Iterator[Row]:
+def _baseline(report: Results) -> Iterator[TextRow]:
     compared = [case for case in report.cases if case.baseline_passed is not None]
     for expect, name in (("answer", "answers"), ("refuse", "refusals")):
         if cases := [case for case in compared if case.expect == expect]:
@@ -96,7 +96,7 @@ def _baseline(report: Results) -> Iterator[Row]:
         yield "the rest of the system is worth", f"{100 * gain / len(compared):+.0f} points on {len(compared)} cases"
 
 
-def _strictness(report: Results) -> Iterator[Row]:
+def _strictness(report: Results) -> Iterator[TextRow]:
     found = levels(report.cases)
     for level in found:
         yield f"at {level.strictness:g}", f"{level.right} right, {level.wrong} wrong, {level.refused} refused"
@@ -105,7 +105,7 @@ def _strictness(report: Results) -> Iterator[Row]:
         yield "best", f"strictness {best_level(found).strictness:g}{caution}"
 
 
-def _before_and_after(comparison: Comparison) -> Iterator[Row]:
+def _before_and_after(comparison: Comparison) -> Iterator[TextRow]:
     shared = len(comparison.after.cases)
     yield "cases in both runs", f"{shared} ({comparison.added} new, {comparison.dropped} no longer asked)"
     if not shared:
@@ -126,7 +126,7 @@ def _state(case: CaseOutcome) -> str:
     return case.verdict if case.passed else f"{case.bucket}: {case.verdict}"
 
 
-def _aligned(rows: Sequence[Row]) -> str:
+def _aligned(rows: Sequence[TextRow]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 

@@ -15,7 +15,7 @@ from quoth.index.terms import terms
 _TEXT_PART = 1 << 16  # characters; a text is stored in parts, so that one that grows is not written again
 
 
-class Earlier(NamedTuple):
+class StoredPrefix(NamedTuple):
     """The stored file that a longer one begins with."""
 
     file: FileRecord
@@ -33,7 +33,7 @@ class Reading:
     signature: str = ""
     problem: str = ""
     retry_at: int = 0
-    earlier: Earlier | None = None
+    earlier: StoredPrefix | None = None
 
 
 def replace_files(database: IndexDatabase, readings: Sequence[Reading], removed: Sequence[str] = ()) -> None:

@@ -19,7 +19,7 @@ from quoth.index.vectors import FILED_AT_ONCE, Gap, Space, VectorTable
 from quoth.locks import LockTimeoutError
 from quoth.models.protocols import Embedder
 
-Waiting = Literal["wait", "skip", "background"]
+VectorPolicy = Literal["wait", "skip", "background"]
 
 PATIENCE = 10.0  # seconds of embedding that a question waits for, unless it waits for all
 _NEVER_QUICK = 10_000  # so many vectors take too long with any embedder, so none is loaded to find out
@@ -33,7 +33,7 @@ _LONGEST_PAUSE = 3.0  # and goes on after this many, however busy things are
 log = logging.getLogger(__name__)
 
 
-class Embedding:
+class EmbeddingWorker:
     """Embeds and files what is missing. One thread of one process does so at a time."""
 
     def __init__(self, catalog: Catalog, table: VectorTable, embedder: Embedder, activity: Activity) -> None:
@@ -51,7 +51,7 @@ class Embedding:
         self.embedded = 0
         self.repairs = 0
 
-    def catch_up(self, generation: str, waiting: Waiting) -> int:
+    def catch_up(self, generation: str, waiting: VectorPolicy) -> int:
         """Make the missing vectors, as far as `waiting` allows. Gives the number still missing."""
         if damage := self._damage:
             self._damage = None
@@ -84,7 +84,7 @@ class Embedding:
                 self._stopping.clear()
                 atexit.unregister(self.stop)
 
-    def _make_missing(self, generation: str, space: Space, waiting: Waiting) -> int:
+    def _make_missing(self, generation: str, space: Space, waiting: VectorPolicy) -> int:
         if waiting == "wait":
             with self._catalog.database.lock("vectors"):
                 self._finish()

@@ -22,8 +22,8 @@ from quoth.documents.read import (
 )
 from quoth.index.activity import Activity
 from quoth.index.catalog import Catalog, FileRecord
-from quoth.index.catalog_writes import Earlier, Reading, end_pass, replace_files
-from quoth.index.report import Report
+from quoth.index.catalog_writes import Reading, StoredPrefix, end_pass, replace_files
+from quoth.index.report import IndexReport
 from quoth.index.snapshot import Snapshot
 from quoth.index.stores import DamagedError, keys_in
 from quoth.index.terms import TERMS_VERSION
@@ -59,7 +59,7 @@ class Freshness:
         agreed = self._agreed == (snapshot.generation, files)
         return agreed and not any(_is_worth_retrying(file, files[file.source]) for file in snapshot.unread)
 
-    def update(self, scan: Callable[[], Mapping[str, FileStat]]) -> Report:
+    def update(self, scan: Callable[[], Mapping[str, FileStat]]) -> IndexReport:
         """Bring the catalog up to date. Gives the files that were added, changed and removed."""
         with self._database.lock("files", FILES_WAIT):
             self._database.follow()
@@ -79,7 +79,7 @@ class Freshness:
                 end_pass(self._database, touched)
             self._agreed = (after.generation, files) if all(look.signature for _, look in seen) else None
         had, read = set(before.sources), [source for source in stale if source not in after.problems]
-        return Report(
+        return IndexReport(
             added=[source for source in read if source not in had],
             changed=[source for source in read if source in had],
             removed=sorted(had.difference(after.sources)),
@@ -141,7 +141,7 @@ class Freshness:
         except Unreadable as error:
             return replace(reading, problem=str(error))
 
-    def _read_appended(self, data: bytes, stored: FileRecord) -> tuple[Document, Earlier] | None:
+    def _read_appended(self, data: bytes, stored: FileRecord) -> tuple[Document, StoredPrefix] | None:
         """The end of a file that has only grown, if its reader can take up from the stored passages."""
         grown = _WORTH_TAKING_UP <= stored.size < len(data) and stored.passages
         if not grown or _hash_of_bytes(stored.source, memoryview(data)[: stored.size]) != stored.content:
@@ -150,7 +150,7 @@ class Freshness:
         last = self._catalog.passages_in(keys_in(stored.id, stored.passages - _LAST_PASSAGES))
         if document := parse_appended(data, stored.source, text, last):
             outdated = [passage for passage in last if passage["position"] >= document.passages[0]["position"]]
-            return document, Earlier(stored, len(text), outdated)
+            return document, StoredPrefix(stored, len(text), outdated)
         return None
 
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from quoth.documents.passage import Passage
 from quoth.documents.read import Unreadable
 from quoth.errors import NotFoundError
-from quoth.index.given_documents import Piece, digest, moved, pieces_of, read_piece
-from quoth.index.report import Report
+from quoth.index.given_documents import GivenPiece, digest, given_pieces, moved, read_piece
+from quoth.index.report import IndexReport
 from quoth.index.text_vectors import TextVectors
 from quoth.models.protocols import Embedder
 
@@ -37,8 +37,8 @@ class RetrieverIndex:
         self._pieces: OrderedDict[tuple[str, int], list[Passage]] = OrderedDict()  # by source and number
         self._latest: dict[str, list[int]] = {}  # the numbers of a source's pieces, when it was last retrieved
 
-    def refresh(self) -> Report:
-        return Report()
+    def refresh(self) -> IndexReport:
+        return IndexReport()
 
     def by_keywords(self, query: str, limit: int, sources: Sequence[str] = ()) -> list[Passage]:
         """None, so that one search asks the retriever once."""
@@ -98,7 +98,7 @@ class RetrieverIndex:
             self._latest.clear()
 
     def _retrieve(self, query: str, sources: Sequence[str]) -> list[list[Passage]]:
-        pieces = pieces_of(self._retriever.invoke(query), "What the retriever returns")
+        pieces = given_pieces(self._retriever.invoke(query), "What the retriever returns")
         found = dict(map(self._numbered, (piece for piece in pieces if not sources or piece.source in sources)))
         with self._lock:
             for key, passages in found.items():
@@ -111,7 +111,7 @@ class RetrieverIndex:
                     del self._latest[source]
         return list(found.values())
 
-    def _numbered(self, piece: Piece) -> tuple[tuple[str, int], list[Passage]]:
+    def _numbered(self, piece: GivenPiece) -> tuple[tuple[str, int], list[Passage]]:
         number = int(digest([piece])[:8], 16)
         if (passages := self._pieces.get((piece.source, number))) is None:
             try:

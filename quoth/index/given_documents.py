@@ -16,7 +16,7 @@ UNNAMED = "document"
 _BETWEEN_PIECES = "\n\n"
 
 
-class Piece(NamedTuple):
+class GivenPiece(NamedTuple):
     """What quoth takes from one of LangChain's documents."""
 
     source: str
@@ -26,7 +26,7 @@ class Piece(NamedTuple):
     may_be_whole: bool  # nothing in its metadata says that it was cut from a longer text
 
 
-def pieces_of(documents: Any, what: str) -> list[Piece]:
+def given_pieces(documents: Any, what: str) -> list[GivenPiece]:
     """Raises `QuothError`, which names `what`, for anything but a list of LangChain documents."""
     items = list(documents) if isinstance(documents, Iterable) else [None]
     if not all(isinstance(getattr(item, "page_content", None), str) for item in items):
@@ -34,7 +34,7 @@ def pieces_of(documents: Any, what: str) -> list[Piece]:
     return [_piece(item, number) for number, item in enumerate(items, 1)]
 
 
-def read_piece(piece: Piece, *, whole: bool) -> Document:
+def read_piece(piece: GivenPiece, *, whole: bool) -> Document:
     """One piece's passages. Only a `whole` document's lines mean anything to a reader. Raises `Unreadable`."""
     read = _parsed(piece)
     for passage in read.passages:
@@ -72,19 +72,19 @@ def moved(passages: Sequence[Passage], position: int, block: int, offset: int) -
     ]
 
 
-def digest(pieces: Iterable[Piece]) -> str:
+def digest(pieces: Iterable[GivenPiece]) -> str:
     """A key that changes whenever the pieces do."""
     return hashlib.sha256(repr(list(pieces)).encode()).hexdigest()[:32]
 
 
-def _piece(document: Any, number: int) -> Piece:
+def _piece(document: Any, number: int) -> GivenPiece:
     metadata = document.metadata
     source = metadata.get("source") or getattr(document, "id", None) or f"{UNNAMED} {number}"
     page = metadata.get("page_number", metadata.get("page"))
     if isinstance(page, int) and "page_number" not in metadata and "total_pages" in metadata:
         page += 1  # LangChain's PDF loaders count from 0
     cut = page is not None or "row" in metadata or metadata.get("start_index")
-    return Piece(
+    return GivenPiece(
         source=storable(str(source)),
         text=document.page_content,
         title=storable(title)[:200] if isinstance(title := metadata.get("title"), str) else "",
@@ -93,7 +93,7 @@ def _piece(document: Any, number: int) -> Piece:
     )
 
 
-def _parsed(piece: Piece) -> Document:
+def _parsed(piece: GivenPiece) -> Document:
     """In the format that its name suggests, or as plain text if a loader has already taken that format apart."""
     name = PurePosixPath(piece.source.replace("\\", "/").rstrip("/") or UNNAMED)
     data = piece.text.encode("utf-8-sig", "replace")  # the mark leaves no doubt about the encoding

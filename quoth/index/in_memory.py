@@ -12,10 +12,10 @@ from quoth.documents.read import Unreadable
 from quoth.errors import QuothError
 from quoth.index.catalog import Catalog
 from quoth.index.catalog_writes import Reading, replace_files
-from quoth.index.given_documents import Piece, digest, joined, read_piece
+from quoth.index.given_documents import GivenPiece, digest, joined, read_piece
 from quoth.index.in_sqlite import SqliteIndex
 from quoth.index.lookups import Lookups
-from quoth.index.report import Report
+from quoth.index.report import IndexReport
 from quoth.index.snapshot import Snapshot
 from quoth.index.text_vectors import TextVectors
 from quoth.models.protocols import Embedder, Vectors
@@ -35,16 +35,16 @@ class _Built(NamedTuple):
 class DocumentsIndex(Lookups):
     """A `SearchIndex` with the folder index's keyword search, and exact search by meaning. It is built on first use."""
 
-    def __init__(self, pieces: Sequence[Piece], embedder: Embedder) -> None:
+    def __init__(self, pieces: Sequence[GivenPiece], embedder: Embedder) -> None:
         self._pieces = pieces
         self._vectors = TextVectors(embedder, _VECTORS_KEPT)
         self._lock = threading.Lock()
         self._built: _Built | None = None
 
-    def refresh(self) -> Report:
+    def refresh(self) -> IndexReport:
         """Raises `QuothError` if there is nothing to answer from."""
         snapshot = self._ready().snapshot
-        return Report(skipped=snapshot.problems, problems=[*snapshot.problems], notes=snapshot.notes)
+        return IndexReport(skipped=snapshot.problems, problems=[*snapshot.problems], notes=snapshot.notes)
 
     def by_meaning(self, query: str, limit: int, sources: Sequence[str] = ()) -> list[Passage]:
         """The passages closest in meaning, best first."""
@@ -75,7 +75,7 @@ class DocumentsIndex(Lookups):
             return self._built
 
     def _build(self) -> _Built:
-        by_source: dict[str, list[Piece]] = {}
+        by_source: dict[str, list[GivenPiece]] = {}
         for piece in self._pieces:
             by_source.setdefault(piece.source, []).append(piece)
         readings = [_reading(source, pieces) for source, pieces in by_source.items()]
@@ -88,7 +88,7 @@ class DocumentsIndex(Lookups):
         return _Built(database, Snapshot(Catalog(database), "memory"), places, matrix)
 
 
-def _reading(source: str, pieces: Sequence[Piece]) -> Reading:
+def _reading(source: str, pieces: Sequence[GivenPiece]) -> Reading:
     whole = len(pieces) == 1 and pieces[0].may_be_whole
     try:
         return Reading(joined([read_piece(piece, whole=whole) for piece in pieces]), digest(pieces))

@@ -9,17 +9,15 @@ from typing import TypeVar
 from quoth.documents.passage import Passage, searchable_text
 from quoth.errors import QuothError
 from quoth.index.catalog import FileRecord
-from quoth.index.embedding import Waiting
+from quoth.index.embedding import VectorPolicy
 from quoth.index.lookups import Lookups
-from quoth.index.report import Report
+from quoth.index.report import IndexReport
 from quoth.index.snapshot import Snapshot
 from quoth.index.stores import LostVectorsError
 from quoth.index.upkeep import Upkeep
 from quoth.models.protocols import Embedder, Vectors
 from quoth.progress import Progress, silent
 from quoth.settings import Settings
-
-__all__ = ["Index", "Report"]
 
 T = TypeVar("T")
 
@@ -35,12 +33,12 @@ class Index(Lookups):
     """
 
     def __init__(
-        self, settings: Settings, embedder: Embedder, progress: Progress = silent, vectors: Waiting = "wait"
+        self, settings: Settings, embedder: Embedder, progress: Progress = silent, vectors: VectorPolicy = "wait"
     ) -> None:
         self._embed_query = lru_cache(_QUERIES_KEPT)(embedder.embed_query)
         self._upkeep = Upkeep(settings, embedder, progress, vectors)
 
-    def refresh(self, *, give_way: bool = True) -> Report:
+    def refresh(self, *, give_way: bool = True) -> IndexReport:
         """Bring the index up to date. Raises `QuothError` if there is nothing to answer from.
 
         A caller that only wants the report passes `give_way=False`, so that background embedding does not pause.
@@ -49,7 +47,7 @@ class Index(Lookups):
             self._upkeep.embedding.give_way()
         return self._upkeep.retry_after_rebuild(self._upkeep.refresh)
 
-    def rebuild(self) -> Report:
+    def rebuild(self) -> IndexReport:
         """Read and embed everything again."""
         self._upkeep.start_afresh()
         return self.refresh()

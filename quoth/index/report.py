@@ -7,7 +7,7 @@ from quoth.records import notice
 _NAMED = 3
 
 
-class Report(BaseModel):
+class IndexReport(BaseModel):
     """The state of the index after a refresh. Files are named relative to the corpus."""
 
     added: list[str] = Field(default_factory=list)

@@ -12,9 +12,9 @@ from quoth.index.activity import Activity
 from quoth.index.back_ends import database_for, vector_store_for
 from quoth.index.catalog import Catalog
 from quoth.index.catalog_writes import retry_now
-from quoth.index.embedding import Embedding, Waiting
+from quoth.index.embedding import EmbeddingWorker, VectorPolicy
 from quoth.index.freshness import FILES_WAIT, Freshness
-from quoth.index.report import Report
+from quoth.index.report import IndexReport
 from quoth.index.several import corpus_folder
 from quoth.index.snapshot import Snapshot
 from quoth.index.stores import DamagedError
@@ -30,7 +30,7 @@ T = TypeVar("T")
 class Upkeep:
     """Owns the stores of one corpus's index."""
 
-    def __init__(self, settings: Settings, embedder: Embedder, progress: Progress, waiting: Waiting) -> None:
+    def __init__(self, settings: Settings, embedder: Embedder, progress: Progress, waiting: VectorPolicy) -> None:
         self._settings = settings
         self._waiting = waiting
         self._database = database_for(settings)
@@ -39,7 +39,7 @@ class Upkeep:
         self.activity = Activity(progress)
         self._freshness = Freshness(self._catalog, self.snapshot, self.activity)
         self.table = VectorTable(self._database, self._store, embedder)
-        self.embedding = Embedding(self._catalog, self.table, embedder, self.activity)
+        self.embedding = EmbeddingWorker(self._catalog, self.table, embedder, self.activity)
         folder = cache(lambda: corpus_folder(settings))  # made on first use, since a bad pattern raises
         self._folder = WatchedFolder(lambda: folder().scan())
         self._snapshot: Snapshot | None = None
@@ -60,7 +60,7 @@ class Upkeep:
         """The generation last seen, without asking the database."""
         return self._snapshot or self.readable()
 
-    def refresh(self) -> Report:
+    def refresh(self) -> IndexReport:
         """Bring the passages and vectors up to date."""
         report, snapshot = self._follow_files()
         report.vectors_missing = self.embedding.catch_up(snapshot.generation, self._waiting)
@@ -137,16 +137,16 @@ class Upkeep:
         only_named = settings.postgres_url and settings.corpus_name and "corpus" not in settings.model_fields_set
         return settings.corpus.exists() and not only_named
 
-    def _follow_files(self) -> tuple[Report, Snapshot]:
+    def _follow_files(self) -> tuple[IndexReport, Snapshot]:
         shared = bool(self._settings.postgres_url)
         listing = Listing() if shared and not self._is_given_files() else self._folder.scan()
         self._database.follow()
         generation, settled = self._catalog.state()
         if shared and not listing.files:
             # A replica without the files, or with a volume not yet mounted, must not take that for a deletion.
-            report, snapshot = Report(unfinished=not settled), self._snapshot_of(generation)
+            report, snapshot = IndexReport(unfinished=not settled), self._snapshot_of(generation)
         elif self._freshness.is_current(listing.files, self._snapshot_of(generation)):
-            report, snapshot = Report(), self._snapshot_of(generation)
+            report, snapshot = IndexReport(), self._snapshot_of(generation)
         else:
             report, snapshot = self._freshness.update(self._files), self.snapshot()
         if not snapshot.passages:

@@ -30,7 +30,7 @@ class DocumentPart(BaseModel):
     )
 
 
-class _Cut(NamedTuple):
+class _PartStart(NamedTuple):
     offset: int
     page: int | None
 
@@ -40,20 +40,20 @@ class PartedDocument:
 
     def __init__(self, source: str, text: str, passages: Sequence[Passage]) -> None:
         self.source, self.text, self.passages = source, text, passages
-        self._cuts = [_Cut(0, passages[0]["page"])]
+        self._starts = [_PartStart(0, passages[0]["page"])]
         for before, passage in pairwise(passages):
-            last, end = self._cuts[-1], before["offset"] + len(before["text"])
+            last, end = self._starts[-1], before["offset"] + len(before["text"])
             full = passage["offset"] + len(passage["text"]) - last.offset > PART_CHARS
             if (full or passage["page"] != last.page) and last.offset < end <= passage["offset"]:
                 # Straight after the earlier passage's line, so that a heading stays with what follows it.
-                self._cuts.append(_Cut(text.find("\n", end, passage["offset"]) + 1 or end, passage["page"]))
+                self._starts.append(_PartStart(text.find("\n", end, passage["offset"]) + 1 or end, passage["page"]))
 
     def span(self, number: int) -> tuple[int, int]:
         """Where a part starts and ends in the whole text."""
-        parts = len(self._cuts)
+        parts = len(self._starts)
         if not 1 <= number <= parts:
             raise NotFoundError(f"{self.source!r} has no part {number}. Give a part from 1 to {parts}.")
-        return self._cuts[number - 1].offset, self._cuts[number].offset if number < parts else len(self.text)
+        return self._starts[number - 1].offset, self._starts[number].offset if number < parts else len(self.text)
 
     def part(self, number: int, quote: tuple[int, int] | None = None) -> DocumentPart:
         """One part, with as much of the quote as falls in it. `quote` counts from the start of the document."""
@@ -63,16 +63,16 @@ class PartedDocument:
             source=self.source,
             text=self.text[start:end],
             part=number,
-            parts=len(self._cuts),
+            parts=len(self._starts),
             first_line=self.text.count("\n", 0, start) + 1 if self.passages[0]["line"] else None,
-            page=self._cuts[number - 1].page,
+            page=self._starts[number - 1].page,
             highlight=[max(quote[0], start) - start, min(quote[1], end) - start] if quote and inside else None,
         )
 
     def number_at(self, offset: int) -> int:
         """The part that holds an offset."""
-        return bisect_right(self._cuts, offset, key=lambda cut: cut.offset)
+        return bisect_right(self._starts, offset, key=lambda cut: cut.offset)
 
     def number_of_page(self, page: int) -> int:
         """The first part of a page, or of the nearest page that has text."""
-        return 1 + min(range(len(self._cuts)), key=lambda at: abs((self._cuts[at].page or 1) - page))
+        return 1 + min(range(len(self._starts)), key=lambda at: abs((self._starts[at].page or 1) - page))

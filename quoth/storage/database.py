@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from quoth.errors import QuothError
 from quoth.locks import LONGEST_WAIT
 
-Row = tuple[Any, ...]
+SqlRow = tuple[Any, ...]
 # Migration n, counted from 1, is the statements that lead from format n - 1 to n. Released ones never change.
 Migrations = Sequence[Sequence[str]]
 
@@ -15,7 +15,7 @@ Migrations = Sequence[Sequence[str]]
 class Database(Protocol):
     """SQLite or PostgreSQL. It opens on first use, and any thread may use it."""
 
-    def execute(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
+    def execute(self, sql: str, parameters: Sequence[Any] = ()) -> list[SqlRow]:
         """Run one statement with `?` placeholders, in the calling thread's transaction if it has one."""
         ...
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from quoth.errors import QuothError, UnavailableError, missing_extra
 from quoth.forking import is_forked, refuse_if_forked
-from quoth.locks import LONGEST_WAIT, Wait, thread_lock
-from quoth.storage.database import Migrations, Row, pending_statements
+from quoth.locks import LONGEST_WAIT, LockWait, thread_lock
+from quoth.storage.database import Migrations, SqlRow, pending_statements
 
 try:
     import psycopg
@@ -83,7 +83,7 @@ class PostgresDatabase:
             stack.callback(delattr, self._mine, "connection")
             yield connection
 
-    def execute(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
+    def execute(self, sql: str, parameters: Sequence[Any] = ()) -> list[SqlRow]:
         """Run one statement with `?` placeholders, as SQLite has them, and return its rows."""
         with self.connection() as connection:
             cursor = connection.execute(_for_psycopg(sql), parameters)
@@ -97,7 +97,7 @@ class PostgresDatabase:
     @contextmanager
     def lock(self, name: str, timeout: float = LONGEST_WAIT) -> Iterator[None]:
         """Hold an advisory lock, which keeps out other machines too. It is not re-entrant."""
-        wait = Wait(self._locked_thing, timeout)
+        wait = LockWait(self._locked_thing, timeout)
         with thread_lock((self, name), wait), ExitStack() as stack:
             with self._explained():
                 connection = stack.enter_context(self._borrow("locks"))
@@ -186,7 +186,7 @@ class PostgresDatabase:
             connection.execute(f"SET search_path = {self._part}")
 
     def _migrate(self, connection: TimedConnection) -> None:
-        with _advisory_lock(connection, "migration", Wait(self._where, _SLOW_WORK)), connection.transaction():
+        with _advisory_lock(connection, "migration", LockWait(self._where, _SLOW_WORK)), connection.transaction():
             connection.execute("CREATE TABLE IF NOT EXISTS quoth_formats (part TEXT PRIMARY KEY, format INTEGER)")
             found = connection.execute("SELECT format FROM quoth_formats WHERE part = %s", [self._part]).fetchone()
             what = f"The {self._part} data in {self._where}"
@@ -224,7 +224,7 @@ def _for_psycopg(sql: str) -> str:
 
 
 @contextmanager
-def _advisory_lock(connection: TimedConnection, name: str, wait: Wait) -> Iterator[None]:
+def _advisory_lock(connection: TimedConnection, name: str, wait: LockWait) -> Iterator[None]:
     key = int.from_bytes(hashlib.sha256(f"quoth/{name}".encode()).digest()[:8], signed=True)
     try:
         wait.until(lambda: connection.execute("SELECT pg_try_advisory_lock(%s)", [key]).fetchone() == (True,))

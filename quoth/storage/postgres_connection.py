@@ -7,10 +7,10 @@ from typing import Any
 
 import psycopg
 
-from quoth.storage.database import Row
+from quoth.storage.database import SqlRow
 
 
-class TimedConnection(psycopg.Connection[Row]):
+class TimedConnection(psycopg.Connection[SqlRow]):
     """Gives up on a server that has gone silent, which no libpq setting does while its host is still up."""
 
     patience = math.inf  # seconds
@@ -36,7 +36,7 @@ class TimedConnection(psycopg.Connection[Row]):
 def is_shared(connection: TimedConnection, connect: Callable[[], TimedConnection]) -> bool:
     """Whether a pooler lends this connection's session to other clients between transactions."""
 
-    def backend(client: TimedConnection) -> Row | None:
+    def backend(client: TimedConnection) -> SqlRow | None:
         return client.execute("SELECT pg_backend_pid()", prepare=False).fetchone()
 
     if backend(connection) == (connection.info.backend_pid,):

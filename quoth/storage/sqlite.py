@@ -10,8 +10,8 @@ from typing import Any
 
 from quoth.errors import QuothError, UnavailableError
 from quoth.forking import is_forked, refuse_if_forked
-from quoth.locks import LONGEST_WAIT, Wait, file_lock, thread_lock
-from quoth.storage.database import Migrations, Row, pending_statements
+from quoth.locks import LONGEST_WAIT, LockWait, file_lock, thread_lock
+from quoth.storage.database import Migrations, SqlRow, pending_statements
 
 BUSY_SECONDS = 60
 READERS_SECONDS = 2  # that wiping waits for readers; quoth's own take milliseconds
@@ -52,7 +52,7 @@ class SqliteDatabase:
         with self.connection() as connection, _atomic(connection):
             yield connection
 
-    def execute(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
+    def execute(self, sql: str, parameters: Sequence[Any] = ()) -> list[SqlRow]:
         """Run one statement and return its rows."""
         with self.connection() as connection:
             return connection.execute(sql, parameters).fetchall()
@@ -71,7 +71,7 @@ class SqliteDatabase:
                 with self._writing():
                     stack.enter_context(file_lock(file, self._locked_thing, timeout))
             else:
-                stack.enter_context(thread_lock((self, name), Wait(self._locked_thing, timeout)))
+                stack.enter_context(thread_lock((self, name), LockWait(self._locked_thing, timeout)))
             yield
 
     def reclaim(self, tables: Sequence[str]) -> bool:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from quoth.records import Result
 from quoth.storable import storable
-from quoth.storage.database import Database, Migrations, Row
+from quoth.storage.database import Database, Migrations, SqlRow
 from quoth.storage.ids import ThreadKey
 from quoth.storage.marks import Marks
 
@@ -188,7 +188,7 @@ def _open_question(state: Mapping[str, Any]) -> str | None:
     return storable(question) if question and isinstance(question, str) else None
 
 
-def _summary(row: Row) -> ThreadSummary:
+def _summary(row: SqlRow) -> ThreadSummary:
     fields = dict(zip(ThreadSummary.model_fields, row, strict=True))
     return ThreadSummary(**fields | {name: _time(fields[name]) for name in ("created_at", "updated_at")})
 

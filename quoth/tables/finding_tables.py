@@ -18,7 +18,7 @@ from quoth.tables.parse_files import Form, parse_files, parse_form
 from quoth.tables.parse_table import LONGEST_STATEMENT, parse_table
 from quoth.tables.parse_text import parse_text
 from quoth.tables.periods import mentions
-from quoth.tables.request import Request
+from quoth.tables.request import TableRequest
 from quoth.tables.table import Table
 
 KEYWORD_HITS = 20
@@ -39,7 +39,9 @@ def is_row(passage: Passage) -> bool:
     return passage["kind"] == "row" and len(passage.get("cells", [])) > 1 and not passage.get("tool")
 
 
-def likely_tables(request: Request, files: Sequence[str], found: Sequence[Passage], index: SearchIndex) -> list[Table]:
+def likely_tables(
+    request: TableRequest, files: Sequence[str], found: Sequence[Passage], index: SearchIndex
+) -> list[Table]:
     """The tables that a search touches and, for a calculation, the figures in sentences and in files of one kind."""
     hits = [*found, *index.by_keywords(request.question, KEYWORD_HITS, files)]
     if not request.calculates:
@@ -85,7 +87,9 @@ def _whole_table(index: SearchIndex, source: str, block: int) -> Table | None:
     return table
 
 
-def _files_among(found: Sequence[Passage], request: Request, files: Sequence[str], index: SearchIndex) -> Table | None:
+def _files_among(
+    found: Sequence[Passage], request: TableRequest, files: Sequence[str], index: SearchIndex
+) -> Table | None:
     """Files of a kind that the question names by a word of their titles, if they state a figure under one label."""
     said = {term for term in request.phrase.terms if weight(term) == 1}
     titled = [each for each in found if said & label(f"{each['source']} {each['title']}").terms or files]
@@ -110,7 +114,7 @@ def _files_among(found: Sequence[Passage], request: Request, files: Sequence[str
     return parse_files(forms) if forms[1:] else None
 
 
-def _is_about_all(request: Request, some: Sequence[Form]) -> bool:
+def _is_about_all(request: TableRequest, some: Sequence[Form]) -> bool:
     """Whether a question is about files together. Three years' travel policies do not add up to one allowance."""
     if request.says(r"\bm(?:ax|in)imum number\b"):  # a limit that one of them states
         return False

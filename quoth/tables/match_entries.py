@@ -8,7 +8,7 @@ from quoth.tables.filters import Filter, by_bound, by_dates, by_values
 from quoth.tables.labels import Label, alike, label, terms_of, weigh, weight
 from quoth.tables.matching import Match, Matcher, Sides
 from quoth.tables.operations import LackingError
-from quoth.tables.request import Bound, Phrase, Request
+from quoth.tables.request import Bound, Phrase, TableRequest
 from quoth.tables.table import Column, Series, Table, adds_up
 
 # What is counted or measured: up to the first plural, or else one word.
@@ -30,7 +30,7 @@ class EntryMatcher(Matcher):
 
     is_list = True
 
-    def __init__(self, table: Table, request: Request) -> None:
+    def __init__(self, table: Table, request: TableRequest) -> None:
         super().__init__(table, request)
         self._cues, phrase = request.cues.keys(), request.phrase
         self.filters = by_values(table, phrase, self.guesses)

@@ -8,7 +8,7 @@ from itertools import pairwise, product
 from quoth.tables.labels import Label, alike, weigh, weight
 from quoth.tables.matching import Match, Matcher, Sides
 from quoth.tables.periods import Period
-from quoth.tables.request import Phrase, Request
+from quoth.tables.request import Phrase, TableRequest
 from quoth.tables.table import Cell, Series, Table
 
 # What a word of the question is worth, by where it is found. In a row's or a column's label it is worth 1.
@@ -32,7 +32,7 @@ _AND = re.compile(r",? (?:and|plus|as well as|or)\b|,(?=.*\b(?:and|or)\b)| & | \
 class LabelMatcher(Matcher):
     """A `Matcher` for a table's `series`."""
 
-    def __init__(self, table: Table, request: Request) -> None:
+    def __init__(self, table: Table, request: TableRequest) -> None:
         names = frozenset(term for term in table.terms if weight(term) == 1) - set(map(str, table.years))
         question = Phrase(request.phrase.text, names)
         super().__init__(table, replace(request, phrase=question))

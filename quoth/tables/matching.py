@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from quoth.tables.periods import Period
-from quoth.tables.request import Phrase, Request
+from quoth.tables.request import Phrase, TableRequest
 from quoth.tables.table import Cell, Series, Table
 
 
@@ -28,7 +28,7 @@ class Matcher(ABC):
 
     is_list = False
 
-    def __init__(self, table: Table, request: Request) -> None:
+    def __init__(self, table: Table, request: TableRequest) -> None:
         self.table, self.request = table, request
         self.guesses: list[str] = []  # each is told, and marks the answer for review
         self.used: set[str] = set()  # terms of the question that were used, though no label has them

@@ -17,7 +17,7 @@ _LABELLED = re.compile(r"([^:]{1,40}):\s+(\S.{0,60})")
 _LINE_OR_PAIR = re.compile(r"\n|; ")
 
 
-class Value(NamedTuple):
+class FormValue(NamedTuple):
     """Something that a file states."""
 
     name: str
@@ -28,9 +28,9 @@ class Value(NamedTuple):
 class Form(NamedTuple):
     """What one file states."""
 
-    title: Value
+    title: FormValue
     period: Period | None
-    values: dict[frozenset[str], Value]  # by the telling words of the label, so "Total due" is "Amount due"
+    values: dict[frozenset[str], FormValue]  # by the telling words of the label, so "Total due" is "Amount due"
 
 
 def parse_form(passages: Sequence[Passage]) -> Form:
@@ -42,14 +42,14 @@ def parse_form(passages: Sequence[Passage]) -> Form:
     dates = mentions(title)
     named = max((date.period for date in dates), key=lambda period: sum(map(bool, period)), default=None)
     stated = next((date.period for passage in passages for date in mentions(plain_text(passage))), None)
-    values: dict[frozenset[str], Value] = {}
+    values: dict[frozenset[str], FormValue] = {}
     for value in (value for passage in passages for value in _values(passage)):
         terms = label(value.name).needed
         key = frozenset(term for term in terms if weight(term) == 1) or terms
         if key and values.setdefault(key, value).text != value.text:
             values[key] = value._replace(text=f"{values[key].text[:40]} or {value.text}")  # no figure, so no sum
     words = " ".join(list(dict.fromkeys(re.findall(r"[^\W_]+", without(title, dates).lower())))[:NAME_WORDS])
-    return Form(Value("File", words, Row(first["source"], first["position"])), joined(named, stated), values)
+    return Form(FormValue("File", words, Row(first["source"], first["position"])), joined(named, stated), values)
 
 
 def parse_files(forms: Sequence[Form]) -> Table:
@@ -68,16 +68,16 @@ def parse_files(forms: Sequence[Form]) -> Table:
     return Table(titles[0].row.source, "files", label(" ".join(sorted(shared))), columns=columns, entries=entries)
 
 
-def _values(passage: Passage) -> Iterator[Value]:
+def _values(passage: Passage) -> Iterator[FormValue]:
     """From a row, its last cell; from a line such as "Status: paid", its value; from a sentence, its figures."""
     for at, sentence in enumerate(passage["sentences"]):
         row = Row(passage["source"], passage["position"], at)
         lines = _LINE_OR_PAIR.split(passage["text"][sentence["start"] : sentence["end"]].replace("*", ""))
         pairs = [pair for line in lines if (pair := _LABELLED.fullmatch(line.strip(" \t\r-.")))]
         if cells := [cell for cell in passage.get("cells", []) if cell]:
-            yield from [Value(cells[0].rstrip(":"), cells[-1], row)] if cells[1:] else []
+            yield from [FormValue(cells[0].rstrip(":"), cells[-1], row)] if cells[1:] else []
         elif pairs:
-            yield from (Value(pair[1], pair[2], row) for pair in pairs)
+            yield from (FormValue(pair[1], pair[2], row) for pair in pairs)
         elif passage["kind"] != "code":
             for name, cell in figures_in(sentence["plain"], row):
-                yield Value(" ".join(filter(terms_of, re.findall(r"\w+", name.text))), cell.text, row)
+                yield FormValue(" ".join(filter(terms_of, re.findall(r"\w+", name.text))), cell.text, row)

@@ -30,10 +30,10 @@ class Plan(NamedTuple):
 def make_plan(matcher: Matcher) -> Plan | None:
     """None if the table has nothing to offer. Raises `LackingError` if it has the item but not the figure."""
     items = matcher.items(matcher.request.phrase)
-    return _Planner(matcher, items).plan() if items else None
+    return _TablePlanner(matcher, items).plan() if items else None
 
 
-class _Planner:
+class _TablePlanner:
     def __init__(self, matcher: Matcher, items: Sequence[Match]) -> None:
         self._matcher, self._items, self._first = matcher, items, items[0].series
         self._request, self._says, self._cues = matcher.request, matcher.request.says, matcher.request.cues

@@ -125,7 +125,7 @@ class Bound(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Request:
+class TableRequest:
     """A question, read."""
 
     question: str
@@ -154,7 +154,7 @@ def wants_words(question: str) -> bool:
     return bool(_WANTS_WORDS.search(question))
 
 
-def read_request(question: str, label_pairs: Collection[tuple[str, str]] = ()) -> Request:
+def read_request(question: str, label_pairs: Collection[tuple[str, str]] = ()) -> TableRequest:
     """Find the cues. One that is part of a label, like "average" in "weighted average price", is only a word."""
     last_years = _LAST_YEARS.search(question)
     rest = _blanked(question, last_years) if last_years else question
@@ -170,7 +170,7 @@ def read_request(question: str, label_pairs: Collection[tuple[str, str]] = ()) -
                 cues.setdefault(name, cue[0].lower())
                 # These words go on to connect two sides, or to name a column: "cheapest" means the price.
                 rest = rest if name == "remainder" or _QUANTITY.match(cue[0]) else _blanked(rest, cue)
-    return Request(question, cues, tuple(bounds), whole_number(last_years[1]) if last_years else 0, Phrase(rest))
+    return TableRequest(question, cues, tuple(bounds), whole_number(last_years[1]) if last_years else 0, Phrase(rest))
 
 
 def whole_number(word: str) -> int:

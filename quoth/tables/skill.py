@@ -19,7 +19,7 @@ from quoth.tables.matching import Matcher
 from quoth.tables.operations import LackingError, LookUp
 from quoth.tables.planning import Plan, make_plan
 from quoth.tables.reporting import cells_asked, description, note, quotes_for
-from quoth.tables.request import LONGEST_QUESTION, Phrase, Request, read_request, wants_words
+from quoth.tables.request import LONGEST_QUESTION, Phrase, TableRequest, read_request, wants_words
 from quoth.tables.running import Outcome, run
 from quoth.tables.table import Table
 
@@ -115,17 +115,17 @@ def as_finding(offer: Offer, index: SearchIndex) -> Finding | None:
     )
 
 
-def _request(query: Query) -> Request | None:
+def _request(query: Query) -> TableRequest | None:
     question = " ".join(f"{query.question} {query.topic}".split())
     return None if len(question) > LONGEST_QUESTION or wants_words(query.question) else read_request(question)
 
 
-def _as_list(table: Table, plain: Request) -> Matcher:
+def _as_list(table: Table, plain: TableRequest) -> Matcher:
     pairs = frozenset[tuple[str, str]]().union(*(column.label.pairs for column in table.columns))
     return EntryMatcher(table, read_request(plain.question, pairs))
 
 
-def _as_statement(table: Table, plain: Request) -> Matcher:
+def _as_statement(table: Table, plain: TableRequest) -> Matcher:
     # The label that the question is closest to tells a cue from a word of that label.
     literal = LabelMatcher(table, replace(plain, phrase=Phrase(plain.question)))
     return LabelMatcher(table, read_request(plain.question, literal.ranked(literal.request.phrase)[0].series.pairs))

@@ -20,7 +20,7 @@ Attributes = Mapping[str, Any]
 _LONGEST_VALUE = 4_000
 
 
-class Span:
+class TraceSpan:
     """A span, or nothing at all when export is off. Whatever is set on it is redacted first."""
 
     def __init__(self, span: "trace.Span | None" = None) -> None:
@@ -52,26 +52,26 @@ class Tracer:
         self._provider: TracerProvider | None = None
 
     @contextmanager
-    def span(self, name: str, attributes: Attributes | None = None) -> Iterator[Span]:
+    def span(self, name: str, attributes: Attributes | None = None) -> Iterator[TraceSpan]:
         """A span around the block, under the current one."""
         with self._open(name, attributes or {}) as span, span.current():
             yield span
 
-    def turn(self, thread_id: str | None) -> AbstractContextManager[Span]:
+    def turn(self, thread_id: str | None) -> AbstractContextManager[TraceSpan]:
         """The span of one run. It is not made current, since a stream hands control back between steps."""
         attributes = {"gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "quoth"}
         return self._open("invoke_agent quoth", {**attributes, "gen_ai.conversation.id": thread_id})
 
-    def node(self, name: str) -> AbstractContextManager[Span]:
+    def node(self, name: str) -> AbstractContextManager[TraceSpan]:
         """The span of one node."""
         return self.span(f"node {name}", {"quoth.node": name})
 
-    def tool(self, name: str, arguments: Mapping[str, Any]) -> AbstractContextManager[Span]:
+    def tool(self, name: str, arguments: Mapping[str, Any]) -> AbstractContextManager[TraceSpan]:
         """The span of one tool call."""
         attributes = {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": name}
         return self.span(f"execute_tool {name}", {**attributes, "gen_ai.tool.call.arguments": arguments})
 
-    def model(self, name: str) -> AbstractContextManager[Span]:
+    def model(self, name: str) -> AbstractContextManager[TraceSpan]:
         """The span of one chat-model call."""
         return self.span(f"chat {name}", {"gen_ai.operation.name": "chat", "gen_ai.request.model": name})
 
@@ -86,9 +86,9 @@ class Tracer:
             shut_down(provider)
 
     @contextmanager
-    def _open(self, name: str, attributes: Attributes) -> Iterator[Span]:
+    def _open(self, name: str, attributes: Attributes) -> Iterator[TraceSpan]:
         if not (self._file or self._exporters):
-            yield Span()
+            yield TraceSpan()
             return
         from opentelemetry.trace import SpanKind, StatusCode
 
@@ -101,7 +101,7 @@ class Tracer:
             provider = self._provider
         kind = SpanKind.CLIENT if attributes.get("gen_ai.operation.name") == "chat" else SpanKind.INTERNAL
         started = provider.get_tracer("quoth").start_span(_exported(name), kind=kind)
-        span = Span(started)
+        span = TraceSpan(started)
         try:
             span.set(attributes)
             yield span

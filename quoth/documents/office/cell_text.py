@@ -23,7 +23,7 @@ _PLACES = ("0", "#", "?")
 _ROUNDING = Context(prec=700, rounding=ROUND_HALF_UP)
 
 
-class _Section(NamedTuple):
+class _FormatSection(NamedTuple):
     """A format has up to four: for positive numbers, negative ones, zero and text."""
 
     tokens: list[Token]
@@ -46,13 +46,13 @@ def cell_text(value: object, number_format: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _sections(number_format: str) -> list[_Section]:
-    sections = [_Section([], [])]
+def _sections(number_format: str) -> list[_FormatSection]:
+    sections = [_FormatSection([], [])]
     for quoted, escaped, currency, comparison, bound, elapsed, code, other in _TOKEN.findall(
         number_format or "General"
     ):
         if code == ";":
-            sections.append(_Section([], []))
+            sections.append(_FormatSection([], []))
         elif comparison:
             sections[-1].conditions.append((comparison, float(bound)))
         elif code or elapsed:
@@ -62,14 +62,14 @@ def _sections(number_format: str) -> list[_Section]:
     return sections
 
 
-def _number(value: float, sections: list[_Section]) -> str:
+def _number(value: float, sections: list[_FormatSection]) -> str:
     if any(section.conditions for section in sections):
         fitting = (
             each
             for each in sections
             if all(_COMPARISONS.get(how, operator.ne)(value, to) for how, to in each.conditions)
         )
-        section = next(fitting, _Section([(True, "general")], []))
+        section = next(fitting, _FormatSection([(True, "general")], []))
     else:
         section = sections[1 if value < 0 and len(sections) > 1 else 2 if value == 0 and len(sections) > 2 else 0]
     text = " ".join(_unsigned(Decimal(f"{abs(value):.15g}"), section.tokens).split())

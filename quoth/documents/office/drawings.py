@@ -7,7 +7,7 @@ from quoth.documents.equations import office_equation
 from quoth.documents.extract import Extract
 from quoth.documents.inline import Position, Run, Style, Text, unread
 from quoth.documents.markup import attribute, child, count, descendants, name_of, parse_xml
-from quoth.documents.merged_cells import Cell, laid_out
+from quoth.documents.merged_cells import SpanningCell, laid_out
 from quoth.documents.numbering import numeral
 from quoth.documents.office.charts import add_chart
 from quoth.documents.pictures import Pictures
@@ -55,7 +55,7 @@ class Drawings:
     def _add_table(self, table: Any) -> None:
         rows = [
             [
-                Cell(
+                SpanningCell(
                     text_of(child(cell, "txBody")),
                     count(cell.get("gridSpan"), 1, 1000),
                     count(cell.get("rowSpan"), 1, 1000),

@@ -9,7 +9,7 @@ from quoth.documents.equations import mathml_equation
 from quoth.documents.extract import Extract
 from quoth.documents.inline import Run, Style, Text, script, tick_box, unread, written
 from quoth.documents.markup import attribute, child, count, descendants, name_of, parse_xml
-from quoth.documents.merged_cells import Cell, laid_out
+from quoth.documents.merged_cells import SpanningCell, laid_out
 from quoth.documents.office.open_styles import OpenStyles
 from quoth.documents.pictures import Pictures
 
@@ -189,13 +189,13 @@ class OpenText:
             laid_out(grid), has_header=child(table, "table-header-rows") is not None and len(grid[0]) > 1
         )
 
-    def _cells(self, cell: Any) -> list[Cell]:
+    def _cells(self, cell: Any) -> list[SpanningCell]:
         text: Text = self.text(cell)
         columns, rows, times = (
             count(attribute(cell, f"number-{name}"), 1, limits.COLUMNS)
             for name in ("columns-spanned", "rows-spanned", "columns-repeated")
         )
-        return [Cell(text, columns, rows)] * times
+        return [SpanningCell(text, columns, rows)] * times
 
 
 def rows_of(table: Any) -> Iterator[Any]:

@@ -65,10 +65,10 @@ def read_rich_text(data: bytes) -> Draft:
     """The body, then footnotes, page headers and footers, and comments."""
     if not data.lstrip().startswith(b"{\\rtf"):
         raise ValueError("no RTF header")
-    return _Reader().read(data)
+    return _RtfReader().read(data)
 
 
-class _Reader:
+class _RtfReader:
     def __init__(self) -> None:
         self._out = Extract()
         self._groups = [_Group([])]

@@ -11,7 +11,7 @@ from quoth.documents.blocks import Draft
 from quoth.documents.extract import Extract
 from quoth.documents.inline import Run, script, unread, written
 from quoth.documents.markup import child, count, descendants, name_of, parse_xml
-from quoth.documents.merged_cells import Cell, laid_out
+from quoth.documents.merged_cells import SpanningCell, laid_out
 from quoth.documents.office.archive import usual_package
 from quoth.documents.office.drawings import Drawings
 from quoth.documents.office.word_runs import Runs, is_placeholder, is_shown
@@ -25,7 +25,7 @@ _HEADING_CHARACTERS = 200
 def read_word(data: bytes, recogniser: Recogniser | None) -> Draft:
     """The body as it reads with all changes accepted, then notes, page headers and footers, and comments."""
     document: Any = docx.Document(usual_package(data))
-    reader = _Reader(document)
+    reader = _WordReader(document)
     out = reader.out
     reader.read(document.element.body)
     title = next((block.view for block in out.blocks if block.kind == "heading" and block.level <= _BODY_LEVEL), "")
@@ -37,7 +37,7 @@ def read_word(data: bytes, recogniser: Recogniser | None) -> Draft:
     return out.draft(title)
 
 
-class _Reader:
+class _WordReader:
     def __init__(self, document: Any) -> None:
         self.out = Extract()
         self.drawings = Drawings(self.out)
@@ -168,11 +168,13 @@ class _Reader:
             for cell in (cell for _, cells in rows for cell in cells):  # a frame around ordinary text
                 self.read(cell)
             return
-        grid: list[list[Cell]] = []
-        above: dict[int, tuple[list[Cell], int]] = {}  # column -> where the cell that may go on downwards is kept
+        grid: list[list[SpanningCell]] = []
+        above: dict[
+            int, tuple[list[SpanningCell], int]
+        ] = {}  # column -> where the cell that may go on downwards is kept
         for row, cells in rows:
             column = count(setting(row, "trPr", "gridBefore"), 0, limits.COLUMNS)
-            grid.append([Cell("")] * column)
+            grid.append([SpanningCell("")] * column)
             for cell in cells:
                 span = count(setting(cell, "tcPr", "gridSpan"), 1, limits.COLUMNS)
                 if setting(cell, "tcPr", "vMerge") in ("true", "continue") and column in above:
@@ -180,7 +182,7 @@ class _Reader:
                     kept[at] = kept[at]._replace(rows=kept[at].rows + 1)
                 else:
                     above[column] = grid[-1], len(grid[-1])
-                    grid[-1].append(Cell(self._text(cell), span))
+                    grid[-1].append(SpanningCell(self._text(cell), span))
                 column += span
         self.out.add_table(
             laid_out(grid), has_header=is_on(setting(rows[0][0], "trPr", "tblHeader")) and len(grid[0]) > 1

@@ -20,7 +20,7 @@ _LABEL = re.compile(r"(?:[:#]|\b(?:no|nr|number|invoice|order|receipt|ticket|ref
 _AMOUNT = re.compile(r"[$€£¥] ?\d|\d ?€")
 
 
-class Body(NamedTuple):
+class PageBody(NamedTuple):
     """A page without its furniture."""
 
     fragments: list[Fragment]
@@ -28,7 +28,7 @@ class Body(NamedTuple):
     label: str  # the page number that is printed on it
 
 
-def without_furniture(pages: list[list[Fragment]], labels: list[str]) -> list[Body]:
+def without_furniture(pages: list[list[Fragment]], labels: list[str]) -> list[PageBody]:
     """Take off the lines at a page's edge that come back at the same height, or that only number the page."""
     edges = [_edge_lines(lines_of([each for each in page if each.turn == page[len(page) // 2].turn])) for page in pages]
     seen: defaultdict[object, list[int]] = defaultdict(list)
@@ -48,7 +48,7 @@ def without_furniture(pages: list[list[Fragment]], labels: list[str]) -> list[Bo
             if found and not any(printed for _, printed in found) and seen[found[0][0]][0] == number:
                 running.append(line)
         kept = [fragment for fragment in page if fragment.order not in dropped]
-        bodies.append(Body(kept, running, label) if kept else Body(page, [], label))
+        bodies.append(PageBody(kept, running, label) if kept else PageBody(page, [], label))
     return bodies
 
 

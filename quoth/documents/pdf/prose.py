@@ -11,7 +11,7 @@ from quoth.documents.numbering import list_markers
 from quoth.documents.pdf.fragments import RIGHT_TO_LEFT
 from quoth.documents.pdf.hyphens import Vocabulary
 from quoth.documents.pdf.page import Line, Word, size_of, step_between, text_of, words_of
-from quoth.documents.pdf.tables import Row, table_at
+from quoth.documents.pdf.tables import RowOfCells, table_at
 from quoth.documents.sentences import split_sentences
 
 _HEADING_SIZE = 1.15  # times the body's
@@ -35,7 +35,7 @@ class Part:
     lines: list[Line] = field(default_factory=list)
     words: list[Word] = field(default_factory=list)
     level: int = 0
-    rows: list[Row] = field(default_factory=list)
+    rows: list[RowOfCells] = field(default_factory=list)
 
 
 class Typesetting:
@@ -137,7 +137,7 @@ class Typesetting:
         listed = marker or (_CLAUSE.match(text) and not text[0].isdigit())
         return Part("list" if listed else "prose", text, lines, words_of(lines))
 
-    def _table(self, rows: list[Row]) -> list[Part]:
+    def _table(self, rows: list[RowOfCells]) -> list[Part]:
         """A table, unless it is a row of large figures with a label over or under each."""
         large = [all(cell and self._is_large_figure(cell) for cell in row) for row in rows]
         if len(rows) != 2 or large[0] == large[1]:

@@ -13,11 +13,11 @@ _WIDEST_ROW = 4.0
 
 _FIGURE = re.compile(r"[-–—]$|[-–−($€£]{0,2}\d")
 
-Span = tuple[float, float]
-Row = list[Line]  # for each cell, its fragments
+Extent = tuple[float, float]
+RowOfCells = list[Line]  # for each cell, its fragments
 
 
-def table_at(lines: list[Line], start: int) -> tuple[list[Row], int]:
+def table_at(lines: list[Line], start: int) -> tuple[list[RowOfCells], int]:
     """The rows of the table that starts at a line, if one does, and the line after it."""
     columns = _spans(lines[start])
     end = start + 1
@@ -34,7 +34,7 @@ def table_at(lines: list[Line], start: int) -> tuple[list[Row], int]:
     return (rows, end) if len(rows) > 1 else ([], start)
 
 
-def _stands_apart(lines: list[Line], at: int, first_column: Span) -> bool:
+def _stands_apart(lines: list[Line], at: int, first_column: Extent) -> bool:
     """A line of one fragment is a part of a cell only if it sits close to a row."""
     if len(lines[at]) > 1:
         return False
@@ -56,7 +56,7 @@ def _is_boxed_with(lines: list[Line], at: int) -> bool:
     return band > 0 and band == lines[at - 1][-1].band and ruled_off
 
 
-def _is_note_under_row(lines: list[Line], at: int, columns: list[Span]) -> bool:
+def _is_note_under_row(lines: list[Line], at: int, columns: list[Extent]) -> bool:
     """An indented line between two rows, which may run under several columns."""
     if len(lines[at]) > 1 or at + 1 == len(lines) or lines[at][0].left <= columns[0][1] or len(columns) < 3:
         return False
@@ -64,7 +64,7 @@ def _is_note_under_row(lines: list[Line], at: int, columns: list[Span]) -> bool:
     return goes_on and step_between(lines[at - 1], lines[at]) < _UNDER_ROW
 
 
-def _refined(columns: list[Span], lines: list[Line]) -> list[Span]:
+def _refined(columns: list[Extent], lines: list[Line]) -> list[Extent]:
     """Part a column again where only a heading that spans it, or one long cell, ran several together."""
     refined = []
     for left, right in columns:
@@ -75,7 +75,7 @@ def _refined(columns: list[Span], lines: list[Line]) -> list[Span]:
     return refined
 
 
-def _rows(lines: list[Line], columns: list[Span]) -> list[Row]:
+def _rows(lines: list[Line], columns: list[Extent]) -> list[RowOfCells]:
     """Lines joined into rows where cells wrap, however those are aligned."""
     steps = [step_between(*pair) for pair in pairwise(lines)]
     padded = sum(step > _WITHIN_CELL for step in steps) > len(steps) / 4  # rows stand wider apart than wrapped lines
@@ -126,7 +126,7 @@ def _spanning(cell: Line, line: Line) -> Line:
     return cell if halfway or unruled else []
 
 
-def _is_under_header(header: Row, line: Row) -> bool:
+def _is_under_header(header: RowOfCells, line: RowOfCells) -> bool:
     """Whether a line of several cells is set lighter than the first row, or has the table's first figures."""
     above, below = ([each for cell in row for each in cell] for row in (header, line))
     lighter = all(each.bold for each in above) and not any(each.bold for each in below)
@@ -136,18 +136,18 @@ def _is_under_header(header: Row, line: Row) -> bool:
     return len(below) > 1 and (lighter or (first_figures and len(below) > 2))
 
 
-def _is_new_pair(row: Row) -> bool:
+def _is_new_pair(row: RowOfCells) -> bool:
     """Whether the line begins with a label, in bold or with a colon, that a value follows."""
     label, value, *_ = [*(cell[0] for cell in row if cell), None]
     return bool(label and value and label.text[0].isupper() and (label.bold > value.bold or label.text.endswith(":")))
 
 
-def _starts_row(row: Row) -> bool:
+def _starts_row(row: RowOfCells) -> bool:
     return all(row) and not any(cell[0].text[0].islower() for cell in row)
 
 
-def _cells(line: Line, columns: list[Span]) -> Row:
-    row: Row = [[] for _ in columns]
+def _cells(line: Line, columns: list[Extent]) -> RowOfCells:
+    row: RowOfCells = [[] for _ in columns]
     for each in line:
         overlaps = [min(right, each.right) - max(left, each.left) for left, right in columns]
         first = next((at for at, overlap in enumerate(overlaps) if overlap > each.size), None)
@@ -155,12 +155,12 @@ def _cells(line: Line, columns: list[Span]) -> Row:
     return row
 
 
-def _spans(line: Line) -> list[Span]:
+def _spans(line: Line) -> list[Extent]:
     return [(each.left, each.right) for each in line]
 
 
-def _merged(spans: list[Span]) -> list[Span]:
-    merged: list[Span] = []
+def _merged(spans: list[Extent]) -> list[Extent]:
+    merged: list[Extent] = []
     for left, right in sorted(spans):
         if merged and left <= merged[-1][1]:
             merged[-1] = merged[-1][0], max(right, merged[-1][1])

@@ -15,9 +15,9 @@ from quoth.documents.pdf.furniture import without_contents, without_furniture
 from quoth.documents.pdf.layout import reading_order
 from quoth.documents.pdf.page import Box, Fragment, Word, text_of, words_of
 from quoth.documents.pdf.prose import Part, Typesetting
-from quoth.documents.pdf.tables import Row
+from quoth.documents.pdf.tables import RowOfCells
 
-_Page = TypeVar("_Page")
+T = TypeVar("T")
 
 
 class PageText(NamedTuple):
@@ -37,7 +37,7 @@ class Placed(NamedTuple):
     box: Box
 
 
-def in_time(pages: Iterable[_Page]) -> Iterator[_Page]:
+def in_time(pages: Iterable[T]) -> Iterator[T]:
     """The pages, unless working through them takes longer than a PDF may."""
     deadline = time.monotonic() + limits.PDF_SECONDS
     for page in pages:
@@ -97,7 +97,7 @@ class PdfExtract(Extract):
         if block := self.add(part.kind, part.text, part.level):
             self._place(part.words, block)
 
-    def _add_row(self, row: Row, typesetting: Typesetting) -> Block:
+    def _add_row(self, row: RowOfCells, typesetting: Typesetting) -> Block:
         texts = [typesetting.vocabulary.joined("\n".join(each.text for each in cell)) for cell in row]
         bold = [all(each.bold for each in cell) for cell in row]
         block = self.row([[Run(text, Style(bold=strong))] for text, strong in zip(texts, bold, strict=True)])
