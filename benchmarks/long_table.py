@@ -26,7 +26,7 @@ class Order(NamedTuple):
 
 def questions(folder: str, sizes: list[int]) -> dict[str, list[dict[str, Any]]]:
     """By kind of question and then by size: the seconds of each, and how many were right. The files take turns."""
-    bench = growth.Bench(Path(folder), time.perf_counter)
+    bench = growth.GrowthBench(Path(folder), time.perf_counter)
     found: dict[str, list[dict[str, Any]]] = {
         kind: [{"seconds": [], "right": 0} for _ in sizes] for kind in ("look-up", "count")
     }

@@ -16,8 +16,8 @@ from langgraph.types import StateUpdate
 from quoth.app import App
 from quoth.graph.diagram import draw
 from quoth.graph.edges import wire
-from quoth.graph.intake import admitted_update
-from quoth.graph.runs import GraphRun, address, holding, traced
+from quoth.graph.intake import cleaned_update
+from quoth.graph.runs import GraphRun, address, locked_thread, traced
 from quoth.nodes.state import Input, Output, State
 from quoth.storage.borrowed import BorrowedCheckpointer
 from quoth.storage.checkpointer import Checkpointer
@@ -65,17 +65,17 @@ class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
     def bulk_update_state(self, config: RunnableConfig, supersteps: Sequence[Sequence[StateUpdate]]) -> RunnableConfig:
         """What `update_state` runs on."""
         config, key, _ = address(self, config, needs_thread=True)
-        with holding(self, key), traced(TraceSpan()):
-            return super().bulk_update_state(config, self._admitted(supersteps))
+        with locked_thread(self, key), traced(TraceSpan()):
+            return super().bulk_update_state(config, self._cleaned(supersteps))
 
     async def abulk_update_state(
         self, config: RunnableConfig, supersteps: Sequence[Sequence[StateUpdate]]
     ) -> RunnableConfig:
         """What `aupdate_state` runs on."""
         config, key, _ = address(self, config, needs_thread=True)
-        async with _off_the_loop(holding(self, key)):
+        async with _off_the_loop(locked_thread(self, key)):
             with traced(TraceSpan()):
-                return await super().abulk_update_state(config, self._admitted(supersteps))
+                return await super().abulk_update_state(config, self._cleaned(supersteps))
 
     def close(self) -> None:
         """Close the index, the databases and the trace export, and free the models."""
@@ -91,11 +91,9 @@ class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
         """What a notebook shows. LangGraph's own would send the graph to a web service."""
         return {"text/plain": draw(self, "ascii"), "image/png": draw(self, "png")}
 
-    def _admitted(self, supersteps: Sequence[Sequence[StateUpdate]]) -> list[list[StateUpdate]]:
+    def _cleaned(self, supersteps: Sequence[Sequence[StateUpdate]]) -> list[list[StateUpdate]]:
         settings = self.app.settings
-        return [
-            [StateUpdate(admitted_update(values, settings), *rest) for values, *rest in step] for step in supersteps
-        ]
+        return [[StateUpdate(cleaned_update(values, settings), *rest) for values, *rest in step] for step in supersteps]
 
 
 def compile_app(app: App, checkpointer: Checkpoints = "home") -> QuothGraph:

@@ -44,16 +44,16 @@ def wire(deps: Deps, replacements: Mapping[str, Node] | None = None) -> StateGra
 
 
 def plan_unless_refused(state: State) -> Literal["plan", "refuse"]:
-    """After `retrieve` and after `observe`."""
+    """The node after `retrieve` or `observe`: `refuse` if it gave a reason, or else `plan`."""
     return "refuse" if state["reason"] else "plan"
 
 
 def as_decided(state: State) -> Literal["act", "answer", "refuse"]:
-    """After `plan`."""
+    """The node after `plan`, which its decision names."""
     action = state["decision"]["action"] if state["decision"] else "refuse"
     return "act" if action == "tool" else action
 
 
 def end_unless_refused(state: State) -> Literal["__end__", "refuse"]:
-    """After `answer`."""
+    """The node after `answer`: `refuse` if it gave a reason, or else the end."""
     return "refuse" if state["reason"] else "__end__"

@@ -20,12 +20,12 @@ _MOST_ITEMS = 100
 _KEPT_PAST_LIMIT = 20_000  # characters of an oversized question; `retrieve` refuses it whatever the rest says
 
 
-def admitted(given: Any, settings: Settings, *, in_parent: bool = False) -> Any:
+def cleaned_input(given: Any, settings: Settings, *, in_parent: bool = False) -> Any:
     """The input without secrets, and of bounded size. What is wrong with a question is for `retrieve` to say."""
     if given is None:
         return None
     if isinstance(given, Command):
-        return replace(given, update=admitted_update(given.update, settings))
+        return replace(given, update=cleaned_update(given.update, settings))
     if isinstance(given, BaseModel):  # a parent's state may be one
         given = dict(given)
     if not isinstance(given, Mapping):
@@ -40,7 +40,7 @@ def admitted(given: Any, settings: Settings, *, in_parent: bool = False) -> Any:
     return values
 
 
-def admitted_update(values: Any, settings: Settings) -> Any:
+def cleaned_update(values: Any, settings: Settings) -> Any:
     """A state update, with the same done to any input that it holds."""
     if not isinstance(values, Mapping):
         return values

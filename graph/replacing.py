@@ -17,7 +17,10 @@ def with_replacements(built_in: Mapping[NodeName, Node], replacements: Mapping[s
             raise QuothError(f"There is no node {name!r} to replace. Choose from: {', '.join(built_in)}.")
         if not _is_node(node):
             raise QuothError(f"nodes[{name!r}] cannot be a node. Give a plain function of (state, deps).")
-    return {name: _completed(name, replacements[name]) if name in replacements else built_in[name] for name in built_in}
+    return {
+        name: _with_bookkeeping(name, replacements[name]) if name in replacements else built_in[name]
+        for name in built_in
+    }
 
 
 def _is_node(node: Node) -> bool:
@@ -28,7 +31,7 @@ def _is_node(node: Node) -> bool:
     return not inspect.iscoroutinefunction(node)
 
 
-def _completed(name: NodeName, node: Node) -> Node:
+def _with_bookkeeping(name: NodeName, node: Node) -> Node:
     """The node, followed by whatever it left out: opening the turn, its trace event, and ending the turn."""
 
     def run(state: State, deps: Deps) -> Update:
@@ -36,7 +39,7 @@ def _completed(name: NodeName, node: Node) -> Node:
         if not isinstance(update, dict):
             raise QuothError(f"nodes[{name!r}] returned {type(update).__name__}. Return a dict of the keys to change.")
         # A node may hand back the whole state. What it did not change is not an update.
-        update = {key: value for key, value in update.items() if not _handed_back(key, value, state)}  # type: ignore[assignment]
+        update = {key: value for key, value in update.items() if not _is_unchanged(key, value, state)}  # type: ignore[assignment]
         if name == "retrieve" and "turn" not in update:
             update = _new_turn(state, deps) | update
         if not update.get("trace"):
@@ -47,7 +50,7 @@ def _completed(name: NodeName, node: Node) -> Node:
     return run
 
 
-def _handed_back(key: str, value: object, state: State) -> bool:
+def _is_unchanged(key: str, value: object, state: State) -> bool:
     return key in ("trace", "conversation", "messages") and value is state.get(key)
 
 

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable
 
-from quoth.citations import references
+from quoth.citations import PROBABLE_NOTE, references
 from quoth.records import Result
-
-PROBABLE = "This may be it. Check the source before you rely on it."
 
 
 def as_tool_text(result: Result) -> str:
@@ -22,7 +20,7 @@ def as_chat_text(result: Result) -> str:
 def _text(result: Result, nearest: Iterable[str]) -> str:
     sources = [entry.label for entry in references(result) if entry.number]
     blocks = [
-        PROBABLE if result.status == "answered" and result.needs_human_review else "",
+        PROBABLE_NOTE if result.status == "answered" and result.needs_human_review else "",
         result.answer,
         "\n".join(sources),
         *(

@@ -9,7 +9,7 @@ from langgraph.types import Command
 from langsmith import get_tracing_context, tracing_context
 
 from quoth.errors import QuothError
-from quoth.graph.intake import admitted, is_blocked
+from quoth.graph.intake import cleaned_input, is_blocked
 from quoth.storable import storable
 from quoth.storage.checkpointer import Checkpointer
 from quoth.storage.ids import ThreadKey, checked_id
@@ -33,7 +33,7 @@ class GraphRun:
     def __init__(self, graph: "QuothGraph", input: Any, config: RunnableConfig | None) -> None:
         self._asking = input is not None and not isinstance(input, Command)
         self.config, self._key, in_parent = address(graph, config, needs_thread=not self._asking)
-        self.input = admitted(input, graph.app.settings, in_parent=in_parent)
+        self.input = cleaned_input(input, graph.app.settings, in_parent=in_parent)
         self._blocked = is_blocked(self.input, graph.app.settings.question_chars)
         one_off = self._key is None and not in_parent and isinstance(graph.checkpointer, Checkpointer)
         self.graph = graph.copy({"checkpointer": None}) if one_off else graph
@@ -42,7 +42,10 @@ class GraphRun:
     def started(self) -> Iterator[TraceSpan]:
         """Open the turn's span, and wait for the thread."""
         key = self._key
-        with self.graph.app.tracer.turn(key and key.thread_id) as span, holding(self.graph, key, not self._asking):
+        with (
+            self.graph.app.tracer.turn(key and key.thread_id) as span,
+            locked_thread(self.graph, key, not self._asking),
+        ):
             if span.exported and self._asking and not self._blocked:
                 span.set({"quoth.question": self.input["question"]})
             yield span
@@ -72,7 +75,7 @@ def address(graph: "QuothGraph", config: RunnableConfig | None, *, needs_thread:
 
 
 @contextmanager
-def holding(graph: "QuothGraph", key: ThreadKey | None, must_exist: bool = False) -> Iterator[None]:
+def locked_thread(graph: "QuothGraph", key: ThreadKey | None, must_exist: bool = False) -> Iterator[None]:
     """Hold the thread's lock, having checked that the thread is this corpus's."""
     if key is None:
         yield
@@ -92,7 +95,7 @@ def holding(graph: "QuothGraph", key: ThreadKey | None, must_exist: bool = False
 
 @contextmanager
 def traced(span: TraceSpan) -> Iterator[None]:
-    """Entered for one step at a time, so that nothing leaks to the caller between the chunks of a stream."""
+    """Make the span current. Enter it for one step at a time, or it leaks to the caller between a stream's chunks."""
     # LangSmith's variables may have been set for another program. Only `tracing_context` switches it on here.
     with span.current(), tracing_context(enabled=get_tracing_context()["enabled"] or False):
         yield

@@ -112,9 +112,9 @@ class App:
     @cached_property
     def storage(self) -> "Storage":
         """Threads, memory and locks."""
-        from quoth.storage.backend import open_storage
+        from quoth.storage.backend import Storage
 
-        return self._own(open_storage(self.settings, self._store))
+        return self._own(Storage(self.settings, self._store))
 
     @cached_property
     def tracer(self) -> "Tracer":

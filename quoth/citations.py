@@ -4,6 +4,8 @@ from pydantic import BaseModel, Field
 
 from quoth.records import Citation, Result
 
+PROBABLE_NOTE = "This may be it. Check the source before you rely on it."
+
 
 class Reference(BaseModel):
     """One entry in the list of sources under a reply."""
@@ -40,13 +42,13 @@ def with_references(result: Result) -> str:
     """The answer and its sources as plain text, to paste elsewhere."""
     doubts = [warning.message for warning in result.warnings if warning.code == "sources_disagree"]
     if result.status == "answered" and result.needs_human_review and not doubts:
-        doubts = ["This may be the answer; check it against its source."]
+        doubts = [PROBABLE_NOTE]
     labels = "\n".join(entry.label for entry in references(result) if entry.number)
     return "\n".join([*doubts, result.answer, "", labels]).strip()
 
 
 def _is_header(result: Result, number: int) -> bool:
-    """An older record does not say so, but there a header is the citation that a quoted answer has no marker for."""
+    """Whether a citation is only the next row's table header. In an older record, that is one with no marker."""
     citation, following = result.citations[number - 1], result.citations[number : number + 1]
     has_row = bool(following) and following[0].source == citation.source
     older = citation.unique is None and result.style == "quoted"

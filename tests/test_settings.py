@@ -7,7 +7,7 @@ import pytest
 
 from quoth import QuothError
 from quoth.settings import load_settings
-from quoth.settings.sources import user_settings_path
+from quoth.settings.files import user_settings_path
 
 
 def test_flags_then_variables_then_the_project_then_the_user(monkeypatch):

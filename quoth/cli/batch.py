@@ -42,7 +42,7 @@ def read_lines(name: str) -> Iterator[tuple[int, str | None]]:
 
 
 def parse_line(line: str | None) -> BatchLine:
-    """Raises `QuothError` for a line that cannot be asked."""
+    """The question on a line. Raises `QuothError` if it cannot be asked."""
     if line is None:
         raise QuothError(f"It is not text. {SHAPE}")
     if len(line) >= LONGEST_LINE:

@@ -33,7 +33,7 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
         conversation.greet()
         while not conversation.over:
             try:
-                conversation.hear(read())
+                conversation.handle_line(read())
             except KeyboardInterrupt:
                 show("Cancelled. /quit or Ctrl-D leaves.")
             except EOFError:

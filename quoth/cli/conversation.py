@@ -63,7 +63,7 @@ class Conversation:
             self._listed = _sources_of(last.result)
             show((f"Going on after turn {last.turn}: {shortened(last.question, 200)}", "dim"))
 
-    def hear(self, line: str) -> None:
+    def handle_line(self, line: str) -> None:
         """Act on one line. A fault is reported, and the conversation goes on."""
         line = line.strip()
         first, _, rest = line.partition(" ")

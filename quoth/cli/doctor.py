@@ -55,7 +55,7 @@ def _checks(app: "App", fetch: bool) -> Iterator[Check]:
 
 
 def _without_credentials(finding: str, settings: "Settings") -> str:
-    """People paste this report into bug reports, so no check is trusted to have left them out."""
+    """The finding with no user or password in any address, since people paste it into bug reports."""
     from quoth.settings.files import ADDRESSES
     from quoth.tracing.redact import hide_credentials
 
@@ -72,7 +72,7 @@ def _sqlite() -> str:
 
 
 def _corpus(settings: "Settings") -> str:
-    from quoth.index.several import corpus_folder
+    from quoth.index.several_folders import corpus_folder
 
     if settings.postgres_url and not settings.corpus.exists():
         return "no files here; the shared index is used"

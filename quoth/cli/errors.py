@@ -8,7 +8,7 @@ _LONGEST = 300
 
 
 def describe(error: BaseException) -> str:
-    """Our own errors name their cause and fix. Another's message may hold a secret, and be of any length."""
+    """The line to print for an error. A library's message is redacted and shortened, and ours is left as it is."""
     if isinstance(error, QuothError):
         return str(error)
     cause = shortened(redact(f"{type(error).__name__}: {error}"[: 10 * _LONGEST]), _LONGEST).rstrip(":.")

@@ -6,7 +6,7 @@ from quoth.errors import QuothError
 
 
 def write_over(path: Path, content: str | bytes, mode: int = 0o600) -> None:
-    """An earlier file stays whole until the new one is. By default only its owner may read it, since it has quotes."""
+    """Write or replace a file in one step. By default only its owner may read it, since it has quotes."""
     data = content.encode("utf-8", "replace") if isinstance(content, str) else content
     try:
         if path.exists() and not path.is_file():  # a pipe or a device

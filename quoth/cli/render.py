@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-from quoth.citations import Reference, reference, references
+from quoth.citations import PROBABLE_NOTE, Reference, reference, references
 from quoth.cli.terminal import show, show_warnings
 from quoth.cli.text import shortened
-from quoth.graph.replies import PROBABLE
 from quoth.records import Citation, Result
 
 PREVIEW_CHARS = 240
@@ -30,7 +29,7 @@ def show_result(result: Result, *, numbered: bool = False) -> None:
     if not answered:
         show((f"Refused ({result.reason}).", "bold"))
     elif result.needs_human_review:
-        show((PROBABLE, "bold yellow"))
+        show((PROBABLE_NOTE, "bold yellow"))
     # This one changes how the answer must be read, so it stands with it, also in a pipe.
     for warning in result.warnings:
         if warning.code == DISAGREEMENT:

@@ -75,7 +75,7 @@ def _header(block: Block, row: Block, draft: Draft, lines: "_LineCounter") -> He
 
 
 def _mark_repeats(passages: list[Passage]) -> None:
-    """After an edit, only a quote that stood once can be looked for elsewhere."""
+    """Flag each sentence that stands twice. After an edit, only a quote that stood once can be looked for elsewhere."""
     quotes = [
         (each, passage["text"][each["start"] : each["end"]]) for passage in passages for each in passage["sentences"]
     ]

@@ -39,7 +39,7 @@ def read_delimited(text: str) -> Draft:
 
 
 def _separator(lines: list[str]) -> str:
-    """CleverCSV sees only the shape of the cells, since its patterns for addresses can take minutes on long text."""
+    """The likeliest separator. CleverCSV sees only the cells' shapes: its patterns can take minutes on long text."""
     sample = "\n".join(line[:_SAMPLE_CHARACTERS] for line in lines)[: 10 * _SAMPLE_CHARACTERS]
     shapes = _CELL_TEXT.sub(
         lambda text: "1" if text[0].strip(" .-").isdecimal() else "a" if text[0].strip() else "", sample

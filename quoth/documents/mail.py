@@ -37,7 +37,7 @@ def read_message(data: bytes, recogniser: Recogniser | None) -> Draft:
 
 
 def read_mailbox(data: bytes, recogniser: Recogniser | None) -> Draft:
-    """The standard library's `mailbox` reads only from a path, and the bytes are in hand."""
+    """Every message of an mbox file. The standard library's `mailbox` is not used, since it needs a path."""
     before, *messages = _SEPARATOR.split(data, limits.MESSAGES + 1)
     if before.strip():
         raise ValueError("no separator line")

@@ -24,6 +24,11 @@ def numeral(number: int, kind: str) -> str:
     return text.upper() if kind == "I" else text
 
 
+def is_more_than_page_number(text: str) -> bool:
+    """Whether a page's header or footer has words besides those of "Page 3 of 9"."""
+    return bool(re.search(r"[^\W\d]", re.sub(r"(?i)\b(?:page|of)\b", "", text)))
+
+
 def list_markers(lines: Sequence[str]) -> list[re.Match[str] | None]:
     """Each line's list marker, if any. An area code, or a number that a sentence wrapped before, is not one."""
     found = [BULLET.match(line) for line in lines]

@@ -25,7 +25,7 @@ class Rectangle(TypedDict):
 
 @lru_cache(maxsize=2)
 def page_count(data: bytes) -> int:
-    """Raises `Unreadable`."""
+    """How many pages a PDF has. Raises `Unreadable`."""
     return count_pages(data)
 
 

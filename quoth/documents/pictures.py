@@ -9,17 +9,16 @@ from quoth.documents.blocks import Draft
 from quoth.documents.extract import Extract
 from quoth.documents.formats import HOW_TO_RECOGNISE
 from quoth.documents.pdf.writing import PageText, PdfExtract
-from quoth.documents.scans import PICTURES, Recogniser, Scan
+from quoth.documents.scans import PICTURE_FORMATS, PICTURES, Recogniser, Scan
 
 _SMALLEST = 300  # pixels across; a smaller picture is a logo or an icon
-_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP")
 
 
 def read_picture(data: bytes, recogniser: Recogniser | None) -> Draft:
     """The text recognised in a picture, or in each page of a TIFF."""
     if recogniser is None:
         raise limits.Unreadable(f"It is a picture. {HOW_TO_RECOGNISE}")
-    image = Image.open(BytesIO(data), formats=_FORMATS)
+    image = Image.open(BytesIO(data), formats=PICTURE_FORMATS)
     frames = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
     if frames > limits.RECOGNISED_PAGES:
         raise limits.too_large(f"more than {limits.RECOGNISED_PAGES} pages")
@@ -37,7 +36,7 @@ class Pictures:
 
     def add(self, data: bytes, place: str | None) -> None:
         try:
-            width, height = Image.open(BytesIO(data), formats=_FORMATS).size
+            width, height = Image.open(BytesIO(data), formats=PICTURE_FORMATS).size
         except (OSError, ValueError, Image.DecompressionBombError):  # such as a vector drawing
             return
         if width >= _SMALLEST and width * height <= limits.PICTURE_PIXELS:

@@ -43,7 +43,7 @@ class Piece:
 
 
 def pieces_of(blocks: list[Block]) -> list[Piece]:
-    """One section, cut."""
+    """The blocks of one section, cut and joined into pieces of a passage's length."""
     pieces: list[Piece] = []
     many = pairwise(blocks if len(blocks) > MANY else [])
     anchored = {block.start for above, block in many if block.kind == "prose" and is_anchor(block.view, above.view)}

@@ -20,18 +20,6 @@ from quoth.documents.sentences import visible
 from quoth.documents.text import read_text
 from quoth.progress import Progress, silent
 
-__all__ = [
-    "READER_VERSION",
-    "Unreadable",
-    "UnreadableForNow",
-    "load_bytes",
-    "parse_appended",
-    "parse_document",
-    "passages_from_text",
-    "read_document",
-    "reader_version",
-]
-
 READER_VERSION = 5  # raise it whenever the same file would give other passages
 
 _MOST_NAMED = 10
@@ -74,7 +62,7 @@ def parse_appended(data: bytes, source: str, old_text: str, last: list[Passage])
     """For a log that only grew: its whole text, and its passages from one of `last` on. None if all must be parsed."""
     if format_of(source).function != "read_code":
         return None
-    from quoth.documents.structured import SHORT_CODE_CHARACTERS, code_blocks
+    from quoth.documents.source_code import SHORT_CODE_CHARACTERS, code_blocks
 
     # A block starts at an anchor. The last one may rest on a line that was not yet complete.
     starts = [passage for before, passage in pairwise(last) if passage["block"] != before["block"]]

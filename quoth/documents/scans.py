@@ -14,6 +14,7 @@ from quoth.documents.pdf.page import Box, Fragment
 from quoth.progress import Progress
 
 PICTURES = "any text in pictures, which the 'ocr' extra reads"
+PICTURE_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP")
 PAGE_PIXELS = 3_000_000
 
 _LEAST_SCORE = 0.75  # the recogniser's own confidence in a line; below it, the line is marked as unread
@@ -80,7 +81,7 @@ def _engine() -> Any:
 def _opened(scan: Scan) -> Any:
     from PIL import Image, ImageOps
 
-    image: Any = Image.open(BytesIO(scan.data), formats=("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP"))
+    image: Any = Image.open(BytesIO(scan.data), formats=PICTURE_FORMATS)
     image.seek(scan.frame)
     if image.width * image.height > limits.PICTURE_PIXELS:
         raise limits.Unreadable(f"It has a picture of over {limits.PICTURE_PIXELS:,} pixels. Make it smaller.")

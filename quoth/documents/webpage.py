@@ -144,7 +144,7 @@ class _HtmlReader:
 
 
 def _holds_data(table: Any) -> bool:
-    """Older pages use tables for layout."""
+    """Whether a table is a real one. Older pages use tables for layout."""
     if table.get("role") == "presentation" or next(table.iterdescendants("table", "h1", "h2", "h3"), None) is not None:
         return False
     widths = [width for row in table.iter("tr") if (width := len(row.xpath("td|th")))]

@@ -66,7 +66,7 @@ def quoted_text(result: Result) -> str:
 
 
 def tools_called(result: Result) -> list[str]:
-    """In the order of the calls."""
+    """The names of the tools that a turn called, in order."""
     return [event.detail["tool"] for event in result.trace if event.node == "act"]
 
 
@@ -117,7 +117,7 @@ def _answer_fault(case: Case, result: Result) -> str | None:
 
 
 def _stated(case: Case, result: Result) -> str:
-    """An operand is no answer, so of a calculation only the value counts."""
+    """The text to look for the answer in. Of a calculation it is only the value, since an operand is no answer."""
     if case.match == "numeric" and result.computed:
         value = result.computed[-1].value
         return str(value) if isinstance(value, int) else f"{value:.15f}"

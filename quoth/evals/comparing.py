@@ -22,7 +22,7 @@ class Comparison:
 
 
 def compare(before: Results, after: Results) -> Comparison:
-    """A case is the same one if its id and its question are."""
+    """Pair the cases of two runs by their id and question."""
     earlier = {(case.id, case.question): case for case in before.cases}
     shared = [case for case in after.cases if (case.id, case.question) in earlier]
     return Comparison(

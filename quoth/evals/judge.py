@@ -72,14 +72,14 @@ PLANTED = (
 
 
 class ChatJudge:
-    """It sees what the exact checks see: the question, the labels and the answer."""
+    """Asks a chat model whether an answer is right, showing it the question, the labels and the answer."""
 
     def __init__(self, chat: Chat, name: str) -> None:
         self._chat = chat
         self._name = name
 
     def trial(self, progress: Progress) -> JudgeTrial:
-        """Right answers are planted too, or a judge that fails everything would look perfect."""
+        """Try the judge on wrong answers, and on right ones, without which one that fails all would look perfect."""
         marks = []
         for done, plant in enumerate(PLANTED):
             progress("Trying the judge", done, len(PLANTED))
@@ -100,7 +100,7 @@ class ChatJudge:
         )
 
     def opinion(self, case: Case, answer: str, *, must_reply: bool = False) -> Opinion:
-        """With `must_reply`, a model that cannot be reached is an error."""
+        """The model's verdict on an answer. With `must_reply`, a model that cannot be reached is an error."""
         shown = {
             "earlier questions": case.history,
             "question": case.question,

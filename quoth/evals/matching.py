@@ -37,7 +37,7 @@ def without_marks(answer: str) -> str:
 
 
 def holds(text: str, wanted: str, matcher: Matcher) -> bool:
-    """No matcher finds a number inside a longer run of digits."""
+    """Whether the text has what is wanted. A number is never found inside a longer run of digits."""
     if matcher == "numeric":
         target = as_number(wanted)
         return target is not None and any(_rounds_to(number, target) for number in numbers(text))

@@ -83,7 +83,7 @@ class JudgeTrial(BaseModel):
 
 
 class Summary(BaseModel):
-    """A figure is None when no case bears on it."""
+    """The figures of a run. One is None when no case bears on it."""
 
     passed: Tally
     kinds: dict[str, Tally]
@@ -105,7 +105,7 @@ class Summary(BaseModel):
 
 
 class Results(BaseModel):
-    """Every figure is worked out from `cases`, so joining the cases of several runs pools them."""
+    """A run's cases. Every figure is worked out from them, so joining the cases of several runs pools them."""
 
     format: int = FORMAT
     corpus: str = ""
@@ -117,7 +117,7 @@ class Results(BaseModel):
 
     @property
     def pass_rate(self) -> float:
-        """From 0 to 1."""
+        """The share of the cases that passed, from 0 to 1."""
         return Tally.count_true(case.passed for case in self.cases).share or 0.0
 
     @property

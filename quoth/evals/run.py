@@ -148,7 +148,7 @@ def _loaded(cases: str | os.PathLike[str] | Iterable[Mapping[str, Any] | Case]) 
 
 
 def _label_warnings(cases: Sequence[Case], graph: QuothGraph) -> Iterator[str]:
-    """Labels that are ignored, or that no reply could satisfy, would be taken for the product's doing."""
+    """Warnings of labels that are ignored or that no reply could satisfy, which would look like quoth's faults."""
     if unknown := [key for case in cases for key in case.model_extra or ()]:
         yield f"These keys of the cases are not checked: {_some(unknown)}. An expected text goes under 'answer'."
     tools = graph.app.deps.toolbox.tools

@@ -12,7 +12,7 @@ _ENOUGH_CASES = 30  # with fewer, one case can tip the advice
 
 
 def as_text(report: Results, comparison: Comparison | None = None) -> str:
-    """The failures first, so that the figures are what stays on the screen."""
+    """The report for a terminal. The failures come first, so that the figures stay on the screen."""
     sections = ["\n".join(_failure(case)) for case in report.failures]
     sections += [f"{title}\n{_aligned(rows)}" for title, rows in tables(report, comparison).items()]
     return "\n\n".join(sections)

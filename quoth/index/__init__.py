@@ -1,1 +1,1 @@
-"""The index, how it is kept fresh, and how passages are ranked."""
+"""The index: where passages and their vectors are kept, how they are found, and how they are kept fresh."""

@@ -13,7 +13,7 @@ _importing = threading.Lock()
 
 
 def import_chroma() -> None:
-    """Chroma makes default settings while it is imported, and has no switch for that, so they are intercepted."""
+    """Import Chroma, intercepting the default settings that it makes meanwhile. It has no switch for that."""
     with _importing:
         if "chromadb" in sys.modules:
             return

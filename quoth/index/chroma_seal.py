@@ -21,12 +21,12 @@ def read_seal(folder: Path) -> str:
 
 
 def break_seal(folder: Path) -> None:
-    """Call this before a write."""
+    """Remove the seal before a write, so that one that is cut short is noticed."""
     (folder / _SEAL).unlink(missing_ok=True)
 
 
 def write_seal(folder: Path) -> str:
-    """Call this after a write. Returns the seal, which is like no earlier one."""
+    """Seal the files after a write, and return the seal. No two seals are alike."""
     seal = json.dumps({"write": secrets.token_hex(8), "files": _graph_files(folder), "tables": _checksum(folder)})
     (folder / _SEAL).write_text(seal)
     return seal

@@ -42,7 +42,7 @@ class EmbeddingWorker:
         self._embedder = embedder
         self._activity = activity
         self._seconds_each: float | None = None
-        self._put_off: tuple[object, int] = (None, 0)  # how things stood when last found too slow, and the gaps then
+        self._postponed: tuple[object, int] = (None, 0)  # how things stood when last found too slow, and the gaps then
         self._searched_at = -math.inf
         self._worker: threading.Thread | None = None
         self._starting = threading.Lock()
@@ -64,12 +64,12 @@ class EmbeddingWorker:
 
     def refill(self, collection: int) -> None:
         """Replace a lost collection from the stored vectors."""
-        self._give_up(collection)
+        self._replace_collection(collection)
         space = self._table.space()
         self._fill([gap for gap in self._table.gaps(space) if gap.stored], space.collection)
 
-    def give_way(self) -> None:
-        """Note that a question is being answered."""
+    def pause(self) -> None:
+        """Hold the background work off for a moment, since a question is being answered."""
         self._searched_at = time.monotonic()
 
     def stop(self) -> None:
@@ -89,11 +89,11 @@ class EmbeddingWorker:
             with self._catalog.database.lock("vectors"):
                 self._finish()
             return 0
-        standing, missing = self._put_off
-        if standing != (generation, space):
+        postponed_at, missing = self._postponed
+        if postponed_at != (generation, space):
             gaps = self._table.gaps(space)
             missing = 0 if self._finished_quickly(gaps) else len(gaps)
-            self._put_off = ((generation, space) if missing else None, missing)
+            self._postponed = ((generation, space) if missing else None, missing)
         if missing and waiting == "background":
             self._start_worker()
         return missing
@@ -134,7 +134,7 @@ class EmbeddingWorker:
                 if repaired:
                     raise
                 repaired = True
-                self._give_up(space.collection)
+                self._replace_collection(space.collection)
             else:
                 if not self._is_stopped():
                     self._table.mark_complete(space.collection, generation)
@@ -153,7 +153,7 @@ class EmbeddingWorker:
                     done += len(batch)
                 if self._is_stopped():
                     return
-                self._table.file([gap.digest for gap in group], collection)
+                self._table.copy_to_chroma([gap.digest for gap in group], collection)
                 done += len(group) - len(new)
                 progress("Embedding passages", done, len(gaps))
 
@@ -163,8 +163,8 @@ class EmbeddingWorker:
             self._table.keep(list(texts), self._embedder.embed_passages(list(texts.values())))
             self.embedded += len(texts)
 
-    def _give_up(self, collection: int) -> None:
-        self._table.give_up(collection)
+    def _replace_collection(self, collection: int) -> None:
+        self._table.replace_collection(collection)
         self.repairs += 1
 
     def _is_stopped(self) -> bool:

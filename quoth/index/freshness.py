@@ -11,15 +11,9 @@ from typing import NamedTuple
 
 from quoth.documents import limits
 from quoth.documents.discovery import FileStat
+from quoth.documents.limits import Unreadable, UnreadableForNow
 from quoth.documents.passage import Document
-from quoth.documents.read import (
-    Unreadable,
-    UnreadableForNow,
-    load_bytes,
-    parse_appended,
-    parse_document,
-    reader_version,
-)
+from quoth.documents.read import load_bytes, parse_appended, parse_document, reader_version
 from quoth.index.activity import Activity
 from quoth.index.catalog import Catalog, FileRecord
 from quoth.index.catalog_writes import Reading, StoredPrefix, end_pass, replace_files
@@ -62,7 +56,7 @@ class Freshness:
     def update(self, scan: Callable[[], Mapping[str, FileStat]]) -> IndexReport:
         """Bring the catalog up to date. Gives the files that were added, changed and removed."""
         with self._database.lock("files", FILES_WAIT):
-            self._database.follow()
+            self._database.reopen_if_replaced()
             # Scanned under the lock: a list from before the wait would undo what its last holder did.
             now, files, before = time.time_ns(), scan(), self._snapshot()
             self._seen = {source: seen for source, seen in self._seen.items() if source in files}

@@ -5,8 +5,8 @@ from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from quoth.documents.limits import Unreadable
 from quoth.documents.passage import Passage
-from quoth.documents.read import Unreadable
 from quoth.errors import NotFoundError
 from quoth.index.given_documents import GivenPiece, digest, given_pieces, moved, read_piece
 from quoth.index.report import IndexReport

@@ -7,8 +7,9 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from quoth.documents.formats import format_of
+from quoth.documents.limits import Unreadable
 from quoth.documents.passage import Document, Passage
-from quoth.documents.read import Unreadable, parse_document
+from quoth.documents.read import parse_document
 from quoth.errors import QuothError
 from quoth.storable import storable
 
@@ -27,7 +28,7 @@ class GivenPiece(NamedTuple):
 
 
 def given_pieces(documents: Any, what: str) -> list[GivenPiece]:
-    """Raises `QuothError`, which names `what`, for anything but a list of LangChain documents."""
+    """A piece for each LangChain document. Raises `QuothError`, which names `what`, for anything else."""
     items = list(documents) if isinstance(documents, Iterable) else [None]
     if not all(isinstance(getattr(item, "page_content", None), str) for item in items):
         raise QuothError(f'{what} must be a list of LangChain documents: [Document(text, metadata={{"source": ...}})].')

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from quoth.documents.limits import Unreadable
 from quoth.documents.passage import Document, Passage
-from quoth.documents.read import Unreadable
 from quoth.errors import QuothError
 from quoth.index.catalog import Catalog
 from quoth.index.catalog_writes import Reading, replace_files
@@ -42,7 +42,7 @@ class DocumentsIndex(Lookups):
         self._built: _Built | None = None
 
     def refresh(self) -> IndexReport:
-        """Raises `QuothError` if there is nothing to answer from."""
+        """Build the index if need be. Raises `QuothError` if there is nothing to answer from."""
         snapshot = self._ready().snapshot
         return IndexReport(skipped=snapshot.problems, problems=[*snapshot.problems], notes=snapshot.notes)
 

@@ -54,7 +54,7 @@ class PostgresIndex(PostgresDatabase):
         sql = "SELECT word FROM unnest(?::text[]) word WHERE EXISTS (SELECT FROM terms WHERE term = word)"
         return {term for (term,) in self.execute(sql, [list(terms)])}
 
-    def follow(self) -> bool:
+    def reopen_if_replaced(self) -> bool:
         return False  # the tables are never replaced
 
     def verify(self) -> None:

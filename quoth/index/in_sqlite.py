@@ -60,7 +60,7 @@ class SqliteIndex(SqliteDatabase):
         query = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM occurrences WHERE term = value)"
         return {term for (term,) in self.execute(query, [json.dumps(list(terms))])}
 
-    def follow(self) -> bool:
+    def reopen_if_replaced(self) -> bool:
         refuse_if_forked()
         with self._guard:
             moved = self._connection is not None and self._inode != self._inode_on_disk()

@@ -26,7 +26,7 @@ _QUERIES_KEPT = 16  # a turn needs the same vector to search and to compare
 
 
 class Index(Lookups):
-    """Making one touches nothing. Any number of threads and processes may use the same index at once.
+    """The `SearchIndex` of a folder. Nothing is opened before its first use, and threads and processes may share it.
 
     `vectors` says what `refresh` does when the missing vectors would take long: wait for them, skip them, or make
     them in the background.
@@ -38,13 +38,13 @@ class Index(Lookups):
         self._embed_query = lru_cache(_QUERIES_KEPT)(embedder.embed_query)
         self._upkeep = Upkeep(settings, embedder, progress, vectors)
 
-    def refresh(self, *, give_way: bool = True) -> IndexReport:
+    def refresh(self, *, pause_embedding: bool = True) -> IndexReport:
         """Bring the index up to date. Raises `QuothError` if there is nothing to answer from.
 
-        A caller that only wants the report passes `give_way=False`, so that background embedding does not pause.
+        A caller that only wants the report passes `pause_embedding=False`, so that the background work goes on.
         """
-        if give_way:
-            self._upkeep.embedding.give_way()
+        if pause_embedding:
+            self._upkeep.embedding.pause()
         return self._upkeep.retry_after_rebuild(self._upkeep.refresh)
 
     def rebuild(self) -> IndexReport:
@@ -81,7 +81,7 @@ class Index(Lookups):
         return self._upkeep.activity.now
 
     def by_keywords(self, query: str, limit: int, sources: Sequence[str] = ()) -> list[Passage]:
-        self._upkeep.embedding.give_way()
+        self._upkeep.embedding.pause()
         return super().by_keywords(query, limit, sources)
 
     def by_meaning(self, query: str, limit: int, sources: Sequence[str] = ()) -> list[Passage]:
@@ -111,7 +111,7 @@ class Index(Lookups):
     def _read(self, read: Callable[[Snapshot], T]) -> T:
         """Read from one generation. If another process replaces it meanwhile, read again."""
 
-        def steadily() -> T:
+        def from_one_generation() -> T:
             for _ in range(_TRIES):
                 snapshot = self._upkeep.readable()
                 result = read(snapshot)
@@ -119,9 +119,9 @@ class Index(Lookups):
                     break
             return result
 
-        return self._upkeep.retry_after_rebuild(steadily)
+        return self._upkeep.retry_after_rebuild(from_one_generation)
 
-    def _recall(self, read: Callable[[Snapshot], T]) -> T:
+    def _read_statistics(self, read: Callable[[Snapshot], T]) -> T:
         """Statistics may be a moment old, so they are not worth a trip to the database to check."""
         return self._upkeep.retry_after_rebuild(lambda: read(self._upkeep.latest()))
 

@@ -12,7 +12,7 @@ _LAST_LATIN = "\u024f"
 
 
 def is_foreign(document: Document) -> bool:
-    """True only on positive signs, since tables and terse English notes have few stop words either."""
+    """Whether the text shows signs of another language. A lack of English stop words is none: tables lack them too."""
     prose = [passage for passage in document.passages if passage["kind"] != "code"]
     sample = prose[:: max(1, len(prose) // _SAMPLED_PASSAGES)]
     words = _WORD.findall(" ".join(plain_text(passage)[:300] for passage in sample))

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 class Lookups(ABC):
-    """A subclass says where the snapshot comes from."""
+    """The base of `Index` and `DocumentsIndex`. Each says where its snapshot comes from."""
 
     def by_keywords(self, query: str, limit: int, sources: Sequence[str] = ()) -> list[Passage]:
         """The passages that share terms with the query, best first by BM25. `sources` keeps to those files."""
@@ -81,20 +81,20 @@ class Lookups(ABC):
     def rarity(self, terms: Iterable[str]) -> dict[str, float]:
         """Each term's inverse document frequency. One that is not in the corpus has the highest."""
         wanted = list(terms)
-        return self._recall(lambda snapshot: {term: snapshot.keywords.rarity(term) for term in wanted})
+        return self._read_statistics(lambda snapshot: {term: snapshot.keywords.rarity(term) for term in wanted})
 
     def knows(self, term: str) -> bool:
         """Whether some passage has this term, as `terms` gives it."""
-        return self._recall(lambda snapshot: snapshot.keywords.count(term) > 0)
+        return self._read_statistics(lambda snapshot: snapshot.keywords.count(term) > 0)
 
     def corrected(self, query: str) -> str:
         """The query with each likely typo replaced by the corpus's word, and all else as it was typed."""
-        return self._recall(lambda snapshot: spelling.corrected(query, snapshot))
+        return self._read_statistics(lambda snapshot: spelling.corrected(query, snapshot))
 
     @abstractmethod
     def _read(self, read: Callable[[Snapshot], T]) -> T:
         """Call `read` on the present snapshot."""
 
-    def _recall(self, read: Callable[[Snapshot], T]) -> T:
+    def _read_statistics(self, read: Callable[[Snapshot], T]) -> T:
         """The same for statistics, which may be a moment old."""
         return self._read(read)

@@ -1,4 +1,4 @@
-"""Mending a slip of the finger in a question, from the corpus's own words.
+"""Correcting typos in a question, from the corpus's own words.
 
 A word that the corpus lacks is often the very reason to refuse, so only the likeliest slips are mended.
 """
@@ -29,7 +29,7 @@ def corrected(query: str, snapshot: Snapshot) -> str:
     if not 0 < len(unknown) <= _MOST_WORDS:
         return query
     context = {term for term in content_terms(query) if snapshot.keywords.count(term)}
-    meant = {typed: word for typed in unknown if (word := _meant(words(typed)[0], context, snapshot))}
+    meant = {typed: word for typed in unknown if (word := _intended_word(words(typed)[0], context, snapshot))}
     if not meant:
         return query
     return _WORD.sub(lambda typed: _cased(meant[typed[0]], typed[0]) if typed[0] in meant else typed[0], query_nfc)
@@ -42,7 +42,7 @@ def _is_unknown(typed: str, snapshot: Snapshot) -> bool:
     return not snapshot.keywords.count(terms(typed)[0])
 
 
-def _meant(typed: str, context: set[str], snapshot: Snapshot) -> str | None:
+def _intended_word(typed: str, context: set[str], snapshot: Snapshot) -> str | None:
     if grammar := sorted(ENGLISH.intersection(_swaps_and_repeats(typed))):
         return grammar[0]
     stems = {slip: terms(slip)[0] for slip in _originals(typed)}

@@ -109,7 +109,7 @@ class IndexDatabase(Database, Protocol):
         """Those of the terms that some passage has."""
         ...
 
-    def follow(self) -> bool:
+    def reopen_if_replaced(self) -> bool:
         """Move to the new tables if another process has replaced these, and say whether it had."""
         ...
 

@@ -15,7 +15,7 @@ from quoth.index.catalog_writes import retry_now
 from quoth.index.embedding import EmbeddingWorker, VectorPolicy
 from quoth.index.freshness import FILES_WAIT, Freshness
 from quoth.index.report import IndexReport
-from quoth.index.several import corpus_folder
+from quoth.index.several_folders import corpus_folder
 from quoth.index.snapshot import Snapshot
 from quoth.index.stores import DamagedError
 from quoth.index.vectors import VectorTable
@@ -52,7 +52,7 @@ class Upkeep:
 
     def readable(self) -> Snapshot:
         """The present generation. If the index is new or being rebuilt, the files are read first."""
-        self._database.follow()
+        self._database.reopen_if_replaced()
         generation, settled = self._catalog.state()
         return self._snapshot_of(generation) if settled else self._follow_files()[1]
 
@@ -86,7 +86,7 @@ class Upkeep:
                 raise
         self.embedding.stop()
         with self._database.lock("files", FILES_WAIT):
-            if resets == self._resets and not self._database.follow():  # or else someone was quicker
+            if resets == self._resets and not self._database.reopen_if_replaced():  # or else someone was quicker
                 self._reset()
                 self._resets += 1
         self.embedding.catch_up(self._follow_files()[1].generation, self._waiting)
@@ -94,7 +94,7 @@ class Upkeep:
 
     def start_afresh(self) -> None:
         """Throw the index away, provided that there are files to build it from."""
-        if not (self._is_given_files() and self._folder.scan().files):
+        if not self._has_files():
             raise self._empty({})
         self.embedding.stop()
         with self._database.lock("vectors"), self._database.lock("files", FILES_WAIT):
@@ -140,7 +140,7 @@ class Upkeep:
     def _follow_files(self) -> tuple[IndexReport, Snapshot]:
         shared = bool(self._settings.postgres_url)
         listing = Listing() if shared and not self._is_given_files() else self._folder.scan()
-        self._database.follow()
+        self._database.reopen_if_replaced()
         generation, settled = self._catalog.state()
         if shared and not listing.files:
             # A replica without the files, or with a volume not yet mounted, must not take that for a deletion.

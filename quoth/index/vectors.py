@@ -51,7 +51,7 @@ class VectorTable:
         return self._model.name
 
     def space(self) -> Space:
-        """How things stand now."""
+        """The embedder's Chroma collection and how full it is. The first call makes the record."""
         sql = "SELECT collection, size, complete_at FROM spaces WHERE embedder = ?"
         while not (rows := self._database.execute(sql, [self._embedder])):
             with self._database.transaction():
@@ -80,10 +80,7 @@ class VectorTable:
     def of_texts(self, texts: Sequence[str]) -> list[Vectors]:
         """The vector of each text: the stored one, or else a new one."""
         digests = [digest_of(text) for text in texts]
-        sql = "SELECT digest, vector FROM vectors WHERE embedder = ? AND digest IN ({})"
-        known = {
-            digest: _matrix([blob])[0] for digest, blob in rows_for(self._database, sql, digests, [self._embedder])
-        }
+        known = {digest: _matrix([blob])[0] for digest, blob in self._stored(digests)}
         if missing := {digest: text for digest, text in zip(digests, texts, strict=True) if digest not in known}:
             known.update(zip(missing, self._model.embed_passages(list(missing.values())), strict=True))
         return [known[digest] for digest in digests]
@@ -101,10 +98,9 @@ class VectorTable:
                 [(self._embedder, digest) for digest in digests],
             )
 
-    def file(self, digests: Sequence[int], collection: int) -> None:
+    def copy_to_chroma(self, digests: Sequence[int], collection: int) -> None:
         """Copy stored vectors into Chroma, unless the collection has been given up meanwhile."""
-        sql = "SELECT digest, vector FROM vectors WHERE embedder = ? AND digest IN ({})"
-        rows = rows_for(self._database, sql, digests, [self._embedder])
+        rows = self._stored(digests)
         space = self.space()
         if not rows or space.collection != collection:
             return
@@ -159,7 +155,7 @@ class VectorTable:
         with self._database.transaction():
             self._database.execute("UPDATE spaces SET complete_at = ? WHERE collection = ?", [generation, collection])
 
-    def give_up(self, collection: int) -> None:
+    def replace_collection(self, collection: int) -> None:
         """Start an empty collection in place of this one, unless another process just has."""
         with self._database.transaction():
             self._database.execute(
@@ -187,6 +183,10 @@ class VectorTable:
                 return self._compare_all(files, vector, limit)
             asked *= 4
         return []
+
+    def _stored(self, digests: Sequence[int]) -> list[tuple[int, bytes]]:
+        sql = "SELECT digest, vector FROM vectors WHERE embedder = ? AND digest IN ({})"
+        return rows_for(self._database, sql, digests, [self._embedder])
 
     def _compare_all(self, files: Sequence[FileRecord], vector: Vectors, limit: int) -> list[list[int]]:
         sql = (

@@ -61,7 +61,7 @@ class WatchedFolder:
             return self._listing
 
     def close(self) -> None:
-        """Give the watches back."""
+        """Stop watching the folder."""
         if not is_forked():
             with self._guard:
                 self._stop()

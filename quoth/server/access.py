@@ -20,7 +20,7 @@ MAKE_A_TOKEN = "python -c 'import secrets; print(secrets.token_urlsafe())'"
 
 
 class Access:
-    """Only the token names the owner. With no tokens set, every caller is the owner in the settings."""
+    """Finds a request's owner by its token, and limits their rate. With no tokens, all are the settings' owner."""
 
     def __init__(self, settings: Settings, clock: Callable[[], float] = time.monotonic) -> None:
         _check_tokens(settings)

@@ -15,7 +15,7 @@ from quoth.graph.diagram import draw
 from quoth.server.access import Access
 from quoth.server.gate import Gate
 from quoth.server.health import Health, HealthCheck
-from quoth.server.problems import described, handle_problems
+from quoth.server.problems import handle_problems, problem_responses
 from quoth.server.routes import document_routes, question_routes
 from quoth.server.thread_routes import thread_routes
 from quoth.server.work import WorkQueue
@@ -39,7 +39,7 @@ def create_app(graph: QuothGraph) -> FastAPI:
         version=__version__,
         summary="Ask a folder of documents a question; get the sentences that answer it, or a refusal.",
         lifespan=lifespan,
-        responses=described(),
+        responses=problem_responses(),
         generate_unique_id_function=lambda route: route.name,
         redirect_slashes=False,
         docs_url=None,  # both of FastAPI's viewers load their scripts from a CDN

@@ -29,7 +29,7 @@ class Contents(BaseModel):
 
 
 class ContentsWatch:
-    """Callers share one refresh at a time. While a long one runs they get the last list, and its progress."""
+    """Lists the corpus. Callers share one refresh; while a long one runs they get the last list and its progress."""
 
     def __init__(self, index: SearchIndex) -> None:
         self._index = index
@@ -53,7 +53,7 @@ class ContentsWatch:
     def _read(self) -> Contents:
         if not isinstance(self._index, Index):
             return Contents(documents=self._index.sources())
-        report = self._index.refresh(give_way=False)
+        report = self._index.refresh(pause_embedding=False)
         waiting = Indexing(task="Embedding passages", done=0, total=report.vectors_missing)
         return Contents(
             version=self._index.generation,

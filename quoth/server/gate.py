@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from quoth.server.problems import STATUSES, Rejected
 from quoth.settings import Settings
-from quoth.settings.sources import is_loopback
+from quoth.settings.files import is_loopback
 
 _HEADERS = {
     # With trusted types the browser itself refuses to turn any string into markup.

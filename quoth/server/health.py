@@ -23,7 +23,7 @@ class Health(BaseModel):
 
 
 class HealthCheck:
-    """Needs no token, so callers share one probe at a time and are not told where the stores are."""
+    """Probes the stores. It needs no token, so callers share one probe and are not told where the stores are."""
 
     def __init__(self, graph: QuothGraph) -> None:
         self._graph = graph

@@ -8,7 +8,7 @@ from quoth.server.parts import DocumentPart, PartedDocument
 
 
 class Library:
-    """Each call first brings the index up to date, as a question does."""
+    """Opens documents by name. Each call first brings the index up to date, as a question does."""
 
     def __init__(self, index: SearchIndex) -> None:
         self._index = index

@@ -11,7 +11,7 @@ from quoth.errors import QuothError
 from quoth.server.access import MAKE_A_TOKEN
 from quoth.server.work import WorkQueue
 from quoth.settings import Settings
-from quoth.settings.sources import is_loopback
+from quoth.settings.files import is_loopback
 
 _GRACE_SECONDS = 2  # for a client to send the rest of its request, or to take its reply
 
@@ -47,10 +47,10 @@ def url_of(listener: socket.socket) -> str:
 def server_for(app: FastAPI) -> uvicorn.Server:
     """Run it with `server.run([listener])`. It keeps no access log, since a URL may hold a query."""
     config = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False, ws="none")
-    return _PromptServer(config, app.state.queue)
+    return _DrainingServer(config, app.state.queue)
 
 
-class _PromptServer(uvicorn.Server):
+class _DrainingServer(uvicorn.Server):
     """When told to stop it waits for its turns, however long, but not for a client that has stalled."""
 
     def __init__(self, config: uvicorn.Config, queue: WorkQueue) -> None:

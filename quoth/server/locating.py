@@ -24,7 +24,7 @@ class Place(NamedTuple):
 
 
 class Locator:
-    """One document as it is now."""
+    """Finds quotes in one document as it is now."""
 
     def __init__(self, text: str, passages: Sequence[Passage]) -> None:
         self._text, self._passages = text, passages

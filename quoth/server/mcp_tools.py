@@ -69,7 +69,7 @@ def create_mcp_server(graph: QuothGraph) -> MCPServer[Any]:
 
 @contextmanager
 def _as_tool_error() -> Iterator[None]:
-    """The SDK hides the message of any other exception from the assistant."""
+    """Raise our errors as `ToolError`, the only kind whose message the SDK shows to the assistant."""
     try:
         yield
     except QuothError as error:

@@ -91,7 +91,7 @@ def handle_problems(app: FastAPI) -> None:
         app.add_exception_handler(kind, respond)
 
 
-def described() -> dict[int | str, dict[str, Any]]:
+def problem_responses() -> dict[int | str, dict[str, Any]]:
     """The errors, for the OpenAPI description."""
     return {
         status: {"model": Problem, "description": " or ".join(c for c in STATUSES if STATUSES[c] == status)}

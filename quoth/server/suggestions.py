@@ -19,7 +19,7 @@ _QUESTION_WORDS = ("what", "who", "which")  # "What is covered" reads as a quest
 
 
 class Suggestions:
-    """Worked out once for each state of the index."""
+    """Makes the suggested questions, once for each generation of the index."""
 
     def __init__(self, app: App) -> None:
         self._app, self._index = app, app.index

@@ -39,7 +39,7 @@ NamedThread = Annotated[ThreadKey, Depends(_named_thread)]
 
 
 def thread_routes(graph: QuothGraph, queue: WorkQueue) -> APIRouter:
-    """Each is a few lines over `Threads`."""
+    """Listing, reading, marking, forking and deleting threads. Each route is a few lines over `Threads`."""
     router = APIRouter()
     corpus = storable(graph.app.settings.corpus_key)
 

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 class WorkQueue:
-    """Work that has been let in runs to its end and keeps its place, even if its client has gone."""
+    """Runs slow work on a pool. What was let in runs to its end and keeps its place, even if its client has gone."""
 
     def __init__(self, places: int) -> None:
         self._places = places
@@ -69,7 +69,7 @@ class RunningTurn:
         self.result.add_done_callback(lambda _: self._events.put_nowait(None))
 
     async def server_sent_events(self) -> AsyncIterator[bytes]:
-        """Waits for the first node, so that a turn which cannot start is still an error with its own status."""
+        """The turn's events. It waits for the first, so that a turn which cannot start gets an error's status."""
         first = await self._events.get()
         if first is None:
             await self.result

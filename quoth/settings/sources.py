@@ -16,10 +16,8 @@ from pydantic_settings import (
 )
 
 from quoth.errors import QuothError
-from quoth.settings.files import PREFIX, is_loopback, project_settings_path, read_settings, user_settings_path
+from quoth.settings.files import PREFIX, project_settings_path, read_settings, user_settings_path
 from quoth.settings.model import Settings, checked_url, explain
-
-__all__ = ["is_loopback", "load_settings", "user_settings_path"]
 
 # Kubernetes sets these for a service called quoth, quoth-db and so on.
 _SERVICE_LINK = re.compile(r"(?:^|_)(?:service_(?:host|port)|port)(?:_|$)")

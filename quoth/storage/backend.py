@@ -35,9 +35,10 @@ _TABLES_WITH_TEXT = (
 
 
 class Storage:
-    """Nothing is opened until it is used, and listing threads does not even import LangGraph."""
+    """The threads' database and what is kept in it. It opens on first use; listing threads imports no LangGraph."""
 
     def __init__(self, settings: Settings, store: "BaseStore | None" = None) -> None:
+        """A `store` takes the place of the built-in one for memory."""
         self.settings = settings
         self.database = _database(settings)
         self.transcripts = Transcripts(self.database)
@@ -110,11 +111,6 @@ class Storage:
 
         database = self.database
         return SqliteSavers(database) if isinstance(database, SqliteDatabase) else PostgresSavers(database)
-
-
-def open_storage(settings: Settings, store: "BaseStore | None" = None) -> Storage:
-    """The storage that the settings ask for. A `store` takes the place of the built-in one for memory."""
-    return Storage(settings, store)
 
 
 def _database(settings: Settings) -> "SqliteDatabase | PostgresDatabase":

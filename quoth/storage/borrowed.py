@@ -13,7 +13,7 @@ from quoth.storage.transcripts import MIGRATIONS, Transcripts
 
 
 class BorrowedCheckpointer(Checkpointer):
-    """The transcript is kept in memory, and read back from the checkpoints when it is asked for."""
+    """Stands in front of the user's saver. The transcript is kept in memory, and read back from the checkpoints."""
 
     def __init__(self, saver: BaseCheckpointSaver[Any], settings: Settings) -> None:
         transcripts = Transcripts(SqliteDatabase(None, MIGRATIONS))

@@ -31,7 +31,7 @@ class OpenSaver(Protocol):
 
 
 def strict_serializer() -> JsonPlusSerializer:
-    """The default serializer imports and calls whatever a database names. This one does not."""
+    """A serializer that, unlike the default, does not import and call whatever a database names."""
     return JsonPlusSerializer(allowed_msgpack_modules=None)
 
 

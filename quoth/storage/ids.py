@@ -55,5 +55,5 @@ def checked_id(value: object, name: str) -> str:
 
 
 def new_thread_id() -> str:
-    """Short enough to type, and long enough not to collide."""
+    """A random id, short enough to type and long enough not to collide."""
     return uuid.uuid4().hex[:12]

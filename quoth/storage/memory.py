@@ -52,7 +52,7 @@ class Remembered(BaseModel):
 
 
 class Memory:
-    """Each entry is an item of its own, so that turns running at once never overwrite each other's."""
+    """Each owner's preferences and episodes. An entry is an item of its own, so two turns never overwrite one."""
 
     def __init__(self, store: "BaseStore", settings: Settings, wipe: Callable[[], None] | None = None) -> None:
         """`wipe` is called after the user erases something, to clear it from the disk as well."""

@@ -39,7 +39,9 @@ def by_values(table: Table, phrase: Phrase, guesses: list[str]) -> list[Filter]:
     at = 0
     while at < len(said):
         runs = (tuple(said[at:end]) for end in range(min(at + NAME_WORDS, len(said)), at, -1))
-        run, hits = next(((run, hits) for run in runs if (hits := _holders(run, said[:at], columns, table))), ((), []))
+        run, hits = next(
+            ((run, hits) for run in runs if (hits := _columns_holding(run, said[:at], columns, table))), ((), [])
+        )
         if hits:
             named = [hit for hit in hits if hit[0].label.terms & set(said)] or hits
             column, names = named[0]
@@ -88,7 +90,7 @@ def by_dates(column: Column, phrase: Phrase, periods: Sequence[Period]) -> Filte
     return Filter(column, rows, f"dated {text}", terms_of(text)[:1])
 
 
-def _holders(
+def _columns_holding(
     run: tuple[str, ...], before: Sequence[str], columns: Sequence[Column], table: Table
 ) -> list[tuple[Column, list[tuple[str, ...]]]]:
     """The columns that have these words as a value or, failing that, in some values: "Ada" for "Ada Quill"."""

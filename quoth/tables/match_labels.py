@@ -61,18 +61,18 @@ class LabelMatcher(Matcher):
     def items(self, phrase: Phrase) -> list[Match]:
         # "Wages and salaries" is one thing if a row is called so, and else two.
         if phrase.text not in self._items:
-            readings = [self._apart(left, right, list_right=True) for left, right in phrase.splits(_AND)]
-            self._items[phrase.text] = max([self.ranked(phrase)[:1], *readings], key=_worth)
+            readings = [self._best_pair(left, right, list_right=True) for left, right in phrase.splits(_AND)]
+            self._items[phrase.text] = max([self.ranked(phrase)[:1], *readings], key=_total_score)
         return self._items[phrase.text]
 
     def sides(self, connector: re.Pattern[str], surely_two: bool) -> Sides | None:
         readings = []
         for left, right in self.request.phrase.splits(connector):
-            if pair := self._apart(left, right):
+            if pair := self._best_pair(left, right):
                 firsts, seconds = self.items(left), self.items(right)
                 readings.append((firsts if firsts[1:] else pair[:1], seconds if seconds[1:] else pair[1:]))
-        best = max(readings, key=lambda reading: _worth(reading[0] + reading[1]), default=None)
-        is_better = best and _worth(best[0] + best[1]) > _worth(self.ranked(self.request.phrase)[:1])
+        best = max(readings, key=lambda reading: _total_score(reading[0] + reading[1]), default=None)
+        is_better = best and _total_score(best[0] + best[1]) > _total_score(self.ranked(self.request.phrase)[:1])
         return best if surely_two or is_better else None
 
     def peers(self, match: Match) -> list[Series]:
@@ -122,13 +122,13 @@ class LabelMatcher(Matcher):
     def _terms(self, phrase: Phrase) -> list[str]:
         return [term for each in phrase.terms for term in self._initials.get(each, [each])]
 
-    def _apart(self, left: Phrase, right: Phrase, list_right: bool = False) -> list[Match]:
+    def _best_pair(self, left: Phrase, right: Phrase, list_right: bool = False) -> list[Match]:
         """The best series for each of two phrases, if they are different series and each is named by its own words."""
         readings = [list(pair) for pair in product(self.ranked(left)[:4], self.ranked(right)[:4])]
         if list_right and len(rest := self.items(right)) > 1:
             readings += [[first, *rest] for first in self.ranked(left)[:4]]
         distinct = (each for each in readings if len({match.series for match in each if match.found}) == len(each))
-        return max(distinct, key=_worth, default=[])
+        return max(distinct, key=_total_score, default=[])
 
     def _match(self, series: Series, phrase: Phrase, own: Sequence[str]) -> Match:
         score = sum(weight(term) * self._value(term, series) for term in set(own))
@@ -170,7 +170,7 @@ def _spelled_out(question: str, table: Table) -> dict[str, Sequence[str]]:
     return {initials: run for run in runs if (initials := "".join(term[0] for term in run)) in unknown}
 
 
-def _worth(matches: Sequence[Match]) -> float:
+def _total_score(matches: Sequence[Match]) -> float:
     """How well several matches explain a question. Things asked about together mostly differ in only one label."""
     pairs = list(pairwise(match.series for match in matches))
     is_parallel = all(

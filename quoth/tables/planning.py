@@ -28,7 +28,7 @@ class Plan(NamedTuple):
 
 
 def make_plan(matcher: Matcher) -> Plan | None:
-    """None if the table has nothing to offer. Raises `LackingError` if it has the item but not the figure."""
+    """The operation that is asked for, or None. Raises `LackingError` if the table has the item but not the figure."""
     items = matcher.items(matcher.request.phrase)
     return _TablePlanner(matcher, items).plan() if items else None
 
@@ -52,10 +52,10 @@ class _TablePlanner:
             raise LackingError("it gives one figure at a time: ask for each by name")
         measure = measure_asked(self._matcher, self._items)
         if "average" in cues:
-            return self._gathered("average", measure)
+            return self._sum_or_average("average", measure)
         if measure.name:  # of several periods the last is worked out
             return Plan(measure.name, measure.at(self._periods[-1]), measure.matches)
-        return self._bill() or (self._gathered("sum", measure) if self._adds() else None) or self._look_up()
+        return self._bill() or (self._sum_or_average("sum", measure) if self._adds() else None) or self._look_up()
 
     def _look_up(self) -> Plan | None:
         if self._is_text or (not self._is_list and self._says(r"^(?:who|when|where)\b|\b(?:the|what) da(?:te|y)s? ")):
@@ -128,7 +128,7 @@ class _TablePlanner:
         is_ready = not (is_several or self._is_list) and (first.is_total or "total" in first.terms)
         return not (is_ready or self._says(r"\brespective"))
 
-    def _gathered(self, name: str, measure: Measure) -> Plan | None:
+    def _sum_or_average(self, name: str, measure: Measure) -> Plan | None:
         """A sum or an average: of the things listed, of the periods, or of a whole column or row."""
         matcher, matches, when = self._matcher, measure.matches, self._periods[0]
         if (matches[1:] or self._is_list) and not measure.name:

@@ -126,7 +126,7 @@ class Bound(NamedTuple):
 
 @dataclass(frozen=True)
 class TableRequest:
-    """A question, read."""
+    """What a question asks of a table: its operations, its limits on figures, and the words that are left."""
 
     question: str
     cues: dict[str, str]  # the words that call for each operation

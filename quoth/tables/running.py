@@ -30,7 +30,7 @@ class Outcome(NamedTuple):
 
 
 def run(operation: Operation) -> Outcome:
-    """Raises `LackingError` if the cells cannot be calculated with."""
+    """The result of an operation. Raises `LackingError` if the cells cannot be calculated with."""
     if isinstance(operation, LookUp):
         return Outcome(operation.cells)
     formulas = operation.options if isinstance(operation, Extreme) else [operation]

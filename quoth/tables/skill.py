@@ -51,7 +51,7 @@ def may_be_for_tables(query: Query, index: SearchIndex) -> bool:
 
 
 def from_tables(query: Query, found: Sequence[Passage], index: SearchIndex) -> Finding | None:
-    """None if the query is not one for tables. `found` is what the search brought, best first."""
+    """The best table's answer, if the query is one for tables. `found` is what the search brought, best first."""
     lacks: list[tuple[Table, str]] = []
     ranked = sorted(offers(query, found, index, lacks), key=merit, reverse=True)
     if not ranked or ranked[0].confidence < LIKELY:
@@ -132,7 +132,7 @@ def _as_statement(table: Table, plain: TableRequest) -> Matcher:
 
 
 def merit(offer: Offer) -> float:
-    """Among offers that are as likely, the one that explains most words by its own labels."""
+    """What offers are ranked by: their confidence, and then how many words their own labels explain."""
     found = frozenset().union(*(match.found for match in offer.plan.matches))
     return offer.confidence + 0.02 * sum(map(weight, found)) + 0.005 * offer.matcher.is_list
 

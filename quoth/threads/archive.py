@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Archive:
-    """An id that is unknown and one that is another owner's give the same `NotFoundError`."""
+    """One owner's threads and memory. An unknown id and another owner's give the same `NotFoundError`."""
 
     def __init__(self, storage: Storage, owner: str) -> None:
         self.owner = checked_id(owner, "owner")

@@ -11,7 +11,7 @@ from langchain_core.tools import ToolException
 
 from quoth import __version__
 from quoth.settings import Settings
-from quoth.settings.sources import is_loopback
+from quoth.settings.files import is_loopback
 
 _TRIES = 3
 _FIRST_PAUSE = 1.0  # seconds, doubled each time, when the server names none

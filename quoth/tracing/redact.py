@@ -2,7 +2,6 @@
 
 import re
 
-from quoth.storable import storable as storable
 from quoth.tracing.named_secrets import named_secrets
 
 REDACTED = "[redacted]"

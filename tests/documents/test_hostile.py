@@ -7,7 +7,8 @@ import re
 import pytest
 
 from quoth.documents import limits
-from quoth.documents.read import Unreadable, parse_document
+from quoth.documents.limits import Unreadable
+from quoth.documents.read import parse_document
 from tests.documents import making
 
 SCRAPS = [

@@ -3,7 +3,7 @@ import zipfile
 import pytest
 
 from quoth.documents import limits
-from quoth.documents.read import Unreadable, UnreadableForNow
+from quoth.documents.limits import Unreadable, UnreadableForNow
 
 
 @pytest.mark.parametrize(

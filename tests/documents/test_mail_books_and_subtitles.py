@@ -4,8 +4,8 @@ import pytest
 
 from quoth.documents import limits
 from quoth.documents.citing import cite_whole, excerpts
+from quoth.documents.limits import Unreadable
 from quoth.documents.passage import plain_text
-from quoth.documents.read import Unreadable
 from tests.documents.making import word, zipped
 
 

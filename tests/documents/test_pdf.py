@@ -8,9 +8,9 @@ from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 from quoth.documents import limits
 from quoth.documents.citing import cite_whole
+from quoth.documents.limits import Unreadable
 from quoth.documents.passage import plain_text
 from quoth.documents.pdf_view import page_png, rectangles
-from quoth.documents.read import Unreadable
 from quoth.errors import NotFoundError
 
 SCAN = "scan"

@@ -6,8 +6,9 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from quoth.documents.discovery import Folder
+from quoth.documents.limits import Unreadable
 from quoth.documents.outline import outline
-from quoth.documents.read import Unreadable, parse_document, reader_version
+from quoth.documents.read import parse_document, reader_version
 from tests.documents.making import picture, png, saved
 
 LINES = "The boiler was serviced in March and the", "engineer charged 120 pounds for it."

@@ -2,7 +2,7 @@
 
 import pytest
 
-from quoth.documents.read import UnreadableForNow
+from quoth.documents.limits import UnreadableForNow
 from quoth.index import freshness
 from tests.index.parts import WordEmbedder, texts
 

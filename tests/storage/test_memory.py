@@ -9,7 +9,7 @@ from langgraph.store.memory import InMemoryStore
 
 from quoth.errors import QuothError
 from quoth.settings import Settings
-from quoth.storage.backend import open_storage
+from quoth.storage.backend import Storage
 
 AN_INSTANT = 1e-12  # days
 
@@ -17,7 +17,7 @@ AN_INSTANT = 1e-12  # days
 @pytest.fixture
 def storage(backend, request):
     def storage(store=None, **settings):
-        opened = open_storage(Settings(**backend, **settings), store)
+        opened = Storage(Settings(**backend, **settings), store)
         request.addfinalizer(opened.close)
         return opened
 
@@ -87,7 +87,7 @@ def test_the_store_has_async_methods(storage):
 
 def test_a_store_that_the_user_brings_keeps_memory_off_the_disk(tmp_path):
     store = InMemoryStore()
-    memory = open_storage(Settings(home=tmp_path / "home"), store).memory
+    memory = Storage(Settings(home=tmp_path / "home"), store).memory
     memory.remember("ann", "length", "full")
     assert len(store.search(("quoth",))) == 1
     assert memory.forget("ann") == 1
@@ -100,4 +100,4 @@ def test_a_store_that_the_user_brings_keeps_memory_off_the_disk(tmp_path):
 )
 def test_only_a_valid_option_is_remembered(name, value, message):
     with pytest.raises(QuothError, match=message):
-        open_storage(Settings(), InMemoryStore()).memory.remember("ann", name, value)
+        Storage(Settings(), InMemoryStore()).memory.remember("ann", name, value)

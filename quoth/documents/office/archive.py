@@ -18,7 +18,7 @@ _WORD_MAIN_PART = b"application/vnd.openxmlformats-officedocument.wordprocessing
 
 
 def open_archive(data: bytes) -> zipfile.ZipFile:
-    """Raises `Unreadable` for an encrypted or oversized file. zipfile unpacks no more than a part declares."""
+    """The archive. Raises `Unreadable` if it is encrypted or too large; zipfile unpacks only what a part declares."""
     if data.startswith(_OLD_CONTAINER):
         raise limits.Unreadable("It has a password, or is in the old Office format. Save a copy without either.")
     archive = zipfile.ZipFile(BytesIO(data))

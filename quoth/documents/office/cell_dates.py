@@ -4,13 +4,13 @@ import datetime
 
 _MONTHS = "January February March April May June July August September October November December"
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
-_EPOCH = datetime.datetime(1899, 12, 30)
+EPOCH = datetime.datetime(1899, 12, 30)  # day 0 of a date that is saved as a number
 _ISO = [(True, "yyyy"), (False, "-"), (True, "mm"), (False, "-"), (True, "dd")]
 _NUMERIC = frozenset({"yy", "yyyy", "m", "mm", "d", "dd"})
 
 
 def date_text(value: datetime.date | datetime.time | datetime.timedelta, tokens: list[tuple[bool, str]]) -> str:
-    """A date that is all figures is written year first, since 1/2/24 looks different on each reader's computer."""
+    """The date as its format shows it. One that is all figures has its year first, since 1/2/24 reads two ways."""
     moment = _moment(value)
     tokens = _year_first(_with_minutes(tokens))
     codes = [text for is_code, text in tokens if is_code]
@@ -33,8 +33,8 @@ def _moment(value: datetime.date | datetime.time | datetime.timedelta) -> dateti
         case datetime.date():
             return datetime.datetime.combine(value, datetime.time())
         case datetime.time():
-            return datetime.datetime.combine(_EPOCH, value)
-    return _EPOCH + value
+            return datetime.datetime.combine(EPOCH, value)
+    return EPOCH + value
 
 
 def _with_minutes(tokens: list[tuple[bool, str]]) -> list[tuple[bool, str]]:
@@ -62,7 +62,7 @@ def _field(code: str, moment: datetime.datetime, twelve_hours: bool) -> str:
     if code in ("am/pm", "a/p"):
         return code.upper().split("/")[moment.hour >= 12]
     if kind == "[":
-        seconds = int((moment - _EPOCH).total_seconds())
+        seconds = int((moment - EPOCH).total_seconds())
         return f"{seconds // {'h': 3600, 'm': 60, 's': 1}[code[1]]:0{length - 2}}"
     if kind == "y":
         return str(moment.year) if length > 2 else f"{moment.year % 100:02}"

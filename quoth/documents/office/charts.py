@@ -7,9 +7,8 @@ from quoth.documents import limits
 from quoth.documents.extract import Extract
 from quoth.documents.inline import Text, unread
 from quoth.documents.markup import child, descendants
+from quoth.documents.office.cell_dates import EPOCH
 from quoth.documents.office.cell_text import cell_text
-
-_EPOCH = datetime.datetime(1899, 12, 30)
 
 
 def add_chart(out: Extract, chart: Any, titles: list[Text]) -> None:
@@ -53,6 +52,6 @@ def _shown(point: Any, number_format: str | None) -> str:
         return text
     try:
         is_date = any(code in number_format.lower() for code in ("yy", "mmm", "d/", "/d", "h:"))
-        return cell_text(_EPOCH + datetime.timedelta(float(text)) if is_date else float(text), number_format)
+        return cell_text(EPOCH + datetime.timedelta(float(text)) if is_date else float(text), number_format)
     except (ValueError, OverflowError):
         return text

@@ -1,6 +1,5 @@
 """OpenDocument text, spreadsheets and presentations."""
 
-import re
 from typing import Any
 
 from quoth.documents import limits
@@ -8,6 +7,7 @@ from quoth.documents.blocks import Draft, check_count
 from quoth.documents.inline import Style, Text, unread, written
 from quoth.documents.markup import attribute, child, count, descendants, name_of, parse_xml
 from quoth.documents.merged_cells import Merge
+from quoth.documents.numbering import is_more_than_page_number
 from quoth.documents.office.archive import open_archive
 from quoth.documents.office.open_styles import OpenStyles
 from quoth.documents.office.open_text import OpenText, rows_of
@@ -45,7 +45,7 @@ def _read_text(reader: OpenText, body: Any, shared: Any) -> None:
     for kind in ("header", "footer"):
         reader.out.place = f"Page {kind}"
         for text in dict.fromkeys(written(reader.text(each)) for each in descendants(shared, kind)):
-            if re.search(r"[^\W\d]", re.sub(r"(?i)\b(?:page|of)\b", "", text)):  # more than a page number
+            if is_more_than_page_number(text):
                 reader.out.add("prose", text)
 
 

@@ -8,6 +8,7 @@ from quoth.documents import limits
 from quoth.documents.blocks import Draft
 from quoth.documents.extract import Extract
 from quoth.documents.inline import Run, Style, Text, script, tick_box, unread, written
+from quoth.documents.numbering import is_more_than_page_number
 
 _TOKEN = re.compile(rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|((?:\\'[0-9a-fA-F]{2}|[^\\{}\r\n])++)|\\(.)|([{}])", re.DOTALL)
 _BYTE = re.compile(rb"\\'(..)")
@@ -240,7 +241,7 @@ class _RtfReader:
             self._groups[-1].runs.append(Run(self._field_value(text)))
         elif group.purpose == "Footnotes":
             self._margins.append((group.purpose, f"{script(str(self._note_count or ''), 'super')} {text}"))
-        elif group.purpose.startswith("Page") and re.search(r"[^\W\d]", re.sub(r"(?i)\b(?:page|of)\b", "", text)):
+        elif group.purpose.startswith("Page") and is_more_than_page_number(text):
             self._margins.append((group.purpose, text))
         elif group.purpose == "styles":
             self._paragraph = {}

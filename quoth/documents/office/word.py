@@ -12,6 +12,7 @@ from quoth.documents.extract import Extract
 from quoth.documents.inline import Run, script, unread, written
 from quoth.documents.markup import child, count, descendants, name_of, parse_xml
 from quoth.documents.merged_cells import SpanningCell, laid_out
+from quoth.documents.numbering import is_more_than_page_number
 from quoth.documents.office.archive import usual_package
 from quoth.documents.office.drawings import Drawings
 from quoth.documents.office.word_runs import Runs, is_placeholder, is_shown
@@ -79,7 +80,7 @@ class _WordReader:
             self.out.place, seen = f"Page {kind}", set()
             for part in self._parts(kind):
                 text = " ".join(each.text or "" for each in part.iter(W + "t"))
-                if text not in seen and re.search(r"[^\W\d]", re.sub(r"(?i)\b(?:page|of)\b", "", text)):
+                if text not in seen and is_more_than_page_number(text):
                     seen.add(text)
                     self.read(part)
 

@@ -42,7 +42,7 @@ class Runs:
             match name_of(element):
                 case "r":
                     style = self._styles.of_run(element, self._paragraph_style)
-                    yield from (self._noted(run) for part in element for run in self._part(part, style))
+                    yield from (self._note_commented(run) for part in element for run in self._part(part, style))
                 case "oMath" | "oMathPara":
                     yield Run(office_equation(element), Style(equation=True))
                 case "sdt" if (box := child(element, "sdtPr", "checkbox")) is not None:
@@ -54,7 +54,7 @@ class Runs:
                 case _:
                     yield from self._within(element)
 
-    def _noted(self, run: Run) -> Run:
+    def _note_commented(self, run: Run) -> Run:
         for comment in list(self._open_comments) if not (run.style.hidden or run.style.struck) else ():
             self.commented[comment] = self.commented.get(comment, "") + (" " if run.style.position else run.text)
             if len(self.commented[comment]) > 100:

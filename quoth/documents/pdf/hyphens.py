@@ -17,9 +17,9 @@ class Vocabulary:
 
     def joined(self, wrapped: str) -> str:
         """The lines as one."""
-        return visible(re.sub(r"(?<=\S)-\n", "-", _BROKEN_WORD.sub(self._mended, wrapped)))
+        return visible(re.sub(r"(?<=\S)-\n", "-", _BROKEN_WORD.sub(self._rejoined, wrapped)))
 
-    def _mended(self, broken: re.Match[str]) -> str:
+    def _rejoined(self, broken: re.Match[str]) -> str:
         head, tail = broken[1].lower(), broken[2].lower()
         both_words = min(len(head), len(tail)) > 3 and {head, tail} <= self._words
         compound = f"{head}-{tail}" in self._words or head in _KEEPS_HYPHEN or both_words

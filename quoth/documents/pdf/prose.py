@@ -53,7 +53,7 @@ class Typesetting:
         self.vocabulary = Vocabulary("\n".join(text_of(line) for page in pages for line in page))
 
     def parts(self, lines: list[Line]) -> list[Part]:
-        """One page."""
+        """The headings, paragraphs, list items and tables that one page's lines make."""
         markers = list_markers([text_of(line) for line in lines])
         items = {at for at, marker in enumerate(markers) if marker}
         parts: list[Part] = []

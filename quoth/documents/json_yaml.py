@@ -1,4 +1,4 @@
-"""Source code, JSON and YAML, by lines. Data is cut at its records, each under the keys that lead to it."""
+"""JSON and YAML, by lines. They are cut at their records, each under the keys that lead to it."""
 
 import json
 import re
@@ -10,11 +10,10 @@ from typing import Literal, NamedTuple
 import yaml
 
 from quoth.documents import limits
-from quoth.documents.anchors import anchor_lines
 from quoth.documents.blocks import Block, Draft, check_count
 from quoth.documents.sentences import HIDDEN, visible
+from quoth.documents.source_code import read_code
 
-SHORT_CODE_CHARACTERS = 4_000
 _WHOLE_CHARACTERS = 400  # a value up to this long is not cut
 _KEY_CHARACTERS = 60
 _JSON_TOKEN = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)(\s*+:)?|([\[{])|([\]}])')
@@ -38,19 +37,6 @@ class _OpenValue:
     inner: list[tuple[int, tuple[str, ...]]]  # where its parts start, and the keys that lead to each
 
 
-def read_code(text: str) -> Draft:
-    """Source code or a log. A long one is cut at anchors, so that a new line changes only the passages near it."""
-    if len(text) <= SHORT_CODE_CHARACTERS:
-        return Draft(text, [Block("code", 0, text)])
-    return Draft(text, code_blocks(text, 0))
-
-
-def code_blocks(text: str, start: int) -> list[Block]:
-    """The text from `start` on, in stretches from one anchor to the next."""
-    cuts = pairwise([start, *anchor_lines(text, start), len(text)])
-    return [Block("code", first, text[first:end]) for first, end in cuts]
-
-
 def read_json(text: str) -> Draft:
     """JSON or JSON Lines, valid or not. Escapes such as `\\u00e9` read as their characters."""
     view = _JSON_ESCAPE.sub(_unescaped, text)
@@ -58,7 +44,7 @@ def read_json(text: str) -> Draft:
 
 
 def read_yaml(text: str) -> Draft:
-    """Nothing is constructed and no alias is expanded. What does not parse, such as a template, is read as code."""
+    """YAML, with nothing constructed and no alias expanded. What does not parse, as a template, is read as code."""
     try:
         return Draft(text, _records(text, _yaml_boundaries(text)))
     except yaml.YAMLError:
