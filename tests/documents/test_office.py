@@ -70,6 +70,27 @@ def test_slides(tmp_path, read):
     ]
 
 
+@pytest.mark.parametrize(
+    ("number_format", "shown"),
+    [
+        (None, "2024-01-01"),
+        ("m/d/yyyy", "2024-01-01"),
+        ("mmm-yy", "Jan-24"),
+        ("dd.mm", "01.01"),
+        ("General", "2024-01-01"),
+    ],
+)
+def test_a_charts_dates_are_not_shown_as_serials(tmp_path, said, number_format, shown):
+    deck, data = pptx.Presentation(), CategoryChartData()
+    data.categories = [datetime.date(2024, 1, 1)]
+    data.categories.number_format = number_format
+    data.add_series("Walkers", [12])
+    shape = deck.slides.add_slide(deck.slide_layouts[6]).shapes.add_chart(XL_CHART_TYPE.LINE, 0, 0, 900, 900, data)
+    shape.chart.category_axis.tick_labels.number_format = "d/m/yyyy"  # counts where the dates have no format
+    deck.save(tmp_path / "a.pptx")
+    assert said("a.pptx") == [f"{shown}; Walkers: 12"]
+
+
 def test_sheets(tmp_path, read):
     book = openpyxl.Workbook()
     for row in [["Spring offers"], [], ["Item", "Off", "Until"], ["Rope", 0.15, datetime.date(2024, 3, 1)], [None, 2]]:

@@ -45,6 +45,13 @@ def cell_text(value: object, number_format: str) -> str:
     return str(value)
 
 
+def is_date_format(number_format: str) -> bool:
+    """Whether a format shows a number as a date or a time."""
+    return any(
+        is_code and text[0] in "ymdhs[" for is_code, text in _sections(number_format[:_LONGEST_FORMAT])[0].tokens
+    )
+
+
 @lru_cache(maxsize=256)
 def _sections(number_format: str) -> list[_FormatSection]:
     sections = [_FormatSection([], [])]

@@ -6,9 +6,9 @@ from typing import Any
 from quoth.documents import limits
 from quoth.documents.extract import Extract
 from quoth.documents.inline import Text, unread
-from quoth.documents.markup import child, descendants
+from quoth.documents.markup import attribute, child, descendants
 from quoth.documents.office.cell_dates import EPOCH
-from quoth.documents.office.cell_text import cell_text
+from quoth.documents.office.cell_text import cell_text, is_date_format
 
 
 def add_chart(out: Extract, chart: Any, titles: list[Text]) -> None:
@@ -16,8 +16,10 @@ def add_chart(out: Extract, chart: Any, titles: list[Text]) -> None:
     for title in titles:
         out.add("prose", title)
     tables: dict[tuple[tuple[int, str], ...], list[tuple[str, dict[int, str]]]] = {}
+    axis_formats = (attribute(child(axis, "numFmt"), "formatCode") for axis in descendants(chart, "dateAx"))
+    axis_format = next(filter(is_date_format, filter(None, axis_formats)), None)
     for series in descendants(chart, "ser"):
-        labels = _points(child(series, "cat")) or _points(child(series, "xVal"))
+        labels = _points(child(series, "cat"), axis_format) or _points(child(series, "xVal"))
         name = " ".join(value.text or "" for value in descendants(child(series, "tx"), "v"))
         if values := _points(child(series, "val")) or _points(child(series, "yVal")):
             tables.setdefault(tuple(labels.items()), []).append((name, values))
@@ -31,9 +33,15 @@ def add_chart(out: Extract, chart: Any, titles: list[Text]) -> None:
         out.add_table([header, *rows], has_header=True)
 
 
-def _points(data: Any) -> dict[int, str]:
-    """The values by position. Categories of several levels are joined, outermost first."""
+def _points(data: Any, date_format: str | None = None) -> dict[int, str]:
+    """The values by position. Categories of several levels are joined, outermost first.
+
+    `date_format` is that of a date axis, for numbers that have none of their own.
+    """
     number_format = next((code.text for code in descendants(data, "formatCode")), None)
+    are_numbers = next(descendants(data, "numCache", "numLit"), None) is not None
+    if date_format and are_numbers and not is_date_format(number_format or ""):
+        number_format = date_format
     points: dict[int, str] = {}
     for level in list(descendants(data, "lvl")) or [data]:
         found = {int(point.get("idx", 0)): _shown(point, number_format) for point in descendants(level, "pt")}
@@ -51,7 +59,7 @@ def _shown(point: Any, number_format: str | None) -> str:
     if number_format is None:
         return text
     try:
-        is_date = any(code in number_format.lower() for code in ("yy", "mmm", "d/", "/d", "h:"))
+        is_date = is_date_format(number_format)
         return cell_text(EPOCH + datetime.timedelta(float(text)) if is_date else float(text), number_format)
     except (ValueError, OverflowError):
         return text
