@@ -68,6 +68,8 @@ class Memory:
 
     def remember(self, owner: str, name: str, value: Any) -> Preference:
         """Keep a preference, such as `length` = `brief`."""
+        if name == "files":  # a preference holds on every corpus, and other corpora have other files
+            raise QuothError("The choice of files cannot be remembered. Give --file, or set 'files' in quoth.toml.")
         try:
             value = getattr(Options.model_validate({name: value}), name)
         except ValidationError as error:

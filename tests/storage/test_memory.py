@@ -96,7 +96,12 @@ def test_a_store_that_the_user_brings_keeps_memory_off_the_disk(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "value", "message"),
-    [("lenght", "brief", "Did you mean 'length'"), ("length", "tiny", "'brief'"), ("home", "/", "Unknown preference")],
+    [
+        ("lenght", "brief", "Did you mean 'length'"),
+        ("length", "tiny", "'brief'"),
+        ("home", "/", "Unknown preference"),
+        ("files", "a.md", "cannot be remembered"),
+    ],
 )
 def test_only_a_valid_option_is_remembered(name, value, message):
     with pytest.raises(QuothError, match=message):
