@@ -30,7 +30,7 @@ class LockWait:
         refuse_if_forked()
         self._what, self._timeout = what, timeout
         self._started = time.monotonic()
-        self._announced = False
+        self._announced: set[str] = set()
 
     def until(self, acquired: Callable[[], bool]) -> None:
         """Try again and again. Polling, unlike a blocking call, lets Ctrl-C through."""
@@ -38,17 +38,21 @@ class LockWait:
             self.check()
             time.sleep(_POLL)
 
-    def check(self) -> None:
-        """Raise `LockTimeoutError` if the time is up. Say once what is being waited for."""
+    def check(self, *, in_process: bool = False) -> None:
+        """Raise `LockTimeoutError` if the time is up. Say once what is being waited for.
+
+        A wait `in_process`, as of a server's requests for each other, is ordinary, and so no warning.
+        """
         waited = time.monotonic() - self._started
         if waited >= self._timeout:
             raise LockTimeoutError(
                 f"Another run of quoth is still using {self._what} after {self._timeout:g} s. "
                 "Let it finish or stop it, then try again."
             )
-        if waited >= ANNOUNCED_AFTER and not self._announced:
-            self._announced = True
-            log.warning("Waiting up to %g s for another run of quoth that is using %s.", self._timeout, self._what)
+        level, other = (logging.INFO, "call in this process") if in_process else (logging.WARNING, "run of quoth")
+        if waited >= ANNOUNCED_AFTER and other not in self._announced:
+            self._announced.add(other)
+            log.log(level, "Waiting up to %g s for another %s that is using %s.", self._timeout, other, self._what)
 
     def next_check(self) -> float:
         """The seconds until `check` has something to do."""
@@ -66,7 +70,7 @@ def thread_lock(name: object, wait: LockWait) -> Iterator[None]:
     with _queues_guard:
         queue = _queues.setdefault(name, threading.Semaphore())
     while not queue.acquire(timeout=wait.next_check()):
-        wait.check()
+        wait.check(in_process=True)
     try:
         yield
     finally:

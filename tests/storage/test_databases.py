@@ -1,5 +1,6 @@
 """The two databases keep the same promises."""
 
+import logging
 import os
 import signal
 import threading
@@ -7,9 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from filelock import FileLock
 
 from quoth.errors import QuothError, UnavailableError
-from quoth.locks import LockTimeoutError
+from quoth.locks import LockTimeoutError, file_lock
 from quoth.storage.sqlite import SqliteDatabase
 
 FIRST = [["CREATE TABLE notes (text TEXT)"]]
@@ -76,14 +78,26 @@ def test_a_lock_holds_between_threads_and_between_connections(connect):
 @pytest.mark.parametrize("same_connection", [True, False])
 def test_a_wait_for_a_lock_is_announced_and_ends(connect, same_connection, monkeypatch, caplog):
     monkeypatch.setattr("quoth.locks.ANNOUNCED_AFTER", 0.0)
+    caplog.set_level(logging.INFO, "quoth.locks")
     holder = connect()
     waiter = holder if same_connection else connect()
     timed_out = pytest.raises(LockTimeoutError, match=r"still using this thread after 0\.5 s")
     with holder.lock("a"), waiter.lock("b", timeout=0), timed_out, waiter.lock("a", timeout=0.5):
         pass
-    assert caplog.text.count("Waiting up to 0.5 s for another run of quoth") == 1
+    # Only PostgreSQL cannot tell that the other connection is this process's too.
+    in_process = same_connection or isinstance(holder, SqliteDatabase)
+    level, other = ("INFO", "call in this process") if in_process else ("WARNING", "run of quoth")
+    said = [(each.levelname, each.getMessage()) for each in caplog.records if "0.5 s" in each.getMessage()]
+    assert said == [(level, f"Waiting up to 0.5 s for another {other} that is using this thread.")]
     with waiter.lock("a", timeout=0):
         pass
+
+
+def test_a_wait_for_a_file_that_is_locked_from_outside_is_a_warning(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr("quoth.locks.ANNOUNCED_AFTER", 0.0)
+    with FileLock(tmp_path / "lock"), pytest.raises(LockTimeoutError), file_lock(tmp_path / "lock", "the index", 0.2):
+        pass
+    assert caplog.messages == ["Waiting up to 0.2 s for another run of quoth that is using the index."]
 
 
 def test_pgbouncer_is_refused_in_transaction_mode_and_works_in_session_mode(pgbouncer):
