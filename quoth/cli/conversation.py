@@ -142,7 +142,7 @@ class Conversation:
             show("The last turn had no sources.")
 
     def _search(self, query: str) -> None:
-        hits = find(self._graph.app, query)
+        hits = find(self._graph.app, query, self._chosen(self._options).files)
         self._listed = [*hits.passages]
         show_passages((f"[{number}] ", hit) for number, hit in enumerate(self._listed, 1))
         show_warnings(warning.message for warning in hits.warnings)

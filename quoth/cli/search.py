@@ -1,6 +1,7 @@
 """`quoth search`: the ranked passages, with no planner and no thread."""
 
 import argparse
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from quoth.errors import QuothError
@@ -23,7 +24,7 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
     from quoth.cli.terminal import show_json, show_warnings
 
     with open_app(settings, vectors="skip") as app:
-        hits = find(app, " ".join(args.query), args.limit)
+        hits = find(app, " ".join(args.query), settings.files, args.limit)
     if args.json:
         show_json(hits.passages)
     else:
@@ -32,10 +33,10 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
     return 0
 
 
-def find(app: "App", query: str, limit: int | None = None) -> "Hits":
+def find(app: "App", query: str, files: Sequence[str], limit: int | None = None) -> "Hits":
     """The best passages for what was typed."""
     from quoth.search import search_passages
 
     if not 0 < len(query.strip()) <= app.settings.question_chars:
         raise QuothError(f"A query must have from 1 to {app.settings.question_chars} characters. Give a few words.")
-    return search_passages(app.searcher, query.strip(), limit or app.settings.passages)
+    return search_passages(app.searcher, query.strip(), limit or app.settings.passages, files)

@@ -49,7 +49,7 @@ def create_mcp_server(graph: QuothGraph) -> MCPServer[Any]:
     ) -> Hits:
         """Find the passages that best match some words. They may not answer anything: a score below 0 is poor."""
         with _as_tool_error():
-            return search_passages(graph.app.searcher, query, limit)
+            return search_passages(graph.app.searcher, query, limit, settings.files)
 
     def read(
         source: Annotated[str, Field(description="A document's name, as a citation gives it.")],

@@ -43,7 +43,7 @@ def question_routes(graph: QuothGraph, queue: WorkQueue) -> APIRouter:
         limit: Annotated[int, Query(ge=1, le=20)] = settings.passages,
     ) -> Hits:
         """Rank passages, with no planner and no thread."""
-        return await queue.submit(lambda: search_passages(graph.app.searcher, query, limit))
+        return await queue.submit(lambda: search_passages(graph.app.searcher, query, limit, settings.files))
 
     @router.get("/suggestions")
     async def suggest_questions() -> list[str]:

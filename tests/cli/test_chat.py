@@ -57,6 +57,11 @@ def test_a_number_opens_a_source_or_a_search_hit_in_its_context(graph, quoth):
     assert [thread.turns for thread in Threads(graph).list()] == [1]
 
 
+def test_search_keeps_to_the_files_of_the_sitting(quoth):
+    output = quoth("chat", "--file", "policies", typed=["/search pair the mast with the hub"])
+    assert "[1] policies/" in output and "guides/" not in output
+
+
 def test_a_tables_header_opens_at_the_row_that_was_cited(quoth):
     output = quoth("chat", typed=["What is the price of the Field?", "1"])
     assert [line[:14] for line in output.splitlines() if line.startswith("> ")] == ["> Model: Field"]

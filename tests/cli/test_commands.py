@@ -105,6 +105,13 @@ def test_search_shows_as_many_as_were_asked_for(quoth):
     assert (len(found), found[0]["source"]) == (7, "guides/installation.md")
 
 
+def test_search_keeps_to_the_chosen_files(quoth):
+    found = json.loads(quoth("search", "pair the mast with the hub", "--set", "files=policies", "--json")[1])
+    assert {hit["source"].partition("/")[0] for hit in found} == {"policies"}
+    code, _, error = quoth("search", "mast", "--set", "files=polices")
+    assert code == 2 and "No indexed file or folder is called 'polices'" in error
+
+
 def test_the_diagram_marks_the_path_of_a_turn(quoth):
     quoth("ask", "What is 2 + 2?", "--thread", "drawn")
     assert "plan ==> act" in quoth("diagram", "--thread", "drawn")[1]

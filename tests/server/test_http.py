@@ -5,8 +5,9 @@ from urllib.parse import quote
 import pytest
 
 from quoth import Result
+from quoth.graph.compiled import compile_app
 from tests.server.documents import pdf_of
-from tests.server.serving import REFUND, TOKENS, bearer, events_of
+from tests.server.serving import REFUND, TOKENS, bearer, events_of, served
 
 
 def test_ask_gives_the_record_that_the_graph_does(serve, make_graph):
@@ -128,6 +129,14 @@ def test_search_ranks_passages_that_can_be_opened(serve):
     assert (len(passages), passages[0]["source"], scores) == (7, "policies/refunds.md", sorted(scores, reverse=True))
     part = client.post("/source", json=passages[0]).json()
     assert part["text"][slice(*part["highlight"])] == passages[0]["quote"]
+
+
+def test_search_keeps_to_the_files_in_the_settings(make_graph):
+    app = make_graph().app
+    app.settings = app.settings.model_copy(update={"files": ("guides",)})
+    with served(compile_app(app)) as client:
+        passages = client.get("/search", params={"query": "refund window"}).json()["passages"]
+    assert {passage["source"].partition("/")[0] for passage in passages} == {"guides"}
 
 
 def test_only_indexed_files_can_be_read(serve, tmp_path):
