@@ -32,7 +32,7 @@ SEED = 0
 ANSWERABLE, UNANSWERABLE = 60, 30
 
 
-class Outcome(NamedTuple):
+class CaseResult(NamedTuple):
     """One case, asked once."""
 
     case: Case
@@ -70,17 +70,17 @@ def sample(folders: Sequence[Path]) -> list[tuple[Path, Case]]:
     return drawn
 
 
-def outcomes(app: App, cases: Sequence[Case], model: ChatOllama | None) -> Iterator[Outcome]:
+def outcomes(app: App, cases: Sequence[Case], model: ChatOllama | None) -> Iterator[CaseResult]:
     """Ask the cases of one set. The model is tested anew for each set, as it would be in a process of its own."""
     planner, writer = planner_and_writer(app.settings, app.searcher, app.encoders, app.tracer, model)
     sandbox = Sandbox(app.with_deps(planner=planner, writer=writer))
     originals = Originals(app.settings.corpus, app.index)
     for case in cases:
         result = sandbox.ask([*case.history, case.question], case.options).result
-        yield Outcome(case, verdict(case, result, originals), result.model_calls)
+        yield CaseResult(case, verdict(case, result, originals), result.model_calls)
 
 
-def summary(name: str, rows: Sequence[Outcome]) -> str:
+def summary(name: str, rows: Sequence[CaseResult]) -> str:
     """One line of figures."""
     passed = [row.case.expect for row in rows if row.verdict == PASS]
     calls = [row.calls for row in rows if row.calls]
@@ -101,7 +101,7 @@ def main() -> None:
 
     client = {"transport": Recorder(args.recordings), "trust_env": False}
     models = {name: ChatOllama(model=name, base_url=args.ollama_url, sync_client_kwargs=client) for name in args.model}
-    rows: dict[str, list[Outcome]] = {name: [] for name in ["no model", *models]}
+    rows: dict[str, list[CaseResult]] = {name: [] for name in ["no model", *models]}
     drawn = sample(args.sets)
     with closing(Encoders(Settings())) as encoders:
         for folder in args.sets:

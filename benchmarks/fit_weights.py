@@ -32,7 +32,7 @@ REFUSAL_WEIGHT = 1.5  # answering what should be refused counts for this many ne
 FOLDS = 5
 
 
-class Row(NamedTuple):
+class SignalRow(NamedTuple):
     """One answer on offer, or one link."""
 
     set: str
@@ -43,13 +43,13 @@ class Row(NamedTuple):
     unanswerable: bool = False
     confidence: float = 0.0
 
-    def weighed(self, weights: Mapping[str, float]) -> "Row":
+    def weighed(self, weights: Mapping[str, float]) -> "SignalRow":
         """With other weights. An answer that was kept from being sure still is."""
         most = self.confidence if self.confidence == round(NOT_QUITE_SURE, 3) else 1
         return self._replace(confidence=min(chance(self.signals, weights), most)) if self.signals else self
 
 
-def answers(folder: Path, weights: Mapping[str, float]) -> Iterator[Row]:
+def answers(folder: Path, weights: Mapping[str, float]) -> Iterator[SignalRow]:
     """Every case, with its last question asked so leniently that whatever is on offer is answered."""
     with cached_app(folder) as app:
         sandbox, originals = Sandbox(app), Originals(app.settings.corpus, app.index)
@@ -59,7 +59,7 @@ def answers(folder: Path, weights: Mapping[str, float]) -> Iterator[Row]:
             capped = result.confidence == round(NOT_QUITE_SURE, 3)
             weighed = "cosine" in signals and (capped or abs(chance(signals, weights) - result.confidence) < 0.01)
             right = case.expect == "answer" and verdict(case, result, originals) == PASS
-            yield Row(
+            yield SignalRow(
                 folder.name,
                 case.kind,
                 number,
@@ -70,7 +70,7 @@ def answers(folder: Path, weights: Mapping[str, float]) -> Iterator[Row]:
             )
 
 
-def ties(folder: Path) -> Iterator[Row]:
+def ties(folder: Path) -> Iterator[SignalRow]:
     """Every link from each case's best passage. It is right if the case needs that other file too."""
     with cached_app(folder) as app:
         app.index.refresh()
@@ -83,7 +83,7 @@ def ties(folder: Path) -> Iterator[Row]:
                 continue  # the first passage is wrong already
             needed = {source for group in others for source in group} if len(case.sources) > 1 else set()
             for link in links(first, jury.read(first), query, [item["passage"] for item in evidence], app.index):
-                yield Row(folder.name, case.kind, number, link.signals, link.passage["source"] in needed)
+                yield SignalRow(folder.name, case.kind, number, link.signals, link.passage["source"] in needed)
 
 
 def regression(inputs: np.ndarray, right: np.ndarray, counts: np.ndarray, penalty: float) -> np.ndarray:
@@ -98,7 +98,7 @@ def regression(inputs: np.ndarray, right: np.ndarray, counts: np.ndarray, penalt
     return weights / scale
 
 
-def fit(rows: Sequence[Row], names: Sequence[str]) -> dict[str, float]:
+def fit(rows: Sequence[SignalRow], names: Sequence[str]) -> dict[str, float]:
     """The weights of these signals."""
     rows = [row for row in rows if row.signals]
     inputs = np.array([[1.0 if name == "bias" else row.signals.get(name, 0) for name in names] for row in rows])
@@ -116,14 +116,14 @@ def fit(rows: Sequence[Row], names: Sequence[str]) -> dict[str, float]:
     return dict(zip(names, weights.round(3).tolist(), strict=True))
 
 
-def held_out(rows: Sequence[Row], names: Sequence[str], groups: Sequence[object]) -> list[Row]:
+def held_out(rows: Sequence[SignalRow], names: Sequence[str], groups: Sequence[object]) -> list[SignalRow]:
     """The rows, each group with its confidence from weights that were fitted on the others."""
     others = {group: [row for row, its in zip(rows, groups, strict=True) if its != group] for group in set(groups)}
     weights = {group: fit(rest, names) for group, rest in others.items()}
     return [row.weighed(weights[group]) for row, group in zip(rows, groups, strict=True)]
 
 
-def report(rows: Sequence[Row]) -> str:
+def report(rows: Sequence[SignalRow]) -> str:
     """Percent passed by kind at the default strictness, and how far the confidence can be trusted."""
     passed, least = defaultdict(list), threshold(0.5)
     for row in rows:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from quoth.errors import QuothError
 from quoth.nodes.deps import Deps, Node
 from quoth.nodes.state import State, Update
-from quoth.nodes.turn import append_trace, blank_turn, ended
+from quoth.nodes.turn import append_trace, ended, opened
 from quoth.records import NodeName
 
 
@@ -55,16 +55,8 @@ def _is_unchanged(key: str, value: object, state: State) -> bool:
 
 
 def _new_turn(state: State, deps: Deps) -> Update:
-    interrupted = "status" in state and state["status"] is None
     options = deps.settings.for_turn(deps.memory.preferences(state["owner"]) | (state.get("options") or {}))
-    return {
-        **blank_turn(),
-        "turn": state.get("turn", 0) + (not interrupted),
-        "owner": state["owner"],
-        "thread_id": state["thread_id"],
-        "choices": options.model_dump(mode="json"),
-        "queries": [state["question"]],
-    }
+    return {**opened(state, deps), "choices": options.model_dump(mode="json"), "queries": [state["question"]]}
 
 
 def _finished(name: NodeName, state: State, update: Update, deps: Deps) -> Update:

@@ -5,7 +5,7 @@ from pydantic import ValidationError
 from quoth.index.protocol import SearchIndex
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
-from quoth.nodes.turn import append_trace, blank_turn, history
+from quoth.nodes.turn import append_trace, history, opened
 from quoth.questions.files import files_under
 from quoth.questions.guards import screen
 from quoth.questions.parse import parse
@@ -23,14 +23,11 @@ PATHS = "Give its path from the corpus folder."
 
 def retrieve(state: State, deps: Deps) -> Update:
     """Clear the scratchpad, then find what the question needs or say why there is nothing to plan."""
-    owner = state.get("owner", deps.settings.owner)
-    interrupted = "status" in state and state["status"] is None  # then this turn takes its place, and its number
-    turn: Update = {**blank_turn(), "turn": state.get("turn", 0) + (not interrupted), "owner": owner}
-    turn["thread_id"] = state.get("thread_id")
+    turn = opened(state, deps)
     if fault := _input_fault(state, deps):
         return _turned_away(turn, "invalid_input", fault)
     try:
-        options = deps.settings.for_turn(deps.memory.preferences(owner) | (state.get("options") or {}))
+        options = deps.settings.for_turn(deps.memory.preferences(turn["owner"]) | (state.get("options") or {}))
     except ValidationError as error:
         return _turned_away(turn, "invalid_input", explain(error, Options, "option"))
     if (question := screen(state["question"])) is None:

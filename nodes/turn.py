@@ -48,6 +48,17 @@ def blank_turn() -> Update:
     }
 
 
+def opened(state: State, deps: Deps) -> Update:
+    """A blank turn with its number, owner and thread."""
+    interrupted = "status" in state and state["status"] is None  # then this turn takes its place, and its number
+    return {
+        **blank_turn(),
+        "turn": state.get("turn", 0) + (not interrupted),
+        "owner": state.get("owner", deps.settings.owner),
+        "thread_id": state.get("thread_id"),
+    }
+
+
 def append_trace(state: State, node: NodeName, decision: str, **detail: Any) -> list[dict[str, Any]]:
     """The trace with one more event."""
     return [*state["trace"], {"node": node, "seconds": 0.0, "decision": decision, "detail": detail}]

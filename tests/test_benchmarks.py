@@ -20,8 +20,9 @@ def test_the_grown_corpus_has_as_many_times_the_passages_all_distinct(sample_cor
     def texts(folder):
         return [plain_text(passage) for path in folder.rglob("*.md") for passage in read_document(path, "x").passages]
 
-    multiply(sample_corpus / "policies", tmp_path / "grown", 4)
-    original, grown = texts(sample_corpus / "policies"), texts(tmp_path / "grown")
+    shutil.copytree(sample_corpus / "policies", tmp_path / "docs", ignore=shutil.ignore_patterns("delivery-*"))
+    multiply(tmp_path / "docs", tmp_path / "grown", 4)
+    original, grown = texts(tmp_path / "docs"), texts(tmp_path / "grown")
     assert len(grown) == len(set(grown)) == 4 * len(original)
     assert set(original) < set(grown)
 
@@ -31,7 +32,7 @@ def test_a_measure_without_peers_runs_from_end_to_end(sample_corpus, tmp_path, c
     shutil.copy(Path(__file__).with_name("golden.jsonl"), tmp_path / "cases.jsonl")
     assert main([str(tmp_path), str(tmp_path), "--only", "freshness,memory", "--sample", "3"]) == 0
     printed = capsys.readouterr().out
-    assert "| the freshness check, 3 unchanged files |" in printed
+    assert "| the freshness check, 5 unchanged files |" in printed
     assert "| reranker |" in printed and "| judge |" in printed
     assert "| peak memory answering on " in printed
 

@@ -30,7 +30,7 @@ _OPENER = re.compile(rf"\s*+\**+(yes|no)\**+(?: ?{_MARK})?(?:[.,;:!]\**+| [-â€“â
 
 
 @dataclass
-class Draft:
+class WrittenDraft:
     """One reply, checked."""
 
     passed: dict[str, list[int]] = field(default_factory=dict)  # each sentence, and the quotes it rests on
@@ -63,8 +63,8 @@ class ChatWriter:
         return Prose(_joined(draft, quotes, computed) if draft.passed else "", calls, [warning])
 
     def _revised(
-        self, draft: Draft, question: str, quotes: Mapping[int, str], computed: Sequence[str], calls: list[Any]
-    ) -> Draft:
+        self, draft: WrittenDraft, question: str, quotes: Mapping[int, str], computed: Sequence[str], calls: list[Any]
+    ) -> WrittenDraft:
         try:
             revision = self._draft(question, quotes, computed, draft.faults[:_FAULTS_TOLD], calls)
         except ChatFailure:
@@ -73,7 +73,7 @@ class ChatWriter:
 
     def _draft(
         self, question: str, quotes: Mapping[int, str], computed: Sequence[str], faults: list[str], calls: list[Any]
-    ) -> Draft:
+    ) -> WrittenDraft:
         given = [f"[{number}] {inert(quote)}" for number, quote in quotes.items()]
         given += [f"Calculated: {line}" for line in computed]
         request = "\n".join([*given, "", f"Question: {inert(question)}"])
@@ -87,7 +87,7 @@ class ChatWriter:
         # The state can be streamed, so it gets no word that failed: not from the reply, and not from the faults.
         calls.append({"saw": [instructions, request]})
         reply = self._chat.ask(messages)
-        cut_off = Draft(faults=["It was cut off."])
+        cut_off = WrittenDraft(faults=["It was cut off."])
         draft = cut_off if reply.cut_off else _checked(reply.text, question, quotes, computed, judge)
         calls[-1] |= {"said": " ".join(draft.passed), "failed": len(draft.faults)}
         return draft
@@ -100,8 +100,8 @@ def _is_yes_or_no(question: str) -> bool:
 
 def _checked(
     text: str, question: str, quotes: Mapping[int, str], computed: Sequence[str], judge: Judge | None
-) -> Draft:
-    draft = Draft()
+) -> WrittenDraft:
+    draft = WrittenDraft()
     if opener := _OPENER.match(text):  # it is judged apart, and left out if in doubt
         rest = text[opener.end() :].lstrip()
         text = rest[:1].upper() + rest[1:]
@@ -137,7 +137,7 @@ def _sentences(text: str) -> Iterator[tuple[str, list[int]]]:
                 yield sentence, list(dict.fromkeys(cited))
 
 
-def _joined(draft: Draft, quotes: Mapping[int, str], computed: Sequence[str]) -> str:
+def _joined(draft: WrittenDraft, quotes: Mapping[int, str], computed: Sequence[str]) -> str:
     """The calculations, the prose, and then each quote that the prose got wrong or left out."""
     sentences = [[sentence, *(f"[{number}]" for number in cited)] for sentence, cited in draft.passed.items()]
     prose = " ".join([draft.opener, *(word for sentence in sentences for word in sentence)]).lstrip()

@@ -83,7 +83,7 @@ def test_strictness_holds_for_the_sitting_and_thanks_is_no_greeting(graph, quoth
 def test_ctrl_c_cancels_the_turn_and_the_chat_goes_on(graph, quoth, monkeypatch):
     def interrupted(*_):
         monkeypatch.setattr(graph.app.deps.memory, "preferences", preferences)
-        signal.raise_signal(signal.SIGINT)
+        signal.default_int_handler(signal.SIGINT, None)  # a shell has a background job ignore the signal itself
 
     preferences = graph.app.deps.memory.preferences  # `retrieve` reads them
     monkeypatch.setattr(graph.app.deps.memory, "preferences", interrupted)
