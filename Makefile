@@ -10,7 +10,9 @@ demo: .venv/installed
 		$(BIN)/quoth ask "$$question" || [ $$? -eq 1 ] || exit 2; \
 	done
 
+# The models come first, so that no test spends its time limit on a download.
 test: .venv/installed-dev
+	-$(BIN)/quoth doctor --fetch
 	$(BIN)/pytest
 
 lint: .venv/installed-dev
