@@ -34,10 +34,10 @@ class Network:
         # SentencePiece vocabularies also hold "</s>" as an ordinary piece, so it is cut in two.
         cut = pre_tokenizers.Split(Regex(r"<(?=/?\w{1,12}>)"), "merged_with_previous")
         self._tokenizer.pre_tokenizer = pre_tokenizers.Sequence([self._tokenizer.pre_tokenizer, cut])
-        frame = self._tokenizer.encode("a", "a")
-        first, second = frame.sequence_ids.index(0), frame.sequence_ids.index(1)
-        self._opening, self._between = frame.ids[:first], frame.ids[first + 1 : second]
-        self._closing = frame.ids[second + 1 :]
+        frame = self._tokenizer.encode("a", "a")  # which may be more than one token
+        first, second = ([at for at, its in enumerate(frame.sequence_ids) if its == text] for text in (0, 1))
+        self._opening, self._between = frame.ids[: first[0]], frame.ids[first[-1] + 1 : second[0]]
+        self._closing = frame.ids[second[-1] + 1 :]
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()

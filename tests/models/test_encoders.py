@@ -150,3 +150,10 @@ def test_langchain_embeddings_get_unit_vectors_and_their_own_identity():
     vectors = small.embed_passages(["short", FILLER])
     assert np.linalg.norm(vectors, axis=1) == pytest.approx([1, 1])
     assert small.name != large.name
+
+
+def test_the_judge_is_given_the_very_tokens_of_its_prompt(english):
+    network = english.judge.load()
+    text, instruction = "Dogs are welcome.", "May I bring a dog?"
+    ids = network._tokenizer.encode(f"{text}\n\n{instruction}").ids
+    assert network.run_prompt(text, instruction) == network._session.run(None, {"ids": np.array([ids])})[0].item()
