@@ -14,7 +14,7 @@ from quoth.writing.same_words import wording_fault
 
 FOLLOWS = 'Based on the paragraph above can we conclude that "{}"?\nOPTIONS:\n- yes\n- no'
 YES_OR_NO = "Question: {}\nOPTIONS:\n- yes\n- no"
-LEAST_ODDS = 1.0  # that a sentence follows; above zero, since one that fails costs only some fluency
+LEAST_ODDS = 1.3  # that a sentence follows; above zero, since one that fails costs only some fluency
 PLAINLY = 1.5  # the log-odds that a bare "Yes" or "No" needs
 SPOKEN_OF = 0.75  # the share of the question's words that "No" needs, since the judge says it of omissions too
 
