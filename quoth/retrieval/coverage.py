@@ -8,7 +8,7 @@ from functools import lru_cache
 from quoth.index.protocol import SearchIndex
 from quoth.index.terms import content_terms, terms
 
-_IDENTIFIER = r"[a-z][.-]?\d|\w_\w"
+_IDENTIFIER = r"[a-z][.-]?\d|\w_\w|^(?!(?:1[5-9]|20)\d\d$)\d{4,}(?<!00)$"  # a long number, unless a year or round
 
 
 @dataclass(frozen=True)
