@@ -21,11 +21,11 @@ from quoth.evals.cases import Case
 from quoth.evals.checks import missing_content
 from quoth.evals.matching import same_figure
 from quoth.index.index import Index
-from quoth.judging.confidence import chance
+from quoth.models.logistic import chance
 from quoth.questions.parse import parse
 from quoth.selecting.finding import Finding
 from quoth.settings import Settings
-from quoth.tables.skill import as_finding, merit, offers
+from quoth.tables.skill import as_finding, merit, offers, table_request
 from quoth.tools.calculator import calculate
 
 PENALTY = 0.3  # on the square of each weight
@@ -60,7 +60,10 @@ def examples(folder: Path) -> Iterator[Example]:
             for case in read_cases(folder / "cases.jsonl"):
                 query = parse(case.question, index)[-1]
                 found = index.by_keywords(query.text, 6, query.files)
-                offer = max(offers(query, found, index, []), key=merit, default=None)
+                request = table_request(query)
+                offer = (
+                    max(offers(request, query.files, found, index, []), key=merit, default=None) if request else None
+                )
                 if offer and (finding := as_finding(offer, index)):
                     yield Example(folder.name, offer.signals, is_right(case, finding))
 

@@ -20,12 +20,13 @@ from benchmarks.cached_models import cached_app
 from quoth.evals.asking import Sandbox
 from quoth.evals.case_files import read_cases
 from quoth.evals.checks import PASS, Originals, verdict
-from quoth.judging.confidence import NOT_QUITE_SURE, SURE, chance, threshold
-from quoth.judging.verdicts import Jury
-from quoth.judging.weights import CONFIDENCE, LINK
+from quoth.judging.confidence import NOT_QUITE_SURE, SURE, threshold
+from quoth.judging.weights import CONFIDENCE
+from quoth.models.logistic import chance
 from quoth.questions.parse import parse
 from quoth.retrieval.gathering import find
-from quoth.retrieval.links import NEEDED, links
+from quoth.retrieval.links import LINK_WEIGHTS, NEEDED, links
+from quoth.retrieval.ordering import candidates_for
 from quoth.settings import load_settings
 
 REFUSAL_WEIGHT = 1.5  # answering what should be refused counts for this many needless refusals
@@ -76,13 +77,13 @@ def ties(folder: Path) -> Iterator[SignalRow]:
         app.index.refresh()
         for number, case in enumerate(read_cases(folder / "cases.jsonl")):
             query = parse(case.question, app.index)[0]
-            jury, evidence = Jury(query, app.searcher, app.encoders), find(query, app.searcher)
-            first = jury.candidates(evidence)[0]["passage"]
+            evidence = find(query, app.searcher)
+            first = candidates_for(query, evidence, app.index)[0].passage
             others = [group for group in case.sources if first["source"] not in group]
             if len(case.sources) > 1 and len(others) == len(case.sources):
                 continue  # the first passage is wrong already
             needed = {source for group in others for source in group} if len(case.sources) > 1 else set()
-            for link in links(first, jury.read(first), query, [item["passage"] for item in evidence], app.index):
+            for link in links(first, query, [item["passage"] for item in evidence], app.index):
                 yield SignalRow(folder.name, case.kind, number, link.signals, link.passage["source"] in needed)
 
 
@@ -148,8 +149,8 @@ def main() -> None:
     args, settings = parser.parse_args(), load_settings()
     if args.what == "links":
         rows = [row for folder in args.sets for row in ties(folder)]
-        print(json.dumps(fit(rows, list(LINK)), indent=4))
-        judged = held_out(rows, list(LINK), [row.case % FOLDS for row in rows])
+        print(json.dumps(fit(rows, list(LINK_WEIGHTS)), indent=4))
+        judged = held_out(rows, list(LINK_WEIGHTS), [row.case % FOLDS for row in rows])
         found, wrongly = (
             np.mean([row.confidence >= NEEDED for row in judged if row.right == kind]) for kind in (True, False)
         )

@@ -12,7 +12,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from benchmarks.hardware import cores
 from benchmarks.processes import serve, spread
-from quoth.judging.verdicts import INSTRUCTION, WINDOW_WORDS
+from quoth.judging.scoring import INSTRUCTION, WINDOW_WORDS
 from quoth.models.download import hub_files, local_files
 from quoth.models.encoders import Encoders, OnnxEncoder
 from quoth.models.network import Window

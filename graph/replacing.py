@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from quoth.errors import QuothError
 from quoth.nodes.deps import Deps, Node
 from quoth.nodes.state import State, Update
-from quoth.nodes.turn import append_trace, ended, opened
+from quoth.nodes.turn import append_trace, finish_turn, start_turn
 from quoth.records import NodeName
 
 
@@ -56,7 +56,7 @@ def _is_unchanged(key: str, value: object, state: State) -> bool:
 
 def _new_turn(state: State, deps: Deps) -> Update:
     options = deps.settings.for_turn(deps.memory.preferences(state["owner"]) | (state.get("options") or {}))
-    return {**opened(state, deps), "choices": options.model_dump(mode="json"), "queries": [state["question"]]}
+    return {**start_turn(state, deps), "choices": options.model_dump(mode="json"), "queries": [state["question"]]}
 
 
 def _finished(name: NodeName, state: State, update: Update, deps: Deps) -> Update:
@@ -70,4 +70,4 @@ def _finished(name: NodeName, state: State, update: Update, deps: Deps) -> Updat
         **update,
         "status": update.get("status") or ("answered" if name == "answer" else "refused"),
     }
-    return ended(state, record, deps)
+    return finish_turn(state, record, deps)

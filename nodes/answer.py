@@ -8,11 +8,12 @@ from quoth.documents.passage import Passage
 from quoth.judging.confidence import SURE
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
-from quoth.nodes.turn import append_trace, ended
+from quoth.nodes.turn import append_trace, finish_turn, queries_of
 from quoth.planners.contract import Answer
 from quoth.questions.guards import screen
 from quoth.records import notice
 from quoth.tools.calculator import as_text
+from quoth.writing.contract import Asked
 
 # An answer with one of these warnings is marked for review, whatever its confidence.
 DOUBTS = ("part_unanswered", "stripped_citation", "unsourced", "model_overruled", "sources_disagree")
@@ -41,7 +42,8 @@ def answer(state: State, deps: Deps) -> Update:
     if state["choices"]["style"] == "write" and deps.writer is None:
         warnings.append(notice("no_chat_model", "Writing needs a chat model, so this is quoted. Use --model."))
     elif state["choices"]["style"] == "write" and deps.writer and quotes:
-        prose = deps.writer.write(screen(state["question"]) or "", quotes, sums)
+        yes_or_no = [query.wants for query in queries_of(state, deps)] == ["yes-no"]
+        prose = deps.writer.write(Asked(screen(state["question"]) or "", yes_or_no), quotes, sums)
         record["model_calls"] += len(prose.calls)
         detail = {"calls": prose.calls}
         if prose.text is None:
@@ -65,7 +67,7 @@ def answer(state: State, deps: Deps) -> Update:
             "trace": append_trace(state, "answer", f"{len(quoted)} quoted, {len(computed)} computed", **detail),
         }
     )
-    return ended(state, record, deps)
+    return finish_turn(state, record, deps)
 
 
 def _copy(decision: Answer, state: State) -> tuple[list[Excerpt], bool]:

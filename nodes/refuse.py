@@ -6,7 +6,7 @@ from quoth.documents.citing import cite_whole
 from quoth.documents.passage import Passage, plain_text
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
-from quoth.nodes.turn import append_trace, ended
+from quoth.nodes.turn import append_trace, finish_turn
 from quoth.records import Reason
 from quoth.retrieval.evidence import relevance
 
@@ -44,7 +44,7 @@ def refuse(state: State, deps: Deps) -> Update:
         "needs_human_review": True,
         "trace": append_trace(state, "refuse", reason),
     }
-    return ended(state, record, deps)
+    return finish_turn(state, record, deps)
 
 
 def _previewed(passage: Passage) -> dict[str, Any]:

@@ -2,28 +2,26 @@
 
 from pydantic import ValidationError
 
-from quoth.index.protocol import SearchIndex
 from quoth.nodes.deps import Deps
+from quoth.nodes.searching import find_leads
 from quoth.nodes.state import State, Update
-from quoth.nodes.turn import append_trace, history, opened
+from quoth.nodes.turn import append_trace, history, start_turn
 from quoth.questions.files import files_under
 from quoth.questions.guards import screen
 from quoth.questions.parse import parse
-from quoth.questions.query import Query
 from quoth.records import Reason
 from quoth.retrieval.evidence import Evidence, best_score, is_relevant
 from quoth.retrieval.gathering import gather
 from quoth.retrieval.look_up import has_term
 from quoth.settings import Options
 from quoth.settings.model import explain
-from quoth.tables.skill import may_be_for_tables
 
 PATHS = "Give its path from the corpus folder."
 
 
 def retrieve(state: State, deps: Deps) -> Update:
     """Clear the scratchpad, then find what the question needs or say why there is nothing to plan."""
-    turn = opened(state, deps)
+    turn = start_turn(state, deps)
     if fault := _input_fault(state, deps):
         return _turned_away(turn, "invalid_input", fault)
     try:
@@ -57,10 +55,12 @@ def retrieve(state: State, deps: Deps) -> Update:
             "warnings": warnings,
         }
     )
+    turn["leads"] = find_leads(queries, evidence, {**state, **turn}, deps)
     detail = {"queries": turn["queries"], "passages": [_summary(item) for item in found]}
     other_ways = options.retrieval != "prefix" or any(map(deps.planner.can_use, deps.toolbox.added))
     other_ways |= options.consult == "always" and deps.writer is not None  # the chat model may reword the query
-    if not (evidence or other_ways or any(_may_need_no_evidence(query, index) for query in queries)):
+    other_ways |= any(turn["leads"][query.text]["finding"] or not query.needs_search for query in queries)
+    if not (evidence or other_ways):
         return {
             **turn,
             "reason": "no_evidence",
@@ -68,13 +68,6 @@ def retrieve(state: State, deps: Deps) -> Update:
         }
     decision = f"{len(evidence)} relevant of {len(found)} passages" if evidence else "needs no evidence"
     return {**turn, "trace": append_trace(turn, "retrieve", decision, **detail)}
-
-
-def _may_need_no_evidence(query: Query, index: SearchIndex) -> bool:
-    """Whether a skill may answer from the index itself, as for a changelog's newest entry."""
-    return (
-        not query.needs_search or query.when == "latest" or query.wants == "overview" or may_be_for_tables(query, index)
-    )
 
 
 def _input_fault(state: State, deps: Deps) -> str | None:

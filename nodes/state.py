@@ -75,6 +75,7 @@ class State(Output, total=False):
     parsed: list[dict[str, Any]]  # each part as a `Query`
     scope: list[str]
     evidence: list[Evidence]
+    leads: dict[str, dict[str, Any]]  # for each query, what a look-up found and where its best passage leads
     steps: list[Step]
     decision: Decision | None
     stopped: Reason | None  # why the tools were withdrawn

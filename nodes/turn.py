@@ -16,7 +16,7 @@ from quoth.tools.corpus import CORPUS_TOOLS
 
 BLOCKED_PLACEHOLDER = "[a blocked message]"
 REMEMBERED_CHARS = 600  # of an answer, in the conversation; the transcript has it whole
-FORGOTTEN = ("background", "files")  # of a query; they hold for one turn
+FORGOTTEN = ("background", "files", "typed")  # of a query; they hold for one turn
 
 
 def blank_turn() -> Update:
@@ -41,6 +41,7 @@ def blank_turn() -> Update:
         "parsed": [],
         "scope": [],
         "evidence": [],
+        "leads": {},
         "steps": [],
         "decision": None,
         "stopped": None,
@@ -48,7 +49,7 @@ def blank_turn() -> Update:
     }
 
 
-def opened(state: State, deps: Deps) -> Update:
+def start_turn(state: State, deps: Deps) -> Update:
     """A blank turn with its number, owner and thread."""
     interrupted = "status" in state and state["status"] is None  # then this turn takes its place, and its number
     return {
@@ -80,7 +81,7 @@ def queries_of(state: State, deps: Deps) -> list[Query]:
     return [query for text in state["queries"] for query in parse(text, deps.searcher.index, state["scope"])]
 
 
-def ended(state: State, record: Update, deps: Deps) -> Update:
+def finish_turn(state: State, record: Update, deps: Deps) -> Update:
     """The record, with the turn added to the conversation and its input cleared."""
     blocked = state["reason"] == "blocked"
     question = BLOCKED_PLACEHOLDER if blocked else str(state.get("question") or "")[: deps.settings.question_chars]

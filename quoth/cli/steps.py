@@ -55,6 +55,8 @@ def _facts(step: "ReplayStep", new: Sequence["SeenPassage"]) -> Iterator[str]:
         yield f"{'error' if call.failed else 'result'}: {call.output}"
     if signals := step.detail.get("signals"):
         yield "signals: " + ", ".join(f"{name} {value:.2f}" for name, value in signals.items())
+    if terms := step.detail.get("terms"):
+        yield "log-odds: " + ", ".join(f"{name} {value:+.2f}" for name, value in terms.items())
     for model_call in step.calls:
         yield "chat model:"
         yield from (textwrap.indent(line, "  ") for line in _nested(model_call))

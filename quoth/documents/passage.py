@@ -74,6 +74,12 @@ def passage_key(passage: Passage) -> str:
     return f"{place}#{passage['text']}" if passage.get("tool") else place
 
 
+def is_property(passage: Passage) -> bool:
+    """Whether it is a field of a note's front matter, such as "layout: page"."""
+    is_note = "header" not in passage and passage["source"].lower().endswith((".md", ".mdx", ".markdown"))
+    return is_note and passage["kind"] == "row" and passage["block"] == 0 and not passage["heading"]
+
+
 def plain_text(passage: Passage) -> str:
     """The passage as it reads, without markup."""
     return " ".join(sentence["plain"] for sentence in passage["sentences"])

@@ -1,22 +1,60 @@
-"""From signals to the chance that an answer is right, and how much chance is enough."""
+"""The one function that gives an answer's confidence, and how much confidence is enough."""
 
-import math
 from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from quoth.judging.weights import CONFIDENCE
+from quoth.models.logistic import log_odds, logistic, weighted
 
 SURE = 0.75  # below this, an answer is marked for review and a chat model, if there is one, is consulted
 NOT_QUITE_SURE = SURE - 0.001
 PROBABLE = 0.45  # by default; a little under even, since hiding a likely answer is a failure too
 STRICTEST = 0.93  # any higher, and most questions that have an answer are refused, for little gain in precision
 
+# A chat model reads the same text as the judge and is surer than it should be, so its log-odds count half.
+VOTE_WEIGHT = 0.5
+# Signals that keep the confidence above or below a level, whatever the others add up to.
+AT_LEAST = {"plainly_named": 0.6, "exact_term": 0.9, "on_trust": PROBABLE}
+AT_MOST = {
+    "unknown_name": 0.0,
+    "guess": 0.6,
+    "other_section": 0.6,
+    "contested": NOT_QUITE_SURE,
+    "two_passages": NOT_QUITE_SURE,
+    "chat_model": NOT_QUITE_SURE,
+}
 
-def chance(signals: Mapping[str, float], weights: Mapping[str, float]) -> float:
-    """A logistic model. `weights` has a "bias" besides the signals' weights, and a signal that has none is ignored."""
-    return logistic(weights["bias"] + sum(weights.get(name, 0) * value for name, value in signals.items()))
+
+@dataclass(frozen=True)
+class Grounds:
+    """What a confidence rests on: the kind of answer, which chooses the weights, and its signals."""
+
+    kind: str
+    signals: Mapping[str, float] = field(default_factory=dict)
+
+    @classmethod
+    def carried(cls, earlier: float) -> "Grounds":
+        """Grounds that give a confidence which was worked out before."""
+        return cls("carried", {"earlier": log_odds(earlier)})
+
+    def plus(self, **signals: float) -> "Grounds":
+        """With more signals."""
+        return Grounds(self.kind, {**self.signals, **{name: float(value) for name, value in signals.items() if value}})
 
 
-def logistic(odds: float) -> float:
-    """Log-odds as a probability."""
-    return 1 / (1 + math.exp(-max(odds, -30)))
+def confidence(grounds: Grounds) -> float:
+    """The chance that an answer is right."""
+    return round(logistic(sum(confidence_terms(grounds).values())), 9)
+
+
+def confidence_terms(grounds: Grounds) -> dict[str, float]:
+    """What each signal adds to the log-odds, for the trace."""
+    terms = weighted(grounds.signals, {**CONFIDENCE[grounds.kind], "chat_model": VOTE_WEIGHT})
+    for levels, bound in ((AT_LEAST, max), (AT_MOST, min)):
+        for name in levels.keys() & grounds.signals.keys():
+            if change := bound(log_odds(levels[name]) - sum(terms.values()), 0):
+                terms[f"{name}_limit"] = change
+    return terms
 
 
 def threshold(strictness: float) -> float:

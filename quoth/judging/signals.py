@@ -19,6 +19,7 @@ class Opinions:
     cosine: float
     margin: float
     judge: float | None
+    beyond_doubt: bool  # so the judge was not asked
     coverage: float
     highest_rarity: float  # of a term that no passage has: 5 among 75 passages, and 6.5 among 330
 
@@ -29,7 +30,8 @@ def signals_of(query: Query, text: str, opinions: Opinions, *, same_topic: bool,
     plain_fact = query.wants == "fact" and not linked
     denies = query.wants == "yes-no" and bool(re.search(_DENIAL, text, re.I))
     signals = {
-        "judge": judge,
+        **({} if opinions.judge is None else {"judge": judge}),
+        "beyond_doubt": opinions.beyond_doubt,
         # Asked whether a text answers "May I?", the judge says no when the text does.
         "judge_echoes_no": max(-judge, 0) * denies,
         "cosine": opinions.cosine,
@@ -42,7 +44,7 @@ def signals_of(query: Query, text: str, opinions: Opinions, *, same_topic: bool,
         "plain_fact": plain_fact,
         "reranker_without_reader": max(score, 0) * (not plain_fact),
         # People word a follow-up loosely, and the judge marks it down for that.
-        "same_topic": same_topic * opinions.coverage * (1 - _ramp(judge, -1, 2)),
+        "same_topic": same_topic * opinions.coverage * (0 if opinions.beyond_doubt else 1 - _ramp(judge, -1, 2)),
         # The rest count only where there is no judge.
         "reranker": score,
         "margin": max(opinions.margin, -MOST_MARGIN),

@@ -62,6 +62,9 @@ class Readers(Protocol):
     """The models that read a candidate. There are none beyond English."""
 
     @property
+    def reranker(self) -> Reranker: ...
+
+    @property
     def reader(self) -> Reader | None: ...
 
     @property

@@ -1,28 +1,21 @@
-"""The planner that needs no chat model: each part of a question goes to the first skill that fits it."""
+"""The planner that needs no chat model: each part of a question goes to the skill for what it wants."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from langchain_core.tools import BaseTool
 
-from quoth.documents.passage import Passage, passage_key
-from quoth.index.protocol import SearchIndex
+from quoth.documents.passage import passage_key
 from quoth.judging.confidence import threshold
-from quoth.models.protocols import Readers
-from quoth.planners.contract import Answer, Decision, Pick, Refusal, Situation
+from quoth.planners.contract import Answer, Decision, Leads, Pick, Refusal, Situation, explained
 from quoth.planners.quoting import Quoter
-from quoth.planners.structure_skills import going_on, mentions, named_section, release
-from quoth.planners.tool_skills import is_lookup, list_corpus, look_outside, position_of, search_first
+from quoth.planners.skills import SKILLS
+from quoth.planners.tool_skills import is_lookup, look_outside, position_of, search_first
 from quoth.questions.query import Query
 from quoth.records import notice
-from quoth.retrieval.evidence import merge, relevance
-from quoth.retrieval.ranking import Searcher
+from quoth.retrieval.evidence import merge
 from quoth.selecting.finding import Call, Finding, Quote
-from quoth.tables.skill import from_tables
 
 Review = Callable[[Query, Finding], Finding]
-
-UNCLEAR_OPERAND = "I cannot tell which number you mean. Ask again with the number in the question."
 
 
 class BuiltinPlanner:
@@ -30,10 +23,8 @@ class BuiltinPlanner:
     with one more step in it, so a turn can be resumed from any checkpoint.
     """
 
-    def __init__(self, searcher: Searcher, readers: Readers) -> None:
-        self._index = searcher.index
-        self._readers = readers
-        self._quoter = Quoter(searcher, readers)
+    def __init__(self, quoter: Quoter) -> None:
+        self._quoter = quoter
 
     def can_use(self, tool: BaseTool) -> bool:
         return is_lookup(tool)
@@ -50,18 +41,18 @@ class BuiltinPlanner:
         if review:
             findings = list(map(review, situation.queries, findings))
         decision = _conclude(findings, situation)
-        if missing_models := self._readers.warnings():
+        if missing_models := self._quoter.warnings():
             decision["warnings"] = [*decision.get("warnings", []), *missing_models]
         return decision
 
     def _consider(self, query: Query, situation: Situation) -> Finding | Call:
+        move, leads = SKILLS[query.wants].move, situation.leads.get(query.text, Leads())
         outcome = (
-            _calculation(query)
-            or list_corpus(query, situation)
+            (move(query, situation) if move else None)
             or search_first(query, situation)
-            or (self._from_the_index(query, situation) if situation.options.retrieval != "off" else None)
-            or self._quoter.answer(query, situation)
-            or Finding("there is nothing to quote", 0.0)
+            or leads.finding
+            or self._quoter.answer(query, leads.links, situation)
+            or Finding.nothing("there is nothing to quote")
         )
         if isinstance(outcome, Call):
             return outcome
@@ -70,39 +61,6 @@ class BuiltinPlanner:
         if outcome.expression and _calculated(outcome, situation) is None:
             return Call(outcome.why, "calculator", {"expression": outcome.expression})
         return outcome
-
-    def _from_the_index(self, query: Query, situation: Situation) -> Finding | None:
-        found = _found(query, situation)
-        return (
-            going_on(query, situation.conversation, self._index)
-            or mentions(query, self._index)
-            or release(query, found, self._index)
-            or _from_tables(query, found, self._index)
-            or named_section(query, found, self._index)
-        )
-
-
-def _from_tables(query: Query, found: Sequence[Passage], index: SearchIndex) -> Finding | None:
-    finding = from_tables(query, found, index) if query.wants != "overview" else None
-    # With nothing to quote, its reason is what the table lacks, which the user can act on.
-    return replace(finding, advice=f"{finding.why.rstrip('.')}.") if finding and not finding.quotes else finding
-
-
-def _found(query: Query, situation: Situation) -> list[Passage]:
-    """The corpus's passages in the evidence, the best for this query first."""
-    items = [item for item in situation.evidence if not item["passage"].get("tool")]
-    items.sort(key=lambda item: -relevance(item, query.text) if query.text in item["scores"] else 0.0)
-    return [item["passage"] for item in items]
-
-
-def _calculation(query: Query) -> Finding | None:
-    if query.wants != "calculation":
-        return None
-    return (
-        Finding("it is arithmetic", 1.0, expression=query.expression)
-        if query.expression
-        else Finding("the operand is unclear", 0.0, advice=UNCLEAR_OPERAND)
-    )
 
 
 def _calculated(finding: Finding, situation: Situation) -> int | None:
@@ -132,7 +90,7 @@ def _conclude(findings: Sequence[Finding], situation: Situation) -> Answer | Ref
     evidence = merge(situation.evidence, ({"passage": quote.passage, "scores": {}} for quote in quotes))
     positions = {passage_key(item["passage"]): position for position, item in enumerate(evidence)}
     weakest = min(kept, key=lambda finding: finding.confidence)
-    return {
+    answer: Answer = {
         "action": "answer",
         "by": "built-in",
         "why": "; ".join(finding.why for finding in kept),
@@ -142,10 +100,9 @@ def _conclude(findings: Sequence[Finding], situation: Situation) -> Answer | Ref
         "computed": [{"expression": each.computed[0], "value": each.computed[1]} for each in kept if each.computed],
         "notes": [finding.note for finding in kept if finding.note],
         "figure": kept[0].figure if len(kept) == 1 else None,
-        "confidence": weakest.confidence,
-        "signals": weakest.signals,
         "warnings": warnings,
     }
+    return explained(answer, weakest.grounds)
 
 
 def _pick(quote: Quote, position: int) -> Pick:
@@ -168,4 +125,5 @@ def _refusal(best: Finding, situation: Situation) -> Refusal:
         return refusal
     needed = threshold(situation.options.strictness)
     why = f"the best on offer has confidence {best.confidence:.2f}, below {needed:.2f}: {best.why}"
-    return {**refusal, "reason": "not_answered", "why": why, "confidence": best.confidence, "signals": best.signals}
+    refusal.update({"reason": "not_answered", "why": why})
+    return explained(refusal, best.grounds)

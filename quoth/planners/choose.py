@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from quoth.models.protocols import Readers
 from quoth.planners.builtin import BuiltinPlanner
 from quoth.planners.contract import Planner
+from quoth.planners.quoting import Quoter
 from quoth.retrieval.ranking import Searcher
 from quoth.settings import Settings
 from quoth.tracing.spans import Tracer
@@ -18,7 +19,7 @@ def planner_and_writer(
     settings: Settings, searcher: Searcher, readers: Readers, tracer: Tracer, model: "BaseChatModel | None"
 ) -> tuple[Planner, Writer | None]:
     """The built-in planner alone, or a chat model over it when one is given or named in the settings."""
-    builtin = BuiltinPlanner(searcher, readers)
+    builtin = BuiltinPlanner(Quoter(searcher.index, readers, keep_order=bool(searcher.preferred)))
     if model is None and not settings.model:
         return builtin, None
     from quoth.models.chat_choice import open_chat

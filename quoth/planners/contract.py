@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NotRequired, Protocol, TypedDict
+from typing import Any, Literal, NotRequired, Protocol, TypedDict, TypeVar
 
 from langchain_core.tools import BaseTool
 
+from quoth.judging.confidence import Grounds, confidence, confidence_terms
 from quoth.questions.conversation import Exchange
 from quoth.questions.query import Query
 from quoth.records import Reason
 from quoth.retrieval.evidence import Evidence
+from quoth.retrieval.links import Link
+from quoth.selecting.finding import Finding
 from quoth.settings import Options
 from quoth.tools.step import Step
 
@@ -50,7 +53,8 @@ class Answer(_Move):
     figure: NotRequired[int | float | None]  # the one table cell that was asked for
     text: NotRequired[str]  # a chat model's own words, never allowed when retrieval is "prefix", and flagged
     confidence: NotRequired[float]
-    signals: NotRequired[dict[str, float]]  # what the confidence was computed from
+    signals: NotRequired[dict[str, float]]
+    terms: NotRequired[dict[str, float]]  # what each signal adds to the log-odds of the confidence
 
 
 class Refusal(_Move):
@@ -61,9 +65,37 @@ class Refusal(_Move):
     message: NotRequired[str]  # what happened and what to try
     confidence: NotRequired[float]  # that of the best answer turned down
     signals: NotRequired[dict[str, float]]
+    terms: NotRequired[dict[str, float]]
 
 
 Decision = ToolCall | Answer | Refusal
+Outcome = TypeVar("Outcome", Answer, Refusal)
+
+
+def explained(outcome: Outcome, grounds: Grounds) -> Outcome:
+    """The outcome with its confidence, and all that this was worked out from."""
+    outcome["confidence"] = confidence(grounds)
+    outcome["signals"] = {name: round(value, 3) for name, value in grounds.signals.items()}
+    outcome["terms"] = {name: round(value, 3) for name, value in confidence_terms(grounds).items()}
+    return outcome
+
+
+@dataclass(frozen=True)
+class Leads:
+    """What searching turned up for one query, besides the evidence."""
+
+    finding: Finding | None = None  # of a look-up, such as a table's cell or an outline
+    links: Sequence[Link] = ()  # passages that the best one leads to
+
+    def as_json(self) -> dict[str, Any]:
+        """For the state."""
+        return {"finding": self.finding and self.finding.as_json(), "links": [link._asdict() for link in self.links]}
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Leads":
+        """The reverse of `as_json`."""
+        finding = stored["finding"] and Finding.from_json(stored["finding"])
+        return cls(finding, [Link(**link) for link in stored["links"]])
 
 
 @dataclass(frozen=True)
@@ -77,6 +109,7 @@ class Situation:
     evidence: Sequence[Evidence] = ()
     steps: Sequence[Step] = ()
     tools: Mapping[str, BaseTool] = field(default_factory=dict)  # empty once the loop must stop
+    leads: Mapping[str, Leads] = field(default_factory=dict)  # by a query's text
 
 
 class Planner(Protocol):

@@ -1,21 +1,18 @@
-"""The built-in planner's skills that go by a document's structure, and so need no model to judge them."""
+"""The look-ups: skills that go by a document's structure, and so need no model."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
 
 from quoth.documents.passage import Passage, plain_text, searchable_text
-from quoth.index.protocol import SearchIndex
 from quoth.index.terms import content_terms
-from quoth.questions.conversation import Exchange
-from quoth.questions.query import Query
+from quoth.judging.confidence import Grounds
+from quoth.judging.sentences import best_sentences
 from quoth.retrieval.coverage import WeightedTerms
 from quoth.retrieval.editions import VERSION, as_numbers, release_heading
-from quoth.retrieval.look_up import occurrences, sentence_with
-from quoth.selecting.finding import FOUND, Finding, Quote
+from quoth.retrieval.look_up import Request, occurrences, sentence_with
+from quoth.selecting.finding import Finding, Quote
 from quoth.selecting.sections import LONGEST_SECTION, Section, outline, path_of, section_named
-from quoth.selecting.sentences import best_sentences
-from quoth.selecting.units import REACH, completed
+from quoth.selecting.units import REACH, expand_quote
+from quoth.tables.skill import from_tables
 
 OUTLINE_WORDS = 180
 MORE_WORDS = 110
@@ -31,8 +28,14 @@ _RELEASE_WORDS = (
 )
 
 
-def named_section(query: Query, found: Sequence[Passage], index: SearchIndex) -> Finding | None:
+def from_table(request: Request) -> Finding | None:
+    """A table's cell, or a calculation over its cells."""
+    return from_tables(request.query, request.found, request.index)
+
+
+def named_section(request: Request) -> Finding | None:
     """Outline the files that an overview names, or the section whose heading is what was asked about."""
+    query, found, index = request.query, request.found, request.index
     if query.wants == "overview" and not content_terms(query.subject):
         parts = [
             outline(index.stretch(name, 0, LONGEST_SECTION), OUTLINE_WORDS // len(query.files[:5]), index)
@@ -40,8 +43,8 @@ def named_section(query: Query, found: Sequence[Passage], index: SearchIndex) ->
         ]
         quotes = [quote for part in parts for quote in part.quotes]
         note = " ".join(filter(None, (part.note for part in parts)))
-        return Finding("it asks for whole files", FOUND, quotes, note=note) if quotes else None
-    if query.wants not in LIKENESS or (query.topic and query.wants == "look-up"):
+        return Finding("it asks for whole files", Grounds("structure"), quotes, note=note) if quotes else None
+    if query.topic and query.wants == "look-up":
         return None
     subject = re.sub(r"(?i)^list |\b(?:kinds|types)\b", "", query.question) if query.wants == "list" else query.subject
     section = section_named(subject, [*found, *index.by_keywords(subject, HITS, query.files)], LIKENESS[query.wants])
@@ -49,38 +52,37 @@ def named_section(query: Query, found: Sequence[Passage], index: SearchIndex) ->
     if not passages or (query.wants == "list" and len(set(map(path_of, passages))) < 3):
         return None  # a list within one section is for the judge to find
     chosen = outline(passages, OUTLINE_WORDS, index)
-    return Finding(f"it names a part of {passages[0]['source']}", FOUND, chosen.quotes, note=chosen.note)
+    return Finding(f"it names a part of {passages[0]['source']}", Grounds("structure"), chosen.quotes, note=chosen.note)
 
 
-def mentions(query: Query, index: SearchIndex) -> Finding | None:
+def mentions(request: Request) -> Finding:
     """One line from each file that has the term or, failing that, all of its words in one passage."""
-    if query.wants != "mentions":
-        return None
-    wanted = WeightedTerms.of(query.subject, index)
+    query, index = request.query, request.index
+    query_terms = WeightedTerms.of(query.subject, index)
     hits = occurrences(query.subject, index, query.files, MOST_MENTIONS) or [
         hit
         for hit in index.by_keywords(query.subject, 10 * HITS, query.files)
-        if wanted.coverage(searchable_text(hit)) == 1
+        if query_terms.coverage(searchable_text(hit)) == 1
     ]
     if not hits:
-        return Finding(
+        return Finding.nothing(
             "no file has it",
-            0.0,
-            advice=f"No file mentions {query.subject}. Check the spelling, or try a shorter term.",
+            f"No file mentions {query.subject}. Check the spelling, or try a shorter term.",
         )
     first = {hit["source"]: hit for hit in reversed(hits)}
     quotes = []
     for source, hit in sorted(first.items())[:MOST_FILES]:
         at = sentence_with(hit, query.subject)
-        quote = best_sentences(hit, wanted, None, room=0) if at is None else Quote(hit, [at])
-        quotes.append(replace(quote, label=source))
-    more, at_least = len(first) - MOST_FILES, "At least " * (len(hits) == MOST_MENTIONS)
+        sentences = best_sentences(hit, query_terms, None, room=0) if at is None else [at]
+        quotes.append(Quote(hit, sentences, label=source))
+    more, at_least = len(first) - MOST_FILES, "At least " if len(hits) == MOST_MENTIONS else ""
     note = f"{at_least}{more} more files have it. Limit the question to a folder to see them." if more > 0 else ""
-    return Finding(f"{len(first)} files have it", FOUND, quotes, note=note)
+    return Finding(f"{len(first)} files have it", Grounds("structure"), quotes, note=note)
 
 
-def release(query: Query, found: Sequence[Passage], index: SearchIndex) -> Finding | None:
+def release(request: Request) -> Finding | None:
     """Quote a changelog's entry, when the question is only about the newest release or about one that it names."""
+    query, found, index = request.query, request.found, request.index
     named = re.search(rf"(?<![\w.])v?({VERSION})\b", query.question)
     if not (named or (query.when == "latest" and re.search(r"(?i)version|release|change|update", query.question))):
         return None
@@ -101,25 +103,23 @@ def release(query: Query, found: Sequence[Passage], index: SearchIndex) -> Findi
             _, passage, at = max(entries, key=lambda entry: entry[0])
             if at is not None:
                 end = next((later for _, later in _entries(passage) if later and later > at), len(passage["sentences"]))
-                return Finding(f"{source} lists the releases", FOUND, [Quote(passage, range(at, end))])
+                return Finding(f"{source} lists the releases", Grounds("structure"), [Quote(passage, range(at, end))])
             path = path_of(passage)
             section = Section(passage, path[: path.index(release_heading(passage) or path[-1]) + 1])
             quotes, note = outline(section.passages(index), OUTLINE_WORDS, index)
-            return Finding(f"{source} lists the releases", FOUND, quotes, note=note)
+            return Finding(f"{source} lists the releases", Grounds("structure"), quotes, note=note)
     return None
 
 
-def going_on(query: Query, conversation: Sequence[Exchange], index: SearchIndex) -> Finding | None:
+def continue_last_answer(request: Request) -> Finding:
     """What follows the last answer in its document: the next sentences, or the next example."""
-    if not query.goes_on:
-        return None
+    query, conversation, index = request.query, request.conversation, request.index
     mark = next((each["bookmark"] for each in reversed(conversation) if "bookmark" in each), None)
     passages = index.stretch(mark["source"], mark["position"], mark["position"] + 2 * REACH) if mark else []
     if not (mark and passages and query.topic):
-        return Finding(
+        return Finding.nothing(
             "there is no earlier answer to go on from",
-            0.0,
-            advice="There is no earlier answer to go on from. Ask a question.",
+            "There is no earlier answer to go on from. Ask a question.",
         )
     rest = Quote(passages[0], range(mark["sentence"] + 1, len(passages[0]["sentences"])))
     unread = [quote for quote in [rest, *map(Quote.whole, passages[1:])] if quote.sentences]
@@ -132,12 +132,12 @@ def going_on(query: Query, conversation: Sequence[Exchange], index: SearchIndex)
         lacking = (
             f"No {'example' if query.wants == 'example' else 'more text'} follows that answer in {mark['source']}."
         )
-        return Finding(lacking, 0.0, advice=f"{lacking} Ask a new question.")
+        return Finding.nothing(lacking, f"{lacking} Ask a new question.")
     first = unread[0]
-    quotes, note = completed(first, MORE_WORDS, "fact", index) if first is not rest else ([rest], "")
+    quotes, note = expand_quote(first, MORE_WORDS, "fact", index) if first is not rest else ([rest], "")
     same_section = path_of(first.passage)[: len(path_of(passages[0]))] == path_of(passages[0])
-    confidence = mark["confidence"] if same_section else min(mark["confidence"], 0.6)
-    return Finding(f"it goes on in {mark['source']}", confidence, quotes, note=note)
+    grounds = Grounds.carried(mark["confidence"]).plus(other_section=not same_section)
+    return Finding(f"it goes on in {mark['source']}", grounds, quotes, note=note)
 
 
 def _entries(passage: Passage) -> list[tuple[tuple[int, ...], int | None]]:

@@ -50,7 +50,8 @@ def with_other_subject(query: Query, earlier: Earlier) -> Query | None:
         return None
     start = before.lower().rindex(old.lower())
     question = f"{before[:start]}{new}{before[start + len(old) :]}"
-    return with_wants(replace(earlier.query, question=question, files=query.files or earlier.query.files))
+    files = query.files or earlier.query.files
+    return with_wants(replace(earlier.query, question=question, files=files, typed=query.typed))
 
 
 def in_context(query: Query, earlier: Earlier) -> Query | None:

@@ -36,6 +36,10 @@ class Query:
     sides: tuple[str, ...] = ()
     expression: str = ""  # empty in a calculation on an unclear "that"
     when: str = ""  # "latest", or a year, month or day in ISO form
+    about_the_past: bool = False  # so an old edition or release may answer it
+    compares: bool = False  # it may set two things side by side
+    nested: bool = False  # it describes one thing by way of another
+    typed: str = ""  # the question before any word of a document or of an earlier turn was put in
 
     @property
     def text(self) -> str:
@@ -64,7 +68,8 @@ class Query:
 
     def for_each_side(self) -> list["Query"]:
         """A comparison as one query for each thing compared."""
-        return [Query(side, files=self.files, wants="look-up", when=self.when) for side in self.sides]
+        shared = Query("", files=self.files, wants="look-up", when=self.when, about_the_past=self.about_the_past)
+        return [replace(shared, question=side) for side in self.sides]
 
     def as_json(self) -> dict[str, Any]:
         """For the state. Empty fields are left out."""

@@ -73,6 +73,10 @@ _CUES: list[tuple[Wants, str]] = [
     ("fact", rf"\b(?:{QUESTION_WORD})\b"),
 ]
 _LATEST = r"\b(?:latest|newest|most recent|current(?:ly)?|up.to.date|nowadays)\b"
+_PAST = r"\b(?:when|version|release|since|was|were|did)\b|\d\.\d|\b(?:chang|remov|add|fix|deprecat)ed\b"
+_COMPARES = r"\b(?:or|both|compared?|comparison|differ\w*|than|versus|vs|same|in common)\b"
+# As in "the town where the founder was born".
+_NESTED = r"\w (?:that|which|who|whose|where|whom)\b(?!\W{0,3}$)|\w's \w|\bof the \w+ (?:of|in)\b|\bthe \w+ of [A-Z]"
 _QUOTED = r"[\"“`]([^\"“”`]{2,200})[\"”`]"
 
 
@@ -81,7 +85,9 @@ def with_wants(query: Query) -> Query:
     asked = query.question.strip("?.! ")
     dates = dates_in(asked)
     when = dates[0].iso if len(dates) == 1 else "latest" if re.search(_LATEST, asked, re.I) else ""
-    query = replace(query, when=when, subject="", sides=())
+    past = when[:1].isdigit() or bool(re.search(_PAST, asked, re.I))
+    compares, nested = bool(re.search(_COMPARES, asked, re.I)), bool(re.search(_NESTED, asked))
+    query = replace(query, when=when, subject="", sides=(), about_the_past=past, compares=compares, nested=nested)
     if query.files and re.fullmatch(_OF_A_FILE, asked, re.I):
         return replace(query, wants="overview")
     for wants, forms in _FORMS.items() if len(asked) <= LONGEST_FORMULA else ():

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from quoth.index.protocol import SearchIndex
+from quoth.index.protocol import Library
 from quoth.index.terms import content_terms, terms
 
 _IDENTIFIER = r"[a-z][.-]?\d|\w_\w|^(?!(?:1[5-9]|20)\d\d$)\d{4,}(?<!00)$"  # a long number, unless a year or round
@@ -18,9 +18,9 @@ class WeightedTerms:
     rarity: dict[str, float]
 
     @classmethod
-    def of(cls, question: str, index: SearchIndex) -> "WeightedTerms":
+    def of(cls, question: str, library: Library) -> "WeightedTerms":
         """Stop words are left out."""
-        return cls(index.rarity(list(dict.fromkeys(content_terms(question.lower())))))
+        return cls(library.rarity(list(dict.fromkeys(content_terms(question.lower())))))
 
     def missing(self, text: str) -> list[str]:
         """The terms that a text lacks."""
@@ -38,6 +38,11 @@ class WeightedTerms:
     def share(self, some: Iterable[str]) -> float:
         """How much of the question these terms are."""
         return sum(self.rarity[term] for term in some) / (sum(self.rarity.values()) or 1)
+
+
+def max_idf(library: Library) -> float:
+    """The rarity of a term that no passage has, which grows with the corpus."""
+    return library.rarity([""])[""]
 
 
 @lru_cache(maxsize=256)

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from quoth.documents.passage import Passage, plain_text, searchable_text
-from quoth.index.protocol import SearchIndex
+from quoth.index.protocol import Library, SearchIndex
 from quoth.index.terms import content_terms
 from quoth.questions.dates import dates_in
 from quoth.questions.query import Query
@@ -40,11 +40,11 @@ class Edition(NamedTuple):
         return ", ".join(filter(None, [self.date, version, "" if self.in_force else "superseded"])) or "undated"
 
 
-def edition_of(passage: Passage, index: SearchIndex) -> Edition:
+def edition_of(passage: Passage, library: Library) -> Edition:
     """From its headings, its document's metadata, opening words, title or file name."""
     if passage.get("tool"):
         return Edition()
-    opening = " ".join(map(plain_text, index.stretch(passage["source"], 0, 1)))[:OPENING_CHARACTERS]
+    opening = " ".join(map(plain_text, library.stretch(passage["source"], 0, 1)))[:OPENING_CHARACTERS]
     names = f"{passage['title']} / {PurePosixPath(passage['source']).stem}"
     stated = " / ".join(re.findall(_TAKES_EFFECT, opening, re.I))
     dates = (dates_in(text) for text in (passage["heading"] or "", passage.get("date", "")[:10], stated, names))
@@ -84,7 +84,7 @@ def files_dated(when: str, sources: Sequence[str]) -> list[str]:
     return [source for source in sources if when[:4] in source and _date_in_name(source).startswith(when)]
 
 
-def of_the_time(query: Query, candidates: Sequence[Passage], index: SearchIndex) -> list[Passage]:
+def filter_by_edition(query: Query, candidates: Sequence[Passage], index: SearchIndex) -> list[Passage]:
     """The candidates less those from another time than the one asked about, where one from that time is at hand."""
     if not query.when:
         return list(candidates)

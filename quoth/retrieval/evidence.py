@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import NotRequired, TypedDict
 
 from quoth.documents.passage import Passage, passage_key
-from quoth.judging.weights import RELEVANCE
 
+RELEVANCE_WEIGHTS = {"reranker": 0.45, "cosine": 8.0}
 IRRELEVANT = -2.5  # hardly any passage that answers has a lower relevance
 
 
@@ -42,7 +42,7 @@ def relevance(item: Evidence, query: str | None = None) -> float:
     """The reranker's and the embedder's opinions together: for one query, or the best for any."""
     if query is None:
         return max((relevance(item, each) for each in item["scores"]), default=0.0)
-    return RELEVANCE["reranker"] * item["scores"][query] + RELEVANCE["cosine"] * cosine(item, query)
+    return RELEVANCE_WEIGHTS["reranker"] * item["scores"][query] + RELEVANCE_WEIGHTS["cosine"] * cosine(item, query)
 
 
 def is_relevant(item: Evidence) -> bool:

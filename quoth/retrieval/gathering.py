@@ -10,7 +10,7 @@ from quoth.questions.follow_ups import Earlier, has_pronoun, in_context, is_foll
 from quoth.questions.query import Query
 from quoth.retrieval.corpus_words import in_corpus_words
 from quoth.retrieval.coverage import WeightedTerms
-from quoth.retrieval.editions import of_the_time
+from quoth.retrieval.editions import filter_by_edition
 from quoth.retrieval.evidence import Evidence, merge, relevance
 from quoth.retrieval.look_up import defines, occurrences
 from quoth.retrieval.ranking import COMPARED, Searcher, fuse
@@ -49,7 +49,7 @@ def find(query: Query, searcher: Searcher) -> list[Evidence]:
             candidates = fuse(hits, [passage for passage in candidates if passage in hits])
         else:
             candidates = fuse(candidates, hits)
-    found = searcher.rank(query, of_the_time(query, candidates[: 2 * COMPARED], index))
+    found = searcher.rank(query, filter_by_edition(query, candidates[: 2 * COMPARED], index))
     for side in query.for_each_side():
         found = merge(found, find(side, searcher)[:2])
     return found
@@ -73,8 +73,8 @@ def _best_reading(typed: Query, earlier: Earlier | None, searcher: Searcher | No
         return query, alone
     gain = relevance(found[0]) - relevance(alone[0])
     # The old topic alone makes a passage score well, so it must have the new question's own words too.
-    wanted = WeightedTerms.of(query.question, searcher.index)
-    own, before = (wanted.coverage(searchable_text(items[0]["passage"])) for items in (found, alone))
+    query_terms = WeightedTerms.of(query.question, searcher.index)
+    own, before = (query_terms.coverage(searchable_text(items[0]["passage"])) for items in (found, alone))
     if points_back:
         fits = gain > -CONTEXT_BONUS and own >= before - LEAST_OWN_COVERAGE
     else:

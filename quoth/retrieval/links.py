@@ -8,21 +8,28 @@ from typing import NamedTuple
 from quoth.documents.passage import Passage, passage_key, plain_text, searchable_text
 from quoth.index.protocol import SearchIndex
 from quoth.index.terms import content_terms
-from quoth.judging.confidence import chance
-from quoth.judging.weights import LINK
-from quoth.models.protocols import Span
+from quoth.models.logistic import chance
 from quoth.questions.names import names_in
 from quoth.questions.query import Query
-from quoth.retrieval.coverage import WeightedTerms
+from quoth.retrieval.coverage import WeightedTerms, max_idf
 
 NEEDED = 0.05  # low, since a needless quote costs less than a missing one
 MOST_NAMES = 12
 RARE_NAME = 1.25  # a shared name is no coincidence if it is this many times as rare as a term can be
 LONG_QUERY = 7  # terms; a shorter one with no clause in it has no room for two steps
 
-_COMPARES = r"\b(?:or|both|compared?|comparison|differ\w*|than|versus|vs|same|in common)\b"
-# One thing is described by way of another, as in "the town where the founder was born".
-_NESTED = r"\w (?:that|which|who|whose|where|whom)\b(?!\W{0,3}$)|\w's \w|\bof the \w+ (?:of|in)\b|\bthe \w+ of [A-Z]"
+# The log-odds that an answer needs a second passage too.
+LINK_WEIGHTS = {
+    "bias": -10.122,
+    "subject_in_query": 2.467,
+    "subject_in_first": 3.944,
+    "subject_is_missing": 3.43,
+    "other_side": 4.014,
+    "shared_name": 2.461,
+    "shared_name_and_rest": 4.204,
+    "nested": 2.063,
+    "fact": 2.389,
+}
 
 
 class Link(NamedTuple):
@@ -34,23 +41,20 @@ class Link(NamedTuple):
     signals: dict[str, float]
 
 
-def needed_links(
-    first: Passage, span: Span | None, query: Query, held: Sequence[Passage], index: SearchIndex
-) -> list[Link]:
+def needed_links(first: Passage, query: Query, held: Sequence[Passage], index: SearchIndex) -> list[Link]:
     """The strongest link if it is needed, and the next if it is not far behind."""
-    found = [] if query.files or first.get("tool") else links(first, span, query, held, index)
+    found = [] if query.files or query.sides or first.get("tool") else links(first, query, held, index)
     return [link for link in found[:2] if link.strength >= max(NEEDED, 0.3 * found[0].strength)]
 
 
-def links(first: Passage, span: Span | None, query: Query, held: Sequence[Passage], index: SearchIndex) -> list[Link]:
-    """Passages that may supply what `first` lacks, strongest first. `span` is the reader's answer in it."""
+def links(first: Passage, query: Query, held: Sequence[Passage], index: SearchIndex) -> list[Link]:
+    """Passages that may supply what `first` lacks, strongest first."""
     question, asked = query.question, WeightedTerms.of(query.question, index)
-    nested, compares = bool(re.search(_NESTED, question)), bool(re.search(_COMPARES, question, re.I))
-    pointed_at = plain_text(first)[span.start : span.end] if span else ""
+    nested, compares = query.nested, query.compares
     missing, known = asked.missing(searchable_text(first)), {*asked.rarity, *_subject(first)}
     wanted = " ".join(word.strip("?.,!;:") for word in question.split() if set(content_terms(word)) & set(missing))
     new_terms = {name: [*set(content_terms(name)) - known] for name in names_in(plain_text(first))}
-    rare = RARE_NAME * index.rarity([""])[""]  # no passage has the empty term
+    rare = RARE_NAME * max_idf(index)
     rarity = {name: sum(index.rarity(new).values()) / rare for name, new in new_terms.items() if new}
     names = list(rarity)[:MOST_NAMES]
 
@@ -80,12 +84,11 @@ def links(first: Passage, span: Span | None, query: Query, held: Sequence[Passag
             "other_side": other_side,
             "shared_name": rarest,
             "shared_name_and_rest": rarest * asked.share(supplied) / (asked.share(missing) + 0.05),
-            "shares_the_answer": any(name in pointed_at for name in shared),
             "nested": nested,
             "fact": query.wants == "fact",
         }
         # Within one file no title tells the two sides apart, so the name alone must do.
-        strength = max(chance(signals, LINK), 0.5 * (other_side and not elsewhere))
+        strength = max(chance(signals, LINK_WEIGHTS), 0.5 * (other_side and not elsewhere))
         weighed.append(Link(strength, passage, words, signals))
     return sorted(weighed, key=lambda link: -link.strength)
 

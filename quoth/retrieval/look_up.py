@@ -2,11 +2,24 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from quoth.documents.passage import Passage, plain_text
 from quoth.index.protocol import SearchIndex
+from quoth.questions.conversation import Exchange
+from quoth.questions.query import Query
 
 MOST_HITS = 200
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a look-up is given."""
+
+    query: Query
+    found: Sequence[Passage]  # by the search, best first
+    conversation: Sequence[Exchange]
+    index: SearchIndex
 
 
 def occurrences(term: str, index: SearchIndex, files: Sequence[str], limit: int = MOST_HITS) -> list[Passage]:

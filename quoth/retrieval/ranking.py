@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from quoth.documents.passage import Passage, passage_key, plain_text, searchable_text
 from quoth.index.protocol import SearchIndex
-from quoth.judging.weights import PROMISE
 from quoth.models.protocols import Reranker
 from quoth.questions.query import Query
 from quoth.retrieval.coverage import WeightedTerms
-from quoth.retrieval.evidence import IRRELEVANT, Evidence, relevance
+from quoth.retrieval.evidence import IRRELEVANT, Evidence, merge, relevance
 
 CANDIDATES = 30  # from each search
 FUSION_DAMPING = 10
 COMPARED = 16  # of the fused candidates, by their cosines
+PRERANK_WEIGHTS = {"coverage": 0.25, "rank": -0.05}  # added to the cosine, before reranking
 
 Preference = Callable[[str, Sequence[Passage]], list[Passage]]  # a user's reranker: those to keep, best first
 
@@ -67,14 +67,14 @@ class Searcher:
         if self.preferred:
             return self.weigh(query, self.preferred(query.text, candidates)[: self._keep])
         queue = list(candidates[: max(COMPARED, at_least)])
-        wanted = WeightedTerms.of(query.question, self.index)
+        query_terms = WeightedTerms.of(query.question, self.index)
         if self._cosines:
             # The cheap signals decide the order in which the reranker sees them.
             cosines = self.index.similarities(query.text, queue)
             promise = [
                 cosine
-                + PROMISE["coverage"] * wanted.coverage(searchable_text(passage))
-                + PROMISE["rank"] * math.log(rank)
+                + PRERANK_WEIGHTS["coverage"] * query_terms.coverage(searchable_text(passage))
+                + PRERANK_WEIGHTS["rank"] * math.log(rank)
                 for rank, (passage, cosine) in enumerate(zip(queue, cosines, strict=True), 1)
             ]
             queue = [queue[at] for at in sorted(range(len(queue)), key=lambda at: -promise[at])]
@@ -88,7 +88,7 @@ class Searcher:
             if (
                 best >= decisive
                 and best - second >= lead
-                and not wanted.lacks_identifier(searchable_text(found[0]["passage"]))
+                and not query_terms.lacks_identifier(searchable_text(found[0]["passage"]))
             ):
                 break
         return found[: self._keep]
@@ -108,6 +108,18 @@ class Searcher:
             for item, *cosines in zip(found, *readings, strict=True):
                 item["cosines"] = {query.text: round(max(cosines), 3)}
         return found
+
+    def with_scores(self, queries: Sequence[Query], evidence: Sequence[Evidence]) -> list[Evidence]:
+        """The evidence, with a tool's text weighed for each query; and all of it, for one never searched for."""
+        scored = list(evidence)
+        for query in queries:
+            for part in (query, *query.for_each_side()) if query.needs_search else ():
+                unscored = [item["passage"] for item in evidence if part.text not in item["scores"]]
+                searched = len(unscored) < len(evidence)
+                scored = merge(
+                    scored, self.weigh(part, [each for each in unscored if each.get("tool") or not searched])
+                )
+        return scored
 
     def score(self, text: str, passages: Sequence[Passage]) -> list[float]:
         """The reranker's logit for each passage, read in its context."""

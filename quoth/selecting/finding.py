@@ -1,13 +1,12 @@
 """What one of the built-in planner's skills comes back with, for one part of a question."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 from quoth.documents.passage import Passage
-
-FOUND = 0.9  # the confidence in what was found by its exact name, where there is nothing to judge
+from quoth.judging.confidence import Grounds, confidence
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 
@@ -49,15 +48,36 @@ class Finding:
     """An answer on offer. With an `expression`, the quotes are its operands and the calculator is called."""
 
     why: str
-    confidence: float
+    grounds: Grounds
     quotes: Sequence[Quote] = ()
     expression: str | None = None
-    signals: dict[str, float] = field(default_factory=dict)
     figure: int | float | None = None  # the one cell that was asked for, since its row shows others too
     note: str = ""  # a line of ours under the quotes, such as how many rows were counted
     advice: str = ""  # for a refusal, when there is something more exact to say than "nothing answers"
     warnings: Sequence[dict[str, str]] = ()
     computed: tuple[str, int | float] | None = None  # a result too long for the calculator: what it is, and its value
+
+    @classmethod
+    def nothing(cls, why: str, advice: str = "") -> "Finding":
+        """No answer at all."""
+        return cls(why, Grounds("nothing"), advice=advice)
+
+    @property
+    def confidence(self) -> float:
+        """The chance that it is right."""
+        return confidence(self.grounds)
+
+    def as_json(self) -> dict[str, Any]:
+        """For the state."""
+        quotes = [{**vars(quote), "sentences": [*quote.sentences], "cells": [*quote.cells]} for quote in self.quotes]
+        lists = {"quotes": quotes, "warnings": [*self.warnings], "computed": [*(self.computed or ())]}
+        return {**vars(self), **lists, "grounds": asdict(self.grounds)}
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Finding":
+        """The reverse of `as_json`."""
+        parts = {"grounds": Grounds(**stored["grounds"]), "quotes": [Quote(**quote) for quote in stored["quotes"]]}
+        return cls(**{**stored, **parts, "computed": tuple(stored["computed"]) or None})
 
 
 @dataclass(frozen=True)

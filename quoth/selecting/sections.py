@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from quoth.documents.citing import cite_whole
-from quoth.documents.passage import Passage, Sentence
-from quoth.index.protocol import SearchIndex
+from quoth.documents.passage import Passage, Sentence, is_property
+from quoth.index.protocol import Library
 from quoth.index.terms import content_terms
 from quoth.selecting.finding import Quote, Selection
 
@@ -22,10 +22,10 @@ class Section(NamedTuple):
     passage: Passage
     path: tuple[str, ...]  # empty for the whole document
 
-    def passages(self, index: SearchIndex, reach: int = LONGEST_SECTION) -> list[Passage]:
+    def passages(self, library: Library, reach: int = LONGEST_SECTION) -> list[Passage]:
         """In order, with those of its subsections."""
         at = self.passage["position"]
-        near = index.stretch(self.passage["source"], at - reach if self.path else 0, at + reach)
+        near = library.stretch(self.passage["source"], at - reach if self.path else 0, at + reach)
         before = takewhile(self._holds, reversed([each for each in near if each["position"] < at]))
         return [*reversed([*before]), *takewhile(self._holds, (each for each in near if each["position"] >= at))]
 
@@ -36,11 +36,6 @@ class Section(NamedTuple):
 def path_of(passage: Passage) -> tuple[str, ...]:
     """The headings that a passage stands under, without a spreadsheet's row number."""
     return tuple(re.sub(r"(?:^|, )row \d+$", "", name) for name in (passage["heading"] or "").split(" > ") if name)
-
-
-def is_property(passage: Passage) -> bool:
-    """Whether it is a field of the front matter, such as "layout: page"."""
-    return passage["kind"] == "row" and passage["block"] == 0 and not passage["heading"] and _is_note(passage)
 
 
 def section_named(subject: str, near: Iterable[Passage], least: float) -> Section | None:
@@ -58,11 +53,11 @@ def section_named(subject: str, near: Iterable[Passage], least: float) -> Sectio
     return section if likeness >= least else None
 
 
-def outline(passages: Sequence[Passage], room: int, index: SearchIndex) -> Selection:
+def outline(passages: Sequence[Passage], room: int, library: Library) -> Selection:
     """Each heading with its opening sentence, and then as many of the next sentences as fit `room` words."""
     passages = [passage for passage in passages if not is_property(passage)] or passages
     parts = [list(group) for _, group in groupby(passages, path_of)]
-    text = index.text(passages[0]["source"]) if passages and passages[0]["line"] else ""
+    text = library.text(passages[0]["source"]) if passages and passages[0]["line"] else ""
     parts = [[_under_heading(part[0], text), *part[1:]] for part in parts]
     # Breadth first: every part has its first sentence before any has a second. Code comes last.
     turns = [
@@ -91,10 +86,6 @@ def outline(passages: Sequence[Passage], room: int, index: SearchIndex) -> Selec
     return Selection(
         quotes, f"This is an outline: {left} more sentences are in {passages[0]['source']}." if left else ""
     )
-
-
-def _is_note(passage: Passage) -> bool:
-    return "header" not in passage and passage["source"].lower().endswith((".md", ".mdx", ".markdown"))
 
 
 def _label(passage: Passage) -> str:

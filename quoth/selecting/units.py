@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from quoth.documents.citing import excerpts
 from quoth.documents.passage import Passage, plain_text
-from quoth.index.protocol import SearchIndex
+from quoth.index.protocol import Library
 from quoth.questions.query import Wants
 from quoth.selecting.finding import Quote, Selection
 from quoth.selecting.sections import Section, outline, path_of
@@ -22,7 +22,7 @@ _GOES_ON = (
 )
 
 
-def completed(quote: Quote, room: int, wants: Wants, index: SearchIndex) -> Selection:
+def expand_quote(quote: Quote, room: int, wants: Wants, library: Library) -> Selection:
     """The quote with what it cannot do without, and with as much of its section as belongs to it and fits `room`.
 
     A list or code is quoted whole, and a lead-in brings what it announces, even beyond the room.
@@ -31,14 +31,14 @@ def completed(quote: Quote, room: int, wants: Wants, index: SearchIndex) -> Sele
     if passage.get("tool"):
         return Selection([quote])
     if passage["kind"] == "row":
-        return Selection((_small_table(passage, room, index) if wants in ("list", "overview") else []) or [quote])
+        return Selection((_small_table(passage, room, library) if wants in ("list", "overview") else []) or [quote])
     whole = Quote.whole(passage)
     announces = any(_announces(passage["sentences"][at]["plain"]) for at in quote.sentences)
     if whole.words <= (MOST_WORDS if passage["kind"] != "prose" or announces or wants in ALL_POINTS else room):
         quote = whole
     if quote.sentences[-1] != whole.sentences[-1]:
         return Selection([quote], _cut_short([quote], []) if passage["kind"] == "list" else "")
-    near = Section(passage, path_of(passage)).passages(index, REACH)
+    near = Section(passage, path_of(passage)).passages(library, REACH)
     section = [each for each in near if path_of(each) == path_of(passage)]
     if wants != "fact" and passage in section and sum(Quote.whole(each).words for each in section) <= room:
         quotes = [Quote.whole(each) for each in section]
@@ -48,16 +48,16 @@ def completed(quote: Quote, room: int, wants: Wants, index: SearchIndex) -> Sele
     after = [each for each in near if each["position"] > last["position"]]
     if after and path_of(after[0]) != path_of(passage) and _announces(quotes[-1].plain):
         below = [
-            each for each in Section(passage, path_of(passage)).passages(index) if each["position"] > last["position"]
+            each for each in Section(passage, path_of(passage)).passages(library) if each["position"] > last["position"]
         ]
-        parts = outline(below, MOST_WORDS - sum(each.words for each in quotes), index)
+        parts = outline(below, MOST_WORDS - sum(each.words for each in quotes), library)
         return Selection([*quotes, *parts.quotes], parts.note)
     return Selection(quotes, _cut_short(quotes, after))
 
 
-def _small_table(row: Passage, room: int, index: SearchIndex) -> list[Quote]:
+def _small_table(row: Passage, room: int, library: Library) -> list[Quote]:
     """Every row of the table, if they all fit."""
-    near = index.stretch(row["source"], row["position"] - REACH, row["position"] + REACH)
+    near = library.stretch(row["source"], row["position"] - REACH, row["position"] + REACH)
     rows = [Quote.whole(each) for each in near if each["block"] == row["block"]]
     return rows if len(rows) <= REACH and sum(each.words for each in rows) <= room else []
 

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from quoth.documents.passage import Passage, searchable_text
 from quoth.index.protocol import SearchIndex
-from quoth.judging.confidence import chance
-from quoth.judging.weights import TABLES
+from quoth.judging.confidence import Grounds, confidence
 from quoth.questions.query import Query
 from quoth.selecting.finding import Finding
 from quoth.tables.confidence import signals, unexplained
@@ -23,10 +22,9 @@ from quoth.tables.request import LONGEST_QUESTION, Phrase, TableRequest, read_re
 from quoth.tables.running import Outcome, run
 from quoth.tables.table import Table
 
-__all__ = ["cells_asked", "from_tables", "may_be_for_tables"]
+__all__ = ["cells_asked", "from_tables"]
 
 LIKELY = 0.5  # anything less likely is left to the skill that quotes prose
-FOR_REVIEW = 0.6  # the most for an answer that rests on a guess
 
 
 class Offer(NamedTuple):
@@ -40,22 +38,17 @@ class Offer(NamedTuple):
     @property
     def confidence(self) -> float:
         """The chance that it is right."""
-        return chance(self.signals, TABLES)
-
-
-def may_be_for_tables(query: Query, index: SearchIndex) -> bool:
-    """Whether `from_tables` is worth a call although the search found nothing relevant."""
-    request = _request(query)
-    hits = index.by_keywords(request.question, 3, query.files) if request else []
-    return bool(request and hits and (request.calculates or any(map(is_row, hits))))
+        return confidence(Grounds("table", self.signals))
 
 
 def from_tables(query: Query, found: Sequence[Passage], index: SearchIndex) -> Finding | None:
     """The best table's answer, if the query is one for tables. `found` is what the search brought, best first."""
+    if not (request := table_request(query)):
+        return None
     lacks: list[tuple[Table, str]] = []
-    ranked = sorted(offers(query, found, index, lacks), key=merit, reverse=True)
+    ranked = sorted(offers(request, query.files, found, index, lacks), key=merit, reverse=True)
     if not ranked or ranked[0].confidence < LIKELY:
-        return _refusal(query, ranked, lacks, found)
+        return _refusal(request, ranked, lacks, found)
     best, *others = ranked
     for other in others:
         table, is_look_up = other.matcher.table, isinstance(best.plan.operation, LookUp)
@@ -68,21 +61,23 @@ def from_tables(query: Query, found: Sequence[Passage], index: SearchIndex) -> F
 
 
 def offers(
-    query: Query, found: Sequence[Passage], index: SearchIndex, lacks: list[tuple[Table, str]]
+    request: TableRequest,
+    files: Sequence[str],
+    found: Sequence[Passage],
+    index: SearchIndex,
+    lacks: list[tuple[Table, str]],
 ) -> Iterator[Offer]:
     """Every answer on offer. Why a table could give none is added to `lacks`."""
-    if not (request := _request(query)):
-        return
     # A table within a document must have been ranked near the top, unless the search had only that file to go by.
-    ranked = {each["source"] for each in found[:3] if is_row(each)}.union(query.files)
-    for table in likely_tables(request, query.files, found, index):
+    ranked = {each["source"] for each in found[:3] if is_row(each)}.union(files)
+    for table in likely_tables(request, files, found, index):
         if found and table.kind == "rows" and not (table.is_alone or table.source in ranked):
             continue
         try:
             for read in [_as_list] * bool(table.entries) + [_as_statement] * bool(table.series):
                 if plan := make_plan(matcher := read(table, request)):
                     outcome = run(plan.operation)
-                    yield Offer(plan, outcome, matcher, signals(plan, outcome.cells, matcher, bool(query.files)))
+                    yield Offer(plan, outcome, matcher, signals(plan, outcome.cells, matcher, bool(files)))
         except LackingError as lack:
             lacks.append((table, str(lack)))
 
@@ -105,17 +100,17 @@ def as_finding(offer: Offer, index: SearchIndex) -> Finding | None:
     amount = outcome.cells[0].amount if len(outcome.cells) == 1 and plan.name == "look-up" else None
     return Finding(
         f"the {what}, from {table.kind} {'like' if table.kind == 'files' else 'in'} {table.source}",
-        min(offer.confidence, FOR_REVIEW if matcher.guesses else 1),
+        Grounds("table").plus(**shown, guess=bool(matcher.guesses)),
         quotes,
         outcome.expression,
-        signals={name: round(float(value), 2) for name, value in shown.items() if value},
         figure=amount.number if amount else None,
         note=note(plan, outcome, quotes, matcher),
         computed=None if outcome.value is None else (what, outcome.value),
     )
 
 
-def _request(query: Query) -> TableRequest | None:
+def table_request(query: Query) -> TableRequest | None:
+    """The query in the terms of tables; None if it is no question for one."""
     question = " ".join(f"{query.question} {query.topic}".split())
     return None if len(question) > LONGEST_QUESTION or wants_words(query.question) else read_request(question)
 
@@ -138,11 +133,10 @@ def merit(offer: Offer) -> float:
 
 
 def _refusal(
-    query: Query, ranked: Sequence[Offer], lacks: Sequence[tuple[Table, str]], found: Sequence[Passage]
+    request: TableRequest, ranked: Sequence[Offer], lacks: Sequence[tuple[Table, str]], found: Sequence[Passage]
 ) -> Finding | None:
     """Refuse outright if the search found only one table's rows, since a row quoted as prose would mislead."""
-    request = _request(query)
-    if not (request and found and all(is_row(each) and each["source"] == found[0]["source"] for each in found[:3])):
+    if not (found and all(is_row(each) and each["source"] == found[0]["source"] for each in found[:3])):
         return None
     prose = " ".join(searchable_text(each) for each in found if not is_row(each))
     is_undated = any(str(period.year) not in prose for period in request.phrase.periods)
@@ -152,5 +146,6 @@ def _refusal(
     for table, lack in (*lacks, *doubted):
         is_worked_out = request.cues.keys() - {"share", "count"} or (table.entries and len(table.entries) > 30)
         if table.source == found[0]["source"] and (is_worked_out or (is_undated and table.years)):
-            return Finding(f"{table.source} has the table, but {lack}", 0.05)
+            why = f"{table.source} has the table, but {lack}"
+            return Finding(why, Grounds("table_lacks_it"), advice=f"{why.rstrip('.')}.")
     return None

@@ -22,6 +22,10 @@ class OverlapEncoders:
     """A reranker, a reader and a judge on the real ones' scales: all the words is sure, and none is irrelevant."""
 
     @property
+    def reranker(self) -> "OverlapEncoders":
+        return self
+
+    @property
     def reader(self) -> "OverlapEncoders":
         return self
 

@@ -2,9 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from quoth.records import Reason
+
+
+class Asked(NamedTuple):
+    """The user's message, and whether it is one question that a yes or a no would answer."""
+
+    text: str
+    yes_or_no: bool = False
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,6 @@ class Prose:
 class Writer(Protocol):
     """Writes prose over quotes, for the written style."""
 
-    def write(self, question: str, quotes: Mapping[int, str], computed: Sequence[str]) -> Prose:
+    def write(self, question: Asked, quotes: Mapping[int, str], computed: Sequence[str]) -> Prose:
         """`quotes` holds plain text by citation number; `computed` holds lines such as "47 * 23 = 1081"."""
         ...

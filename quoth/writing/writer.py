@@ -11,12 +11,9 @@ from quoth.documents.sentences import split_sentences
 from quoth.models.chat import Chat, ChatFailure, PromptTooLong
 from quoth.models.prompt_text import TEMPLATE_TOKENS, count_tokens, inert
 from quoth.models.protocols import Judge, Readers
-from quoth.questions.query import Query
-from quoth.questions.sentences import one_line, questions_and_background
-from quoth.questions.wants import with_wants
 from quoth.records import notice
 from quoth.writing.checks import bears_out, fault_in
-from quoth.writing.contract import Prose
+from quoth.writing.contract import Asked, Prose
 
 INSTRUCTIONS = (
     "Answer the question briefly, in full sentences. Say only what the numbered quotes say, and add nothing. "
@@ -46,7 +43,7 @@ class ChatWriter:
         self._chat = chat
         self._readers = readers
 
-    def write(self, question: str, quotes: Mapping[int, str], computed: Sequence[str]) -> Prose:
+    def write(self, question: Asked, quotes: Mapping[int, str], computed: Sequence[str]) -> Prose:
         calls: list[dict[str, Any]] = []
         try:
             draft = self._draft(question, quotes, computed, [], calls)
@@ -63,7 +60,7 @@ class ChatWriter:
         return Prose(_joined(draft, quotes, computed) if draft.passed else "", calls, [warning])
 
     def _revised(
-        self, draft: WrittenDraft, question: str, quotes: Mapping[int, str], computed: Sequence[str], calls: list[Any]
+        self, draft: WrittenDraft, question: Asked, quotes: Mapping[int, str], computed: Sequence[str], calls: list[Any]
     ) -> WrittenDraft:
         try:
             revision = self._draft(question, quotes, computed, draft.faults[:_FAULTS_TOLD], calls)
@@ -72,15 +69,15 @@ class ChatWriter:
         return revision if revision.passed else draft
 
     def _draft(
-        self, question: str, quotes: Mapping[int, str], computed: Sequence[str], faults: list[str], calls: list[Any]
+        self, question: Asked, quotes: Mapping[int, str], computed: Sequence[str], faults: list[str], calls: list[Any]
     ) -> WrittenDraft:
         given = [f"[{number}] {inert(quote)}" for number, quote in quotes.items()]
         given += [f"Calculated: {line}" for line in computed]
-        request = "\n".join([*given, "", f"Question: {inert(question)}"])
+        request = "\n".join([*given, "", f"Question: {inert(question.text)}"])
         # The question comes last, or a small model writes about its mistakes instead of answering.
         sent = "\n".join(["Avoid the faults of an earlier answer:", *faults, "", request]) if faults else request
         judge = self._readers.judge
-        instructions = INSTRUCTIONS + (MAY_OPEN if judge and _is_yes_or_no(question) else "")
+        instructions = INSTRUCTIONS + (MAY_OPEN if judge and question.yes_or_no else "")
         if TEMPLATE_TOKENS + count_tokens(instructions + sent) > self._chat.prompt_tokens:
             raise PromptTooLong
         messages: list[BaseMessage] = [SystemMessage(instructions), HumanMessage(sent)]
@@ -93,19 +90,14 @@ class ChatWriter:
         return draft
 
 
-def _is_yes_or_no(question: str) -> bool:
-    parts, _ = questions_and_background(one_line(question))
-    return len(parts) == 1 and with_wants(Query(parts[0])).wants == "yes-no"
-
-
 def _checked(
-    text: str, question: str, quotes: Mapping[int, str], computed: Sequence[str], judge: Judge | None
+    text: str, question: Asked, quotes: Mapping[int, str], computed: Sequence[str], judge: Judge | None
 ) -> WrittenDraft:
     draft = WrittenDraft()
     if opener := _OPENER.match(text):  # it is judged apart, and left out if in doubt
         rest = text[opener.end() :].lstrip()
         text = rest[:1].upper() + rest[1:]
-        if _is_yes_or_no(question) and bears_out(opener[1], [*quotes.values(), *computed], question, judge):
+        if question.yes_or_no and bears_out(opener[1], [*quotes.values(), *computed], question.text, judge):
             draft.opener = f"{opener[1].capitalize()}."
     for sentence, cited in list(_sentences(text))[:MOST_SENTENCES]:
         # A sentence that cites nothing may still follow from one quote, or from the calculations.
@@ -113,7 +105,7 @@ def _checked(
         fault: str | None = "there is no such quote"
         for numbers in (numbers for numbers in readings if set(numbers) <= quotes.keys()):
             grounds = [*(quotes[number] for number in numbers), *computed]
-            if not (fault := fault_in(sentence, grounds, question, judge)):
+            if not (fault := fault_in(sentence, grounds, question.text, judge)):
                 draft.passed.setdefault(sentence, numbers)
                 break
         if fault:

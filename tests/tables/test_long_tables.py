@@ -7,7 +7,7 @@ import pytest
 from quoth import build_graph
 from quoth.questions.query import Query
 from quoth.tables import cache
-from quoth.tables.skill import cells_asked, may_be_for_tables
+from quoth.tables.skill import cells_asked, table_request
 from quoth.testing.in_memory import MemoryIndex
 
 
@@ -64,8 +64,8 @@ def test_the_cache_is_bounded(ask, monkeypatch):
 
 
 @pytest.mark.parametrize(("question", "wanted"), [("How many parts are there?", True), ("Why count parts?", False)])
-def test_the_cheap_check(question, wanted):
-    assert may_be_for_tables(Query(question), MemoryIndex({"parts.csv": inventory(3)})) is wanted
+def test_a_question_for_words_is_not_put_to_tables(question, wanted):
+    assert (table_request(Query(question)) is not None) is wanted
 
 
 def test_of_a_wordy_row_only_the_cells_asked_for_are_shown():

@@ -6,7 +6,10 @@ import pytest
 from langchain_core.messages import AIMessage
 
 from quoth.models.chat import Chat
+from quoth.questions.query import Query
+from quoth.questions.wants import with_wants
 from quoth.testing import make_deps
+from quoth.writing.contract import Asked
 from quoth.writing.writer import ChatWriter
 from tests.planners.chat.scripts import QUESTION, THREAD, WINDOW, ask, codes, scripted, shown
 from tests.planners.chat.stand_in import says
@@ -20,7 +23,8 @@ def write(shop):
     def prose(question, quotes, *drafts, computed=(), **settings):
         deps = make_deps(**settings)
         chat = Chat(scripted(*drafts), deps.settings, deps.tracer)
-        return ChatWriter(chat, shop[1]).write(question, dict(enumerate(quotes, 1)), computed)
+        asked = Asked(question, with_wants(Query(question)).wants == "yes-no")
+        return ChatWriter(chat, shop[1]).write(asked, dict(enumerate(quotes, 1)), computed)
 
     return prose
 

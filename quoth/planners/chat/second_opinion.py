@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from quoth.judging.confidence import SURE, threshold
+from quoth.judging.confidence import SURE, confidence, threshold
 from quoth.models.chat import PromptTooLong, Reply
 from quoth.models.prompt_text import TEMPLATE_TOKENS, count_tokens
 from quoth.planners.builtin import BuiltinPlanner
@@ -47,17 +47,16 @@ class SecondOpinion:
     def _review(self, query: Query, finding: Finding) -> Finding:
         if not self._is_open(query, finding) or not (odds := self._vote(query, finding)):
             return finding
-        voted = with_vote(finding.confidence, odds)
-        self._followed.append((voted >= self._needed) == (odds > 0))
-        why = f"{finding.why}; the chat model says {'yes' if odds > 0 else 'no'}"
-        finding = replace(finding, why=why, signals={**finding.signals, "chat_model": round(odds, 3)})
-        overturns = (voted >= self._needed) != (finding.confidence >= self._needed)
-        return replace(finding, confidence=voted) if overturns and self._reliability.passes(self._calls) else finding
+        voted = replace(finding, grounds=with_vote(finding.grounds, odds))
+        self._followed.append((voted.confidence >= self._needed) == (odds > 0))
+        overturns = (voted.confidence >= self._needed) != (finding.confidence >= self._needed)
+        why = f"{finding.why}; the chat model says {'yes' if odds > 0 else 'no'} ({odds:.1f})"
+        return replace(voted if overturns and self._reliability.passes(self._calls) else finding, why=why)
 
     def _is_open(self, query: Query, finding: Finding) -> bool:
         """Whether quotes are on offer for a question, and a vote could settle it either way."""
         quoted = finding.quotes and not (finding.expression or finding.computed or query.goes_on)
-        lowest, highest = (with_vote(finding.confidence, odds) for odds in (-STRONGEST, STRONGEST))
+        lowest, highest = (confidence(with_vote(finding.grounds, odds)) for odds in (-STRONGEST, STRONGEST))
         in_doubt = finding.confidence < SURE and lowest < self._needed <= highest
         return bool(quoted) and in_doubt and not self._reliability.failed
 
@@ -65,7 +64,7 @@ class SecondOpinion:
         """The model's log-odds on the opening of the quotes, but it must see them all to take an answer away."""
         first, whole = as_lines([*opening(finding.quotes)]), as_lines(finding.quotes)
         odds = self._odds(query, first)
-        vetoes = with_vote(finding.confidence, odds) < self._needed <= finding.confidence
+        vetoes = confidence(with_vote(finding.grounds, odds)) < self._needed <= finding.confidence
         return self._odds(query, whole) if vetoes and first != whole and not self._decided else odds
 
     def _odds(self, query: Query, text: str) -> float:

@@ -1,24 +1,21 @@
 """From a model's move to a decision: its choice is weighed by the built-in planner, which sees only that."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
-from quoth.documents.passage import Passage
-from quoth.judging.confidence import SURE, threshold
+from quoth.documents.passage import Passage, passage_key
+from quoth.judging.confidence import PROBABLE, SURE, Grounds, confidence, threshold
 from quoth.planners.chat.choice import Choice, resolve
 from quoth.planners.chat.moves import Move, Respond, UseTool
 from quoth.planners.chat.prompt import Prompt, may_use_own_words
 from quoth.planners.chat.votes import overruled, with_vote
 from quoth.planners.chat.yes_no import PLAIN_WORD
-from quoth.planners.contract import Answer, Decision, Planner, Refusal, Situation
+from quoth.planners.contract import Answer, Decision, Leads, Planner, Refusal, Situation, explained
 from quoth.questions.query import Query
 from quoth.records import Reason, notice
-from quoth.retrieval.evidence import Evidence, is_relevant
+from quoth.retrieval.evidence import IRRELEVANT, Evidence, is_relevant, relevance
 from quoth.retrieval.ranking import Searcher
 
 CLEAR_LEAD = 0.15  # a sure built-in answer stands if it is this far ahead of the model's
-ON_TRUST = threshold(0.5)  # answered at the default strictness, and marked for review
-UNSOURCED = 0.3  # the confidence given to a model's own words, which nothing can check
 
 
 class PartSupport(NamedTuple):
@@ -26,7 +23,12 @@ class PartSupport(NamedTuple):
 
     question: str
     support: float  # the built-in planner's confidence in the chosen sentences alone
-    confidence: float  # with the model's vote
+    grounds: Grounds  # with the model's vote
+
+    @property
+    def confidence(self) -> float:
+        """The chance that it is right."""
+        return confidence(self.grounds)
 
 
 class MoveVerifier:
@@ -43,8 +45,9 @@ class MoveVerifier:
             out_of_steps = has_own_answer and not situation.tools
             return overruled(own, "The chat model ran out of steps.") if out_of_steps else move.as_decision()
         if isinstance(move, Respond) and move.text and may_use_own_words(situation):
-            why = "the model answers in its own words"
-            return {"action": "answer", "by": "chat-model", "why": why, "text": move.text, "confidence": UNSOURCED}
+            answer: Answer = {"action": "answer", "by": "chat-model", "why": "the model answers in its own words"}
+            answer["text"] = move.text
+            return explained(answer, Grounds("own_words"))
         if isinstance(move, Respond):
             choice = resolve(move, prompt, situation)
             if choice.places or choice.results:
@@ -74,31 +77,31 @@ class MoveVerifier:
             if not answered or fewer_parts > 0 or (fewer_parts == 0 and behind):
                 agrees = _places(own) and _places(own) <= {*choice.places} and not (choice.stripped or choice.results)
                 return own if agrees else overruled(own, "The chat model chose other text, which fits less well.")
-        signals = {"support": round(weakest.support, 3)}
         if not answered:
             why = f"the model's choice has confidence {weakest.confidence:.2f}, below {needed:.2f}"
-            return {**refusal("not_answered", why), "signals": signals}
-        return {
-            **_as_answer(choice, f"the model chose {len({*choice.places})} sentences, {len(choice.results)} results"),
-            "confidence": weakest.confidence,
-            "signals": signals,
-            "warnings": [notice("part_unanswered", f"No answer was found for this part: {part}") for part in missing],
-        }
+            return explained(refusal("not_answered", why), weakest.grounds)
+        answer = _as_answer(choice, f"the model chose {len({*choice.places})} sentences, {len(choice.results)} results")
+        answer["warnings"] = [
+            notice("part_unanswered", f"No answer was found for this part: {part}") for part in missing
+        ]
+        return explained(answer, weakest.grounds)
 
     def _part(self, query: Query, choice: Choice, situation: Situation) -> PartSupport:
         passages = _narrowed(choice, situation)
         evidence: list[Evidence] = [{"passage": passage, "scores": {}} for passage in passages]
         steps = [situation.steps[position] for position in choice.results]
         question = situation.question if len(situation.queries) == 1 else query.question
-        alone = replace(situation, question=question, queries=[query], evidence=evidence, steps=steps, tools={})
-        opinion = self._builtin.decide(alone)
-        # Shown one row of a table, it may answer from another, which is no support for the row chosen.
-        elsewhere = _places(opinion) and min(_places(opinion))[0] >= len(evidence)
-        support = 0.0 if elsewhere else confidence_of(opinion)
-        confidence = with_vote(support, PLAIN_WORD)
-        if confidence < ON_TRUST and self._is_taken_on_trust(query, choice, passages, situation):
-            confidence = ON_TRUST
-        return PartSupport(query.question, support, confidence)
+        # A table's answer from another row is no support for the row chosen.
+        looked_up = situation.leads.get(query.text, Leads()).finding
+        rests_on = {passage_key(quote.passage) for quote in looked_up.quotes} if looked_up else set()
+        leads = {query.text: Leads(looked_up)} if rests_on and rests_on <= set(map(passage_key, passages)) else {}
+        evidence = self._searcher.with_scores([query], evidence)
+        alone = Situation(question, [query], situation.options, situation.conversation, evidence, steps, leads=leads)
+        support = confidence_of(self._builtin.decide(alone))
+        grounds = with_vote(Grounds.carried(support), PLAIN_WORD)
+        if confidence(grounds) < PROBABLE and self._is_taken_on_trust(query, choice, passages, situation):
+            grounds = grounds.plus(on_trust=True)
+        return PartSupport(query.question, support, grounds)
 
     def _is_taken_on_trust(self, query: Query, choice: Choice, passages: list[Passage], situation: Situation) -> bool:
         """Where the judge is at a loss, or the user has put the model in charge, being relevant is enough."""
@@ -142,7 +145,9 @@ def _as_searched(query: Query, situation: Situation) -> Query:
     """The query, or the model's rewording of it if that alone found anything."""
     first = situation.steps[0] if situation.steps and situation.options.retrieval == "prefix" else None
     if first and first["tool"] == "search_documents" and 0 in first.get("evidence", []):
-        return query if query.text in situation.evidence[0]["scores"] else Query(first["arguments"]["query"])
+        best = situation.evidence[0]
+        found_as_typed = query.text in best["scores"] and relevance(best, query.text) > IRRELEVANT
+        return query if found_as_typed else Query(first["arguments"]["query"])
     return query
 
 

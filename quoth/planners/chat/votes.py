@@ -1,20 +1,15 @@
 """How much a chat model's word counts, and the warnings for when it does not."""
 
-import math
-
-from quoth.judging.confidence import NOT_QUITE_SURE, logistic
+from quoth.judging.confidence import SURE, Grounds, confidence
 from quoth.planners.contract import Decision
 from quoth.records import notice
 
-WEIGHT = 0.5  # of the model's log-odds, since it reads the same text as the judge and is surer than it should be
 STRONGEST = 6.0  # log-odds beyond this say no more
 
 
-def with_vote(confidence: float, odds: float) -> float:
-    """The built-in planner's confidence, moved by a model's log-odds. A vote never makes an answer sure."""
-    held = min(max(confidence, 1e-6), 1 - 1e-6)
-    voted = logistic(math.log(held / (1 - held)) + WEIGHT * min(max(odds, -STRONGEST), STRONGEST))
-    return min(voted, max(confidence, NOT_QUITE_SURE))
+def with_vote(grounds: Grounds, odds: float) -> Grounds:
+    """The grounds with a model's log-odds among them, unless they are sure without."""
+    return grounds if confidence(grounds) >= SURE else grounds.plus(chat_model=min(max(odds, -STRONGEST), STRONGEST))
 
 
 def overruled(own: Decision, what_the_model_did: str) -> Decision:

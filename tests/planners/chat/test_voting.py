@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quoth.judging.confidence import SURE, threshold
+from quoth.judging.confidence import SURE, Grounds, confidence, threshold
 from quoth.models.chat import Chat, Reply
 from quoth.planners.builtin import BuiltinPlanner
 from quoth.planners.chat.planner import ChatPlanner
@@ -12,6 +12,7 @@ from quoth.planners.chat.reliability import TESTS
 from quoth.planners.chat.votes import with_vote
 from quoth.planners.chat.yes_no import odds_of_yes
 from quoth.planners.contract import Situation
+from quoth.planners.quoting import Quoter
 from quoth.questions.query import Query
 from quoth.selecting.finding import Finding, Quote
 from quoth.settings import Options
@@ -30,12 +31,14 @@ class Opinionated(BuiltinPlanner):
     """Has a set confidence in each passage, since real encoders cannot be told what to think."""
 
     def __init__(self, searcher, **confidence):
-        super().__init__(searcher, OverlapEncoders())
+        super().__init__(Quoter(searcher.index, OverlapEncoders()))
         self._confidence = confidence
 
     def _consider(self, query, situation):
         passages = [item["passage"] for item in situation.evidence]
-        offers = [Finding("", self._confidence[each["source"][:-3]], [Quote(each, [0])]) for each in passages]
+        offers = [
+            Finding("", Grounds.carried(self._confidence[each["source"][:-3]]), [Quote(each, [0])]) for each in passages
+        ]
         return max(offers, key=lambda finding: finding.confidence)
 
 
@@ -91,7 +94,7 @@ def test_it_is_shown_the_question_and_the_quotes_on_offer_and_no_more():
 @pytest.mark.parametrize(("second", "action"), [("Yes", "answer"), ("No", "refuse")])
 def test_it_sees_all_of_a_long_answer_before_it_may_take_it_away(monkeypatch, second, action):
     long = make_evidence("Kettles " + "boil " * 90 + "water.")[0]["passage"]
-    offer = Finding("", 0.6, [Quote.whole(long), Quote.whole(EVIDENCE[1]["passage"])])
+    offer = Finding("", Grounds.carried(0.6), [Quote.whole(long), Quote.whole(EVIDENCE[1]["passage"])])
     monkeypatch.setattr(Opinionated, "_consider", lambda *_: offer)
     assert decide(planner(model := scripted("No", second), 0.6))["action"] == action
     assert ["whistle" in shown(prompt) for prompt in model.prompts] == [False, True]
@@ -158,10 +161,10 @@ def test_a_part_that_the_choice_does_not_touch_is_named():
     assert warning["code"] == "part_unanswered" and "Rome" in warning["message"]
 
 
-@given(confidence=st.floats(0.001, SURE - 0.001), odds=st.floats(allow_nan=False))
-def test_a_vote_moves_the_confidence_its_own_way_and_never_makes_it_sure(confidence, odds):
-    voted = with_vote(confidence, odds)
-    assert 0 < voted < SURE and (voted >= confidence - 1e-9 if odds >= 0 else voted <= confidence + 1e-9)
+@given(before=st.floats(0.001, SURE - 0.001), odds=st.floats(allow_nan=False))
+def test_a_vote_moves_the_confidence_its_own_way_and_never_makes_it_sure(before, odds):
+    voted = confidence(with_vote(Grounds.carried(before), odds))
+    assert 0 < voted < SURE and (voted >= before - 1e-9 if odds >= 0 else voted <= before + 1e-9)
 
 
 @pytest.mark.parametrize(

@@ -9,17 +9,19 @@ from quoth.documents.passage import Passage, context_of
 from quoth.documents.sentences import count_words
 from quoth.models.protocols import Span
 from quoth.retrieval.coverage import WeightedTerms
-from quoth.selecting.finding import Quote
 
 _POINTS_BACK = r"(?:It|Its|They|Their|He|His|She|Her|This|These|That|Those|Such)\b"
 
 
-def best_sentences(passage: Passage, wanted: WeightedTerms, span: Span | None, room: int) -> Quote:
+def best_sentences(passage: Passage, query_terms: WeightedTerms, span: Span | None, room: int) -> list[int]:
     """The sentence with the reader's answer or with most of the question, then the next best that fit `room` words."""
     plains = [sentence["plain"] for sentence in passage["sentences"]]
     # A term that the headings have is true of every sentence, so it says little about which one to quote.
-    own = set(wanted.missing(context_of(passage)))
-    worth = [wanted.coverage(plain) + 2 * wanted.share(own.difference(wanted.missing(plain))) for plain in plains]
+    own = set(query_terms.missing(context_of(passage)))
+    worth = [
+        query_terms.coverage(plain) + 2 * query_terms.share(own.difference(query_terms.missing(plain)))
+        for plain in plains
+    ]
     chosen = _holding(span, plains) if span else {worth.index(max(worth))}
     first = min(chosen)
     if first and re.match(_POINTS_BACK, plains[first]):
@@ -29,7 +31,7 @@ def best_sentences(passage: Passage, wanted: WeightedTerms, span: Span | None, r
         if at not in chosen and count_words(plains[at]) <= room:
             chosen.add(at)
             room -= count_words(plains[at])
-    return Quote(passage, sorted(chosen))
+    return sorted(chosen)
 
 
 def _holding(span: Span, plains: Sequence[str]) -> set[int]:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 from quoth.documents.passage import context_of
-from quoth.index.protocol import SearchIndex
+from quoth.index.protocol import Library
 from quoth.index.terms import content_terms, terms
-from quoth.judging.verdicts import Jury, Verdict
+from quoth.judging.scoring import PassageScorer, ScoredPassage
+from quoth.judging.sentences import best_sentences
 from quoth.questions.names import sure_names_in
 from quoth.retrieval.editions import Edition, edition_of, release_heading, series_of
-from quoth.retrieval.evidence import Evidence
+from quoth.retrieval.ordering import Candidate
 from quoth.selecting.finding import Quote
-from quoth.selecting.sentences import best_sentences
 
 LEAST_COVERAGE = 0.5  # of the question, by each of the two sentences under its headings
 LEAST_CONFIDENCE = 0.5
@@ -25,40 +25,42 @@ _QUANTITY = re.compile(
 )
 
 
-def dissenter(best: Verdict, candidates: Sequence[Evidence], jury: Jury, index: SearchIndex) -> Verdict | None:
+def find_conflicting_passage(
+    best: ScoredPassage, candidates: Sequence[Candidate], scorer: PassageScorer, library: Library
+) -> ScoredPassage | None:
     """A candidate from another document that answers too, with another value in the same unit."""
-    if best.confidence < LEAST_CONFIDENCE or jury.query.wants == "comparison":
+    if best.confidence < LEAST_CONFIDENCE or scorer.query.wants == "comparison":
         return None
-    said = best_sentences(best.passage, jury.wanted, best.span, room=0)
+    said = Quote(best.passage, best_sentences(best.passage, scorer.query_terms, best.span, room=0))
     for item in candidates:
-        other = best_sentences(item["passage"], jury.wanted, None, room=0)
+        other = Quote(item.passage, best_sentences(item.passage, scorer.query_terms, None, room=0))
         elsewhere = other.passage["source"] != said.passage["source"]
-        if elsewhere and _values_differ(said, other, jury) and _same_thing(said, other, jury, index):
-            verdict = jury.verdict(item)
-            if verdict.confidence >= LEAST_CONFIDENCE:
-                return verdict
+        if elsewhere and _values_differ(said, other, scorer) and _same_thing(said, other, scorer, library):
+            scored = scorer.score(item)
+            if scored.confidence >= LEAST_CONFIDENCE:
+                return scored
     return None
 
 
-def _values_differ(one: Quote, other: Quote, jury: Jury) -> bool:
-    asked = _quantities(jury.query.text)
+def _values_differ(one: Quote, other: Quote, scorer: PassageScorer) -> bool:
+    asked = _quantities(scorer.query.text)
     mine, theirs = (_quantities(quote.plain) - asked for quote in (one, other))
     shared_units = {unit for _, unit in mine} & {unit for _, unit in theirs}
     return any(not {each for each in mine if each[1] == unit} & theirs for unit in shared_units)
 
 
-def _same_thing(one: Quote, other: Quote, jury: Jury, index: SearchIndex) -> bool:
+def _same_thing(one: Quote, other: Quote, scorer: PassageScorer, library: Library) -> bool:
     """Whether both speak of what was asked, and neither of something narrower that the other leaves out."""
     passages = [one.passage, other.passage]
     if any(passage.get("tool") or release_heading(passage) for passage in passages):
         return False
     texts = [f"{context_of(quote.passage)}: {quote.plain}" for quote in (one, other)]
-    if min(map(jury.wanted.coverage, texts)) < LEAST_COVERAGE:
+    if min(map(scorer.query_terms.coverage, texts)) < LEAST_COVERAGE:
         return False
-    editions = [edition_of(passage, index) for passage in passages]
+    editions = [edition_of(passage, library) for passage in passages]
     if series_of(one.passage) == series_of(other.passage) and Edition() != editions[0] != editions[1]:
         return True  # two editions of one document
-    if set(jury.wanted.missing(texts[1])) - set(jury.wanted.missing(texts[0])):
+    if set(scorer.query_terms.missing(texts[1])) - set(scorer.query_terms.missing(texts[0])):
         return False
     # Different names in the two sentences mean two products, places or people, each with its own value.
     names = [{term for name in sure_names_in(quote.plain) for term in content_terms(name)} for quote in (one, other)]
