@@ -51,7 +51,7 @@ class Passage(About):
     sentences: list[Sentence]
     header: NotRequired[Header]  # rows only
     cells: NotRequired[list[str]]  # rows only, lined up with the header's
-    lead: NotRequired[str]  # the plain sentence that introduces this list, table or code, if not in `text`
+    lead: NotRequired[str]  # what introduces this list, table, code or later part of a paragraph, if not in `text`
     tool: NotRequired[bool]  # the text is a tool's, not the corpus's
     url: NotRequired[str]
 

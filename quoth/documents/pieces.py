@@ -11,6 +11,7 @@ from quoth.documents.anchors import is_anchor
 from quoth.documents.blocks import Block
 from quoth.documents.passage import Sentence
 from quoth.documents.sentences import (
+    BREAK,
     HIDDEN,
     bounded,
     count_words,
@@ -29,6 +30,7 @@ WIDEST_GAP = 1_000  # characters of markup between two paragraphs that are still
 MANY = 300  # more sentences, items or paragraphs in a row are cut at anchors first
 
 _CODE_PIECE = re.compile(rf"^(?:[^\S\n]*+\S.*+\n?){{1,{CODE_LINES}}}", re.MULTILINE)
+_LABEL = re.compile(r"[^\W\d][^:]{0,99}:(?= )")  # such as a speaker's name, which holds for all of a long paragraph
 
 
 @dataclass(slots=True)
@@ -123,7 +125,9 @@ def _add_paragraph(pieces: list[Piece], block: Block, number: int, may_join: boo
         if held < FEWEST_WORDS and held + _words(parts[0]) <= MOST_WORDS:
             before.sentences += parts[0]
             return
-    pieces += [Piece("prose", block, number, part) for part in parts]
+    label = _LABEL.match(parts[0][0]["plain"]) if parts[1:] and BREAK not in block.view.rstrip(BREAK) else None
+    lead = label[0] if label else ""
+    pieces += [Piece("prose", block, number, part, lead if at else "") for at, part in enumerate(parts)]
 
 
 def _add_list(pieces: list[Piece], items: list[Block], number: int, lead: str) -> None:

@@ -132,3 +132,13 @@ def test_only_the_tail_of_a_log_that_grew_is_parsed(more, cut_off):
 def test_a_citation_knows_whether_its_quote_stands_twice(read):
     first, _ = read("a.md", "# A\nIt is free. Ask Bo.\n# B\nIt is free.").passages
     assert [excerpts(first, chosen)[0].citation.unique for chosen in ([0], [1], [0, 1])] == [False, True, True]
+
+
+@pytest.mark.parametrize("extension", ["txt", "md"])
+@pytest.mark.parametrize(
+    ("opening", "lead"), [("Dr. Ada Quill (Chair): ", "Dr. Ada Quill (Chair):"), ("At 9:30 ", None)]
+)
+def test_the_later_parts_of_a_long_turn_know_who_speaks(read, extension, opening, lead):
+    first, *later, other = read(f"a.{extension}", f"{opening}{SENTENCE * 50}\n\nBen Oake: {SENTENCE * 4}\n").passages
+    assert len(later) == 2 and {passage.get("lead") for passage in later} == {lead}
+    assert "lead" not in first and "lead" not in other
