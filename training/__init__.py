@@ -1,0 +1,1 @@
+"""Training and calibrating the judge. docs/judge.md describes the data and the method."""
