@@ -12,7 +12,7 @@ demo: .venv/installed
 
 # The models come first, so that no test spends its time limit on a download.
 test: .venv/installed-dev
-	-$(BIN)/quoth doctor --fetch
+	-QUOTH_STYLE=write $(BIN)/quoth doctor --fetch
 	$(BIN)/pytest
 
 lint: .venv/installed-dev

@@ -13,7 +13,7 @@ from quoth import evaluate
 from quoth.evals.report import Report
 from quoth.graph.compiled import compile_app
 
-LAYERS = ("nothing", "keywords", "vectors", "judge", "reader", "loop", "memory")
+LAYERS = ("nothing", "keywords", "vectors", "judge", "loop", "memory")
 SETTINGS = {"judge": {"judge": False}, "loop": {"max_steps": 0}, "memory": {"history_turns": 0}}
 
 
@@ -22,8 +22,6 @@ def without(layer: str, folder: Path, limit: int | None) -> Report:
     with cached_app(folder, **SETTINGS.get(layer, {})) as app:
         if layer in ("keywords", "vectors"):
             setattr(app.index, "by_keywords" if layer == "keywords" else "by_meaning", lambda *_: [])
-        if layer == "reader":
-            app.encoders.reader = None
         return evaluate(compile_app(app, None), folder / "cases.jsonl", limit=limit)
 
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from quoth.app import App
+from quoth.models.cache import adapter_digest
 from quoth.models.encoders import Encoders
-from quoth.models.protocols import Span
+from quoth.models.protocols import Verdict
 from quoth.settings import load_settings
 
 
@@ -41,17 +42,11 @@ def cached_app(folder: Path, **settings: Any) -> App:
 
 
 def _remember(encoders: Encoders, scores: Scores) -> None:
-    reranker, reader, judge = encoders.reranker, encoders.reader, encoders.judge
+    reranker, judge = encoders.reranker, encoders.judge
     score = reranker.score
     reranker.score = lambda query, texts: [
         scores.of([reranker.model.revision, query, text], lambda text=text: score(query, [text])[0]) for text in texts
     ]
-    if reader:
-        read = reader.read
-        reader.read = lambda question, texts: [
-            Span(*scores.of([reader.model.revision, question, text], lambda text=text: read(question, [text])[0]))
-            for text in texts
-        ]
     if judge:
-        ask = judge.ask
-        judge.ask = lambda *prompt: scores.of([judge.model.revision, *prompt], lambda: ask(*prompt))
+        read, name = judge.read, adapter_digest(judge.model.adapter)
+        judge.read = lambda *pair: Verdict(*scores.of([name, *pair], lambda: read(*pair)))

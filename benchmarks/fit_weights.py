@@ -3,8 +3,8 @@
     python -m benchmarks.fit_weights confidence SET...
     python -m benchmarks.fit_weights links SET...
 
-A set is a folder with docs/ and cases.jsonl. `confidence` fits the weights of the models in use: set QUOTH_JUDGE=false
-for the lighter ones, or QUOTH_LANGUAGE=multilingual.
+A set is a folder with docs/ and cases.jsonl. `confidence` fits the weights of each kind of answer that the sets bring
+about: set QUOTH_JUDGE=false for those that need no judge. benchmarks.fit_tables fits those of tables.
 """
 
 import argparse
@@ -20,17 +20,17 @@ from benchmarks.cached_models import cached_app
 from quoth.evals.asking import Sandbox
 from quoth.evals.case_files import read_cases
 from quoth.evals.checks import PASS, Originals, verdict
-from quoth.judging.confidence import NOT_QUITE_SURE, SURE, threshold
+from quoth.judging.confidence import AT_MOST, SURE, threshold
 from quoth.judging.weights import CONFIDENCE
 from quoth.models.logistic import chance
 from quoth.questions.parse import parse
 from quoth.retrieval.gathering import find
 from quoth.retrieval.links import LINK_WEIGHTS, NEEDED, links
 from quoth.retrieval.ordering import candidates_for
-from quoth.settings import load_settings
 
 REFUSAL_WEIGHT = 1.5  # answering what should be refused counts for this many needless refusals
 FOLDS = 5
+FITTED = ("judged", "unjudged", "structure")
 
 
 class SignalRow(NamedTuple):
@@ -39,36 +39,28 @@ class SignalRow(NamedTuple):
     set: str
     kind: str
     case: int
-    signals: dict[str, float]  # empty where the weights have no say; `confidence` then stands
+    signals: dict[str, float]
     right: bool
     unanswerable: bool = False
     confidence: float = 0.0
+    weights: str = ""  # the kind of answer
 
     def weighed(self, weights: Mapping[str, float]) -> "SignalRow":
-        """With other weights. An answer that was kept from being sure still is."""
-        most = self.confidence if self.confidence == round(NOT_QUITE_SURE, 3) else 1
-        return self._replace(confidence=min(chance(self.signals, weights), most)) if self.signals else self
+        """With other weights, under the same limits."""
+        limits = [level for name, level in AT_MOST.items() if name in self.signals]
+        return self._replace(confidence=min([chance(self.signals, weights), *limits]))
 
 
-def answers(folder: Path, weights: Mapping[str, float]) -> Iterator[SignalRow]:
+def answers(folder: Path) -> Iterator[SignalRow]:
     """Every case, with its last question asked so leniently that whatever is on offer is answered."""
     with cached_app(folder) as app:
         sandbox, originals = Sandbox(app), Originals(app.settings.corpus, app.index)
         for number, case in enumerate(read_cases(folder / "cases.jsonl")):
             result = sandbox.ask([*case.history, case.question], {"strictness": 0}).result
-            signals = [{}, *(event.detail.get("signals", {}) for event in result.trace if event.node == "plan")][-1]
-            capped = result.confidence == round(NOT_QUITE_SURE, 3)
-            weighed = "cosine" in signals and (capped or abs(chance(signals, weights) - result.confidence) < 0.01)
+            plan = [{}, *(event.detail for event in result.trace if event.node == "plan")][-1]
             right = case.expect == "answer" and verdict(case, result, originals) == PASS
-            yield SignalRow(
-                folder.name,
-                case.kind,
-                number,
-                signals if weighed else {},
-                right,
-                case.expect == "refuse",
-                result.confidence,
-            )
+            signals, weights, unanswerable = plan.get("signals", {}), plan.get("weights", ""), case.expect == "refuse"
+            yield SignalRow(folder.name, case.kind, number, signals, right, unanswerable, result.confidence, weights)
 
 
 def ties(folder: Path) -> Iterator[SignalRow]:
@@ -101,7 +93,6 @@ def regression(inputs: np.ndarray, right: np.ndarray, counts: np.ndarray, penalt
 
 def fit(rows: Sequence[SignalRow], names: Sequence[str]) -> dict[str, float]:
     """The weights of these signals."""
-    rows = [row for row in rows if row.signals]
     inputs = np.array([[1.0 if name == "bias" else row.signals.get(name, 0) for name in names] for row in rows])
     right = np.array([row.right for row in rows], dtype=float)
     if not any(row.unanswerable for row in rows):
@@ -146,7 +137,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("what", choices=["confidence", "links"])
     parser.add_argument("sets", nargs="+", type=Path, metavar="SET")
-    args, settings = parser.parse_args(), load_settings()
+    args = parser.parse_args()
     if args.what == "links":
         rows = [row for folder in args.sets for row in ties(folder)]
         print(json.dumps(fit(rows, list(LINK_WEIGHTS)), indent=4))
@@ -156,12 +147,15 @@ def main() -> None:
         )
         print(f"{FOLDS} folds: {found:.0%} of the links are found, with {wrongly:.0%} of the other passages")
         return
-    weights = CONFIDENCE["multilingual" if settings.language != "english" else "judged" if settings.judge else "light"]
-    rows = [row for folder in args.sets for row in answers(folder, weights)]
-    print(json.dumps(fit(rows, list(weights)), indent=4))
+    rows = [row for folder in args.sets for row in answers(folder)]
+    rescored = [row for row in rows if row.weights not in FITTED]
+    for kind in FITTED:
+        if its := [row for row in rows if row.weights == kind]:
+            print(f"{kind}, from {len(its)} answers:", json.dumps(fit(its, list(CONFIDENCE[kind]))))
+            groups = [row.set if len(args.sets) > 1 else row.case % FOLDS for row in its]
+            rescored += held_out(its, list(CONFIDENCE[kind]), groups)
     print("With today's weights:", report(rows))
-    groups = [row.set if len(args.sets) > 1 else row.case % FOLDS for row in rows]
-    print("Held out:", report(held_out(rows, list(weights), groups)))
+    print("Held out:", report(rescored))
 
 
 if __name__ == "__main__":

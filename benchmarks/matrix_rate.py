@@ -12,7 +12,6 @@ from onnx import TensorProto, helper, numpy_helper
 
 from benchmarks.hardware import cores
 from benchmarks.processes import serve, spread
-from quoth.judging.scoring import INSTRUCTION, WINDOW_WORDS
 from quoth.models.download import hub_files, local_files
 from quoth.models.encoders import Encoders, OnnxEncoder
 from quoth.models.network import Window
@@ -21,18 +20,16 @@ from quoth.settings import Settings, load_settings
 
 SIDE = 2048
 TRIES = 20
-RERANKED, READ = 100, 24
+RERANKED, JUDGED = 100, 24
 
 
 def rates(texts: list[str], question: str) -> dict[str, Any]:
     """Operations a second: of one large product, and of each model from text to result."""
     settings = load_settings()
     with closing(Encoders(settings)) as encoders:
-        embedder, reranker, reader = encoders.all()[0], encoders.reranker, encoders.reader
-        ranked, read = spread(texts, RERANKED), list(dict.fromkeys(spread(texts, READ)))
-        judge, instruction = encoders.judge, INSTRUCTION.format(question)
-        judged = list(dict.fromkeys(" ".join(text.split()[:WINDOW_WORDS]) for text in read))
-        assert reader is not None and judge is not None
+        embedder, reranker, judge = encoders.all()[0], encoders.reranker, encoders.judge
+        ranked, judged = spread(texts, RERANKED), list(dict.fromkeys(spread(texts, JUDGED)))
+        assert judge is not None
         work: dict[str, tuple[OnnxEncoder, Callable[..., Any], list[Window]]] = {
             "embedder": (
                 embedder,
@@ -44,22 +41,19 @@ def rates(texts: list[str], question: str) -> dict[str, Any]:
                 lambda: reranker.score(question, ranked),
                 _pairs(reranker, question, ranked),
             ),
-            "reader": (reader, lambda: reader.read(question, read), _pairs(reader, question, read)),
             "judge": (
                 judge,
-                lambda: [judge.ask(text, instruction) for text in judged],
-                [judge.load().windows(f"{text} {instruction}")[0] for text in judged],
+                lambda: [judge.read(question, "", [text]) for text in judged],
+                _pairs(judge, question, judged),
             ),
         }
         encoders.embedder.embed_query(question)  # a model's first run is slower
         reranker.score(question, [question])
-        reader.read(question, [question])
-        judge.ask(question, instruction)
+        judge.read(question, "", [question])
         measured = {}
         for role, (encoder, run, windows) in work.items():
             seconds, tokens = _seconds(run), sum(len(window.ids) for window in windows)
-            per_token, per_run = _weights(encoder, settings)
-            operations = 2 * (tokens * per_token + len(windows) * per_run)  # a multiplication and an addition
+            operations = 2 * tokens * _weights(encoder, settings)  # a multiplication and an addition
             measured[role] = {"tokens": tokens / seconds, "operations": operations / seconds}
     return {"peak": _peak(settings.cpu_threads or cores()), "encoders": measured}
 
@@ -68,18 +62,14 @@ def _pairs(encoder: OnnxEncoder, question: str, texts: Sequence[str]) -> list[Wi
     return [window for text in texts for window in encoder.load().pair_windows(question, text)]
 
 
-def _weights(encoder: OnnxEncoder, settings: Settings) -> tuple[int, int]:
-    """The int8 weights that are used for each token, and those used once a run. Attention is in floating point."""
+def _weights(encoder: OnnxEncoder, settings: Settings) -> int:
+    """The int8 weights that are used for each token. Attention is in floating point."""
     files = local_files(encoder.model, settings.models_dir) if settings.models_dir else hub_files(encoder.model, silent)
     config = json.loads(files["config.json"].read_text(encoding="utf-8-sig"))
-    if encoder.model.head == "judge":
-        square, feed_forward = config["d_model"] ** 2, 3 * config["d_model"] * config["d_ff"]
-        encoding, first_step = 4 * square + feed_forward, 3 * square + feed_forward
-        return config["num_layers"] * encoding, config["num_decoder_layers"] * first_step
     width, layers = config["hidden_size"], config["num_hidden_layers"]
     layer = 4 * width**2 + 2 * width * config["intermediate_size"]
     last = 2 * width**2 if encoder.model.head == "rerank" else layer  # which needs only the keys and the values
-    return (layers - 1) * layer + last, 0
+    return (layers - 1) * layer + last
 
 
 def _peak(threads: int) -> float:

@@ -32,6 +32,7 @@ def fetch() -> dict[str, str]:
     with closing(Encoders(load_settings())) as encoders:
         for encoder in encoders.all():
             encoder.load()
+        # The peers' reader is the model that the judge was trained from.
         roles = zip(("embedder", "reranker", "reader"), encoders.all()[:3], strict=True)
         return {role: encoder.model.name for role, encoder in roles}
 
@@ -144,8 +145,7 @@ def _watch(app: App) -> dict[str, float]:
         ("keyword search", app.index, "by_keywords"),
         ("vector search, with embedding the query", app.index, "by_meaning"),
         ("reranker", app.encoders.reranker, "score"),
-        ("reader", app.encoders.reader, "read"),
-        ("judge", app.encoders.judge, "ask"),
+        ("judge", app.encoders.judge, "read"),
     ):
         if part is not None:
             setattr(part, name, watched(stage, getattr(part, name)))

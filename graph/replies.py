@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
-from quoth.citations import PROBABLE_NOTE, references
+from quoth.citations import GUESS_NOTE, PROBABLE_NOTE, references
 from quoth.records import Result
+
+RELATED = "Related, but not an answer"
 
 
 def as_tool_text(result: Result) -> str:
@@ -24,7 +26,7 @@ def _text(result: Result, nearest: Iterable[str]) -> str:
         result.answer,
         "\n".join(sources),
         *(
-            f"Related, but not an answer ({passage.place}): {' '.join(text.split())}"
+            f"{GUESS_NOTE if passage.guess else RELATED} ({passage.place}): {' '.join(text.split())}"
             for passage, text in zip(result.nearest, nearest, strict=True)
         ),
         *(f"Warning: {warning.message}" for warning in result.warnings if warning.message not in result.answer),

@@ -30,7 +30,7 @@ EXPLANATIONS: dict[Reason, str] = {
 def refuse(state: State, deps: Deps) -> Update:
     """End the turn with a reason, and show what came closest."""
     reason = state["reason"] or "not_answered"
-    nearest = sorted(state["evidence"], key=relevance, reverse=True)[:NEAREST]
+    nearest = _nearest(state)
     if reason == "no_evidence" and nearest:
         reason = "not_answered"  # "I found nothing" would be untrue above a list of related passages
     record: Update = {
@@ -38,7 +38,7 @@ def refuse(state: State, deps: Deps) -> Update:
         "reason": reason,
         "answer": state["message"] or EXPLANATIONS[reason],
         "citations": [],
-        "nearest": [_previewed(item["passage"]) for item in nearest],
+        "nearest": nearest,
         "warnings": [*state["warnings"], *(state["decision"].get("warnings", []) if state["decision"] else [])],
         "confidence": 0.0,
         "needs_human_review": True,
@@ -47,5 +47,14 @@ def refuse(state: State, deps: Deps) -> Update:
     return finish_turn(state, record, deps)
 
 
-def _previewed(passage: Passage) -> dict[str, Any]:
-    return {**cite_whole(passage).model_dump(mode="json"), "preview": plain_text(passage)[:PREVIEW_CHARS]}
+def _nearest(state: State) -> list[dict[str, Any]]:
+    """The planner's guess, if it has one, and then the most relevant passages."""
+    decision, evidence = state["decision"], state["evidence"]
+    guess = decision.get("guess") if decision and decision["action"] == "refuse" else None
+    order = sorted(range(len(evidence)), key=lambda at: (at != guess, -relevance(evidence[at])))
+    return [_previewed(evidence[at]["passage"], is_guess=at == guess) for at in order[:NEAREST]]
+
+
+def _previewed(passage: Passage, is_guess: bool) -> dict[str, Any]:
+    preview = plain_text(passage) if is_guess else plain_text(passage)[:PREVIEW_CHARS]
+    return {**cite_whole(passage).model_dump(mode="json"), "preview": preview, "guess": is_guess}

@@ -5,6 +5,7 @@ from pydantic import BaseModel, Field
 from quoth.records import Citation, Result
 
 PROBABLE_NOTE = "This may be it. Check the source before you rely on it."
+GUESS_NOTE = "Best guess, which may not answer"
 
 
 class Reference(BaseModel):

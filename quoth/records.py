@@ -33,6 +33,7 @@ class Citation(BaseModel):
     unique: bool | None = None  # whether the quote stood only once in its document; None if that is not known
     url: str | None = None
     preview: str | None = None  # of a nearest passage: how it reads, without markup
+    guess: bool = False  # the first nearest passage, if it came close to being the answer; its preview is not cut
 
     @property
     def place(self) -> str:

@@ -56,10 +56,10 @@ def model_labelled(public_docs: Path) -> Iterator[Folder]:
         yield read_folder(path.parent, public_docs)
 
 
-def read_folder(folder: Path, public_docs: Path) -> Folder:
+def read_folder(folder: Path, public_docs: Path, name: str = "questions.txt") -> Folder:
     """Raises `ValueError` for an anchor that does not stand in its document exactly once."""
     docs, source, examples = folder / "docs", "", []
-    for line in (folder / "questions.txt").read_text(encoding="utf-8").splitlines():
+    for line in (folder / name).read_text(encoding="utf-8").splitlines():
         if line.startswith("@ "):
             docs = public_docs / line[2:]
         elif line.startswith("## "):
@@ -78,12 +78,24 @@ def _place(anchor: str, source: str, docs: Path) -> Place:
     if offsets := re.fullmatch(r"(\d+)-(\d+)", anchor):
         return Place(source, int(offsets[1]), int(offsets[2]))
     text = (docs / source).read_text(encoding="utf-8")
+    if anchor.startswith("#") and anchor[1:2] in ("", " "):
+        return Place(source, *_section(text, anchor[2:]))
     first, _, last = anchor.partition(" ... ")
     starts = [match.start() for match in _words(first).finditer(text)]
     ending = _words(last or first).search(text, starts[0]) if len(starts) == 1 else None
     if ending is None:
         raise ValueError(f"'{anchor}' must stand exactly once in {docs / source}.")
     return Place(source, starts[0], ending.end())
+
+
+def _section(text: str, heading: str) -> tuple[int, int]:
+    """From a heading to the next one that is no deeper. With no heading, the whole text."""
+    if not heading:
+        return 0, len(text)
+    if not (opening := re.search(rf"(?m)^(#+) {re.escape(heading)}$", text)):
+        raise ValueError(f"There is no heading '{heading}'.")
+    closing = re.compile(rf"(?m)^#{{1,{len(opening[1])}}} ").search(text, opening.end())
+    return opening.start(), closing.start() if closing else len(text)
 
 
 def _words(anchor: str) -> re.Pattern[str]:

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from quoth.settings import Settings
 
 Check = tuple[str, Callable[[], str]]
+WITHOUT_IT = {
+    "judge": "; without it, answers rest on lighter signals",
+    "check": "; without it, written sentences are checked by their words alone",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -107,7 +111,7 @@ def _encoder(encoder: "OnnxEncoder", settings: "Settings", fetch: bool) -> str:
     from quoth.models.cache import built_folder
 
     model = encoder.model
-    optional = "; without it, answers rest on lighter signals" if model.head == "judge" else ""
+    optional = WITHOUT_IT.get(model.head, "")
     try:
         built = built_folder(model, settings).exists()  # raises if models_dir lacks the model
     except QuothError:

@@ -1,8 +1,9 @@
 """Showing a turn's record, and passages."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
-from quoth.citations import PROBABLE_NOTE, Reference, reference, references
+from quoth.citations import GUESS_NOTE, PROBABLE_NOTE, Reference, reference, references
 from quoth.cli.terminal import show, show_warnings
 from quoth.cli.text import shortened
 from quoth.records import Citation, Result
@@ -17,10 +18,11 @@ def show_reference(entry: Reference, label: str = "") -> None:
 
 
 def show_passages(labelled: Iterable[tuple[str, Citation]]) -> None:
-    """Each passage's label and place, and under them how it starts."""
+    """Each passage's label and place, and under them how it starts. A guess is shown whole."""
     for label, passage in labelled:
         show_reference(reference(passage), label)
-        show(shortened(passage.preview or passage.quote, PREVIEW_CHARS), margin=" " * max(len(label), 4))
+        text = passage.preview or passage.quote
+        show(text if passage.guess else shortened(text, PREVIEW_CHARS), margin=" " * max(len(label), 4))
 
 
 def show_result(result: Result, *, numbered: bool = False) -> None:
@@ -38,9 +40,10 @@ def show_result(result: Result, *, numbered: bool = False) -> None:
     for entry in references(result):
         if entry.number:
             show_reference(entry, f"[{entry.number}] ")
-    if result.nearest:
-        show("Nearest passages:")
-        show_passages((f"[{at}] " if numbered else "  ", near) for at, near in enumerate(result.nearest, 1))
+    labelled = [(f"[{at}] " if numbered else "  ", near) for at, near in enumerate(result.nearest, 1)]
+    for is_guess, passages in groupby(labelled, lambda each: each[1].guess):
+        show((f"{GUESS_NOTE}:", "bold yellow") if is_guess else "Nearest passages:")
+        show_passages(passages)
     show((_footer(result), "dim"))
     rest = (warning for warning in result.warnings if warning.code != DISAGREEMENT)
     show_warnings(warning.message for warning in rest if warning.message not in result.answer)

@@ -9,6 +9,7 @@ from quoth.models.logistic import log_odds, logistic, weighted
 SURE = 0.75  # below this, an answer is marked for review and a chat model, if there is one, is consulted
 NOT_QUITE_SURE = SURE - 0.001
 PROBABLE = 0.45  # by default; a little under even, since hiding a likely answer is a failure too
+WORTH_A_LOOK = 0.2  # a refusal shows its best passage as a guess if that is at least this likely
 STRICTEST = 0.93  # any higher, and most questions that have an answer are refused, for little gain in precision
 
 # A chat model reads the same text as the judge and is surer than it should be, so its log-odds count half.

@@ -1,34 +1,11 @@
 """The fitted weights of scoring and confidence. The scripts benchmarks/fit_*.py fit them."""
 
-SELECTION_WEIGHTS = {"judge": 0.7, "beyond_doubt": 1.75, "margin": 0.05}  # added to the relevance
+SELECTION_WEIGHTS = {"judge": 0.8, "relevance": 0.45}
 
 # The log-odds that an answer is right, for each kind of answer.
 CONFIDENCE = {
-    "judged": {
-        "bias": -2.008,
-        "judge": 0.503,
-        "beyond_doubt": 1.2575,
-        "judge_echoes_no": 0.268,
-        "cosine": 3.307,
-        "cosine_of_background": 6.234,
-        "reader": 0.072,
-        "plain_fact": -0.415,
-        "reranker_without_reader": 0.181,
-        "same_topic": 2.954,
-        "coverage_in_small_corpus": 1.799,
-    },
-    "light": {
-        "bias": -1.362,
-        "reranker": 0.086,
-        "cosine": 2.724,
-        "cosine_of_background": 5.952,
-        "margin": 0.093,
-        "plain_fact": -0.14,
-        "reranker_without_reader": 0.156,
-        "same_topic": 1.386,
-        "coverage_in_small_corpus": 1.576,
-    },
-    "multilingual": {"bias": -1.069, "reranker": 0.18, "coverage": 4.38},
+    "judged": {"bias": 0.0, "judge": 0.6},
+    "unjudged": {"bias": -1.069, "reranker": 0.18, "coverage": 4.38},
     "table": {
         "bias": 2.77,
         "named": 0.56,

@@ -25,7 +25,7 @@ def build_bert(
     for number in range(last + 1):
         # The reranker's head reads the first token alone, so its last layer can skip all the others.
         hidden = graph.layer(hidden, f"encoder.layer.{number}", first_token_only=head == "rerank" and number == last)
-    output = {"embed": graph.mean, "rerank": graph.relevance, "read": graph.span_logits}[head](hidden)
+    output = {"embed": graph.mean, "rerank": graph.relevance, "judge": graph.verdict}[head](hidden)
     return graph.finish(("ids", "types"), output)
 
 
@@ -70,8 +70,8 @@ class _Bert(GraphBuilder):
         pooler, classifier = ("pooler.dense", "classifier") if is_bert else ("classifier.dense", "classifier.out_proj")
         return self.exact_dense(self.op("Tanh", self.exact_dense(hidden, pooler)), classifier)
 
-    def span_logits(self, hidden: str) -> str:
-        return self.exact_dense(hidden, "qa_outputs")
+    def verdict(self, hidden: str) -> str:
+        return self.exact_dense(hidden, "verdict")
 
     def dense(self, hidden: str, name: str) -> str:
         return self.product(hidden, self.weights[f"{name}.weight"].T, self.weights[f"{name}.bias"])

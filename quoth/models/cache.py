@@ -1,8 +1,10 @@
 """Building each encoder once, and loading it from the cache ever after."""
 
+import hashlib
 import json
 import shutil
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -30,7 +32,16 @@ LARGEST_PROBE_ERROR = 0.25  # relative; sound int8 stays well below, and saturat
 
 def built_folder(model: Model, settings: Settings) -> Path:
     """Where the built model is, or will be."""
-    return settings.cache_dir / f"encoders-{BUILD_FORMAT}" / fingerprint(model, settings.models_dir)
+    name = fingerprint(model, settings.models_dir)
+    if model.adapter:
+        name += f"-{adapter_digest(model.adapter)}"
+    return settings.cache_dir / f"encoders-{BUILD_FORMAT}" / name
+
+
+@cache
+def adapter_digest(adapter: Path) -> str:
+    """A name for these very weights, so that a retrained judge is built afresh."""
+    return hashlib.sha256(adapter.read_bytes()).hexdigest()[:12]
 
 
 def load_network(model: Model, settings: Settings, progress: Progress, threads: int) -> Network:
@@ -70,7 +81,7 @@ def _build(model: Model, files: dict[str, Path], folder: Path) -> None:
     shutil.copyfile(files["tokenizer.json"], partial / "tokenizer.json")
     try:
         config = json.loads(files["config.json"].read_text(encoding="utf-8-sig"))
-        (_build_judge if model.head == "judge" else _build_encoder)(model, config, files[WEIGHTS], partial)
+        (_build_checker if model.head == "check" else _build_encoder)(model, config, files[WEIGHTS], partial)
     except (SafetensorError, ValueError, KeyError) as error:
         place = files[WEIGHTS].parent
         raise QuothError(f"The files in {place} are damaged ({error}). Remove them and fetch them again.") from None
@@ -78,7 +89,7 @@ def _build(model: Model, files: dict[str, Path], folder: Path) -> None:
     partial.replace(folder)
 
 
-def _build_judge(model: Model, config: dict[str, Any], checkpoint: Path, folder: Path) -> None:
+def _build_checker(model: Model, config: dict[str, Any], checkpoint: Path, folder: Path) -> None:
     from safetensors import safe_open
     from tokenizers import Tokenizer
 
@@ -97,6 +108,8 @@ def _build_encoder(model: Model, config: dict[str, Any], checkpoint: Path, folde
     from quoth.models.bert_graph import build_bert
 
     weights = load_file(checkpoint)
+    if model.adapter:
+        _apply(load_file(model.adapter), weights)
 
     def probe(bits: int) -> np.ndarray:
         _write(folder, lambda values: build_bert(config, weights, model.head, bits, values))
@@ -108,6 +121,17 @@ def _build_encoder(model: Model, config: dict[str, Any], checkpoint: Path, folde
         np.linalg.norm(probe(bits) - expected) <= LARGEST_PROBE_ERROR * np.linalg.norm(expected) for bits in (8, 7)
     ):
         probe(32)
+
+
+def _apply(adapter: dict[str, np.ndarray], weights: dict[str, np.ndarray]) -> None:
+    """Add what training learnt: a head, and for some layers an update that is stored as two thin matrices."""
+    exact = {name: value.astype(np.float32) for name, value in adapter.items()}
+    for name, value in exact.items():
+        layer, _, part = name.rpartition(".")
+        if part == "up":
+            weights[f"roberta.{layer}.weight"] += value @ exact[f"{layer}.down"]
+        elif part != "down":
+            weights[name] = value
 
 
 def _write(folder: Path, build: "Callable[[BinaryIO], ModelProto]") -> None:

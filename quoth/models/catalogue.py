@@ -1,9 +1,10 @@
 """Which pretrained models are used, and for what."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
-Head = Literal["embed", "rerank", "read", "judge"]
+Head = Literal["embed", "rerank", "judge", "check"]
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,7 @@ class Model:
     revision: str  # pinned, so that every machine has the same weights
     head: Head
     window: int  # tokens in one run; a longer text is read in several windows
+    adapter: Path | None = None  # what training added to the downloaded weights
 
     @property
     def slug(self) -> str:
@@ -27,10 +29,17 @@ class ModelSet:
 
     embedder: Model
     reranker: Model
-    reader: Model | None = None
     judge: Model | None = None
+    checker: Model | None = None  # of a chat model's sentences, so it is fetched only when one writes
 
 
+JUDGE = Model(
+    "deepset/tinyroberta-squad2",
+    "12b287c9df677e28b07f0a023850dba68c997dbf",
+    "judge",
+    window=384,
+    adapter=Path(__file__).with_name("judge.safetensors"),
+)
 MODELS = {
     "english": ModelSet(
         embedder=Model(
@@ -39,8 +48,8 @@ MODELS = {
         reranker=Model(
             "cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a", "rerank", window=384
         ),
-        reader=Model("deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf", "read", window=384),
-        judge=Model("google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2", "judge", window=512),
+        judge=JUDGE,
+        checker=Model("google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2", "check", window=512),
     ),
     "multilingual": ModelSet(
         embedder=Model(

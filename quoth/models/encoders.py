@@ -1,4 +1,4 @@
-"""The embedder, the reranker, the reader and the judge. Each loads its model when it is first used."""
+"""The embedder, the reranker, the judge and the checker. Each loads its model when it is first used."""
 
 import os
 import threading
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 import numpy as np
 
@@ -14,7 +14,8 @@ from quoth.errors import QuothError
 from quoth.forking import is_forked, refuse_if_forked
 from quoth.models.catalogue import MODELS, Model
 from quoth.models.download import fingerprint
-from quoth.models.protocols import Embedder, Span, Vectors
+from quoth.models.judge_input import judge_text, tokens_by_sentence
+from quoth.models.protocols import Embedder, Vectors, Verdict
 from quoth.progress import Progress, silent
 from quoth.records import notice
 from quoth.settings import Settings
@@ -22,14 +23,17 @@ from quoth.settings import Settings
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
 
-    from quoth.models.network import Network, Window
+    from quoth.models.network import Network
 
-LONGEST_ANSWER = 40  # tokens
+UNREAD = -20.0  # the log-odds of a sentence that has no tokens
 REMEMBERED = 512  # pairs; the planner looks at the same evidence again after each tool call
-NO_JUDGE = (
-    "The judge model is not here, so answers rest on lighter signals. Go online and run `quoth doctor --fetch`, "
-    "add it to models_dir, or set judge to false."
-)
+MISSING = {
+    "judge": "The judge model is not here, so answers rest on lighter signals.",
+    "check": "The checker model is not here, so written sentences are checked by their words alone.",
+}
+HOW_TO_GET_IT = "Go online and run `quoth doctor --fetch`, add it to models_dir, or set judge to false."
+
+Loaded = TypeVar("Loaded", bound="OnnxEncoder")
 
 
 class Encoders:
@@ -42,10 +46,12 @@ class Encoders:
         self._pool = ThreadPoolExecutor(cores, thread_name_prefix="quoth-encoder")
         # The small models get many texts at once, so each takes a core. The large ones get one, and take all.
         self.reranker = OnnxReranker(models.reranker, settings, progress, self._pool)
-        self.reader = OnnxReader(models.reader, settings, progress, self._pool, cores) if models.reader else None
-        judge = models.judge if settings.judge else None
-        self._judge = OnnxJudge(judge, settings, progress, self._pool, cores) if judge else None
-        self._judge_missing = self._closed = False
+        self._judge = self._checker = None
+        if settings.judge and models.judge and models.checker:
+            self._judge = OnnxJudge(models.judge, settings, progress, self._pool, cores)
+            self._checker = OnnxChecker(models.checker, settings, progress, self._pool, cores)
+        self._missing: set[str] = set()
+        self._closed = False
         self.embedder: Embedder
         if embeddings is not None or settings.embedder:
             from quoth.models.outside_embedder import OutsideEmbedder
@@ -56,30 +62,26 @@ class Encoders:
 
     @property
     def judge(self) -> "OnnxJudge | None":
-        """The judge, loaded. If it cannot be had, quoth goes on without it and does not try again."""
-        if self._judge is None or self._judge_missing:
-            return None
-        refuse_if_forked()
-        try:
-            self._judge.load()
-        except QuothError:
-            self._judge_missing = True
-            return None
-        return self._judge
+        """The judge, loaded, if it is switched on and can be had."""
+        return self._if_it_loads(self._judge)
 
-    def warnings(self) -> list[dict[str, str]]:
-        """Say so if the judge is wanted and could not be had."""
-        return [notice("no_judge", NO_JUDGE)] if self._judge_missing else []
+    @property
+    def checker(self) -> "OnnxChecker | None":
+        """The checker, loaded, if it is switched on and can be had."""
+        return self._if_it_loads(self._checker)
+
+    def warnings(self, head: Literal["judge", "check"]) -> list[dict[str, str]]:
+        """Say so if the judge, or the checker, was wanted and could not be had."""
+        return [notice("no_judge", f"{MISSING[head]} {HOW_TO_GET_IT}")] if head in self._missing else []
 
     def all(self) -> list["OnnxEncoder"]:
         """Those that run here, as opposed to an embedder of the user's, in the order in which a turn needs them."""
-        return [
-            each for each in (self.embedder, self.reranker, self.reader, self._judge) if isinstance(each, OnnxEncoder)
-        ]
+        checker = self._checker if self._settings.model or self._settings.style == "write" else None
+        return [each for each in (self.embedder, self.reranker, self._judge, checker) if isinstance(each, OnnxEncoder)]
 
     def load(self) -> None:
         """Load them all now, as far as they can be had, so that no question waits for them."""
-        for each in self.all():
+        for each in self._for_every_turn():
             if each is not self._judge or self.judge:
                 each.load()
 
@@ -93,14 +95,29 @@ class Encoders:
         self._closed = True
         if not is_forked():
             self._pool.shutdown(cancel_futures=True)
-            for each in self.all():
+            for each in filter(None, [*self._for_every_turn(), self._checker]):
                 each.unload()
+
+    def _for_every_turn(self) -> list["OnnxEncoder"]:
+        return [each for each in self.all() if each is not self._checker]
+
+    def _if_it_loads(self, encoder: Loaded | None) -> Loaded | None:
+        """If it cannot be had, quoth goes on without it and does not try again."""
+        if encoder is None or encoder.model.head in self._missing:
+            return None
+        refuse_if_forked()
+        try:
+            encoder.load()
+        except QuothError:
+            self._missing.add(encoder.model.head)
+            return None
+        return encoder
 
     def _load_built(self) -> None:
         from quoth.models.cache import built_folder
 
         with suppress(QuothError):  # the turn that needs the model meets the fault again, and reports it
-            for each in self.all():
+            for each in self._for_every_turn():
                 if not self._closed and built_folder(each.model, self._settings).exists():
                     each.load()
 
@@ -162,25 +179,32 @@ class OnnxReranker(OnnxEncoder):
         return list(self._pool.map(best_window, texts))
 
 
-class OnnxReader(OnnxEncoder):
-    """An extractive reader that can say "no answer"."""
+class OnnxJudge(OnnxEncoder):
+    """A reader that was trained further, to say whether a passage answers and which of its sentences do."""
 
     def __init__(
         self, model: Model, settings: Settings, progress: Progress, pool: ThreadPoolExecutor, threads: int
     ) -> None:
         super().__init__(model, settings, progress, pool, threads)
-        self._read_one = lru_cache(REMEMBERED)(self._read_afresh)
+        self._read = lru_cache(REMEMBERED)(self._read_afresh)
 
-    def read(self, question: str, texts: Sequence[str]) -> list[Span]:
-        return [self._read_one(question, text) for text in texts]
+    def read(self, question: str, context: str, sentences: Sequence[str]) -> Verdict:
+        return self._read(question, context, tuple(sentences))
 
-    def _read_afresh(self, question: str, text: str) -> Span:
-        network = self.load()
-        spans = [_best_span(window, network.run(window)) for window in network.pair_windows(question, text)]
-        return max(spans, key=lambda span: span.margin)
+    def _read_afresh(self, question: str, context: str, sentences: Sequence[str]) -> Verdict:
+        """A long passage answers as well as its best window does, and the sentences of other windows count less."""
+        network, (text, spans) = self.load(), judge_text(context, sentences)
+        outputs = [(window, network.run(window)) for window in network.pair_windows(question, text)]
+        answers, odds = max(float(output[0, 0]) for _, output in outputs), [UNREAD] * len(sentences)
+        for window, output in outputs:
+            behind = answers - float(output[0, 0])
+            for at, tokens in enumerate(tokens_by_sentence(window.offsets, spans)):
+                if tokens:
+                    odds[at] = max(odds[at], float(output[window.first :][tokens, 1].mean()) - behind)
+        return Verdict(round(answers, 3), [round(each, 3) for each in odds])
 
 
-class OnnxJudge(OnnxEncoder):
+class OnnxChecker(OnnxEncoder):
     """A small language model that says yes or no."""
 
     def __init__(
@@ -196,19 +220,6 @@ class OnnxJudge(OnnxEncoder):
 def _embed(network: "Network", text: str) -> Vectors:
     total: Vectors = np.sum([network.run(window) * len(window.ids) for window in network.windows(text)], axis=0)
     return total / np.linalg.norm(total)
-
-
-def _best_span(window: "Window", logits: Vectors) -> Span:
-    if not window.offsets:
-        return Span(0, 0, -20.0)
-    starts, ends = logits[window.first : window.first + len(window.offsets)].T
-    allowed = np.triu(np.tri(len(starts), k=LONGEST_ANSWER, dtype=bool))
-    scores = np.where(allowed, starts[:, None] + ends[None, :], -np.inf)
-    first, last = np.unravel_index(scores.argmax(), scores.shape)
-    no_answer = logits[0].sum()  # the model points at its opening token when nothing fits
-    # Summed over all spans, since an answer with no clear edges spreads its weight over many.
-    some_answer = np.logaddexp.reduce(starts) + np.logaddexp.reduce(ends)
-    return Span(window.offsets[first][0], window.offsets[last][1], float(some_answer - no_answer))
 
 
 def _cores() -> int:

@@ -1,7 +1,7 @@
 """What the rest of quoth asks of an encoder."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,23 +34,22 @@ class Reranker(Protocol):
         ...
 
 
-class Span(NamedTuple):
-    """The likeliest answer in a text, by character offsets."""
+class Verdict(NamedTuple):
+    """What the judge makes of a passage, in log-odds."""
 
-    start: int
-    end: int
-    margin: float  # the log-odds that the text has an answer at all
-
-
-class Reader(Protocol):
-    """Points at the words that answer a question."""
-
-    def read(self, question: str, texts: Sequence[str]) -> list[Span]:
-        """The best span of each text."""
-        ...
+    answers: float  # that the passage answers the question
+    sentences: list[float]  # that each sentence is part of the answer, if the passage has one
 
 
 class Judge(Protocol):
+    """Reads a question together with a passage."""
+
+    def read(self, question: str, context: str, sentences: Sequence[str]) -> Verdict:
+        """`context` is what the sentences stand under: a title, headings and a lead-in."""
+        ...
+
+
+class Checker(Protocol):
     """Follows an instruction about a text, as far as saying yes or no."""
 
     def ask(self, text: str, instruction: str) -> float:
@@ -59,19 +58,21 @@ class Judge(Protocol):
 
 
 class Readers(Protocol):
-    """The models that read a candidate. There are none beyond English."""
+    """The models that read a text. Beyond English there is only the reranker."""
 
     @property
     def reranker(self) -> Reranker: ...
-
-    @property
-    def reader(self) -> Reader | None: ...
 
     @property
     def judge(self) -> Judge | None:
         """Loads it. None if it is switched off, or cannot be had."""
         ...
 
-    def warnings(self) -> list[dict[str, str]]:
-        """What a user should know about a model that could not be had."""
+    @property
+    def checker(self) -> Checker | None:
+        """The same, for the model that checks a chat model's sentences."""
+        ...
+
+    def warnings(self, head: Literal["judge", "check"]) -> list[dict[str, str]]:
+        """What a user should know if the judge, or the checker, was wanted and could not be had."""
         ...

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from langchain_core.tools import BaseTool
 
 from quoth.documents.passage import passage_key
-from quoth.judging.confidence import threshold
+from quoth.judging.confidence import WORTH_A_LOOK, threshold
 from quoth.planners.contract import Answer, Decision, Leads, Pick, Refusal, Situation, explained
 from quoth.planners.quoting import Quoter
 from quoth.planners.skills import SKILLS
@@ -126,4 +126,8 @@ def _refusal(best: Finding, situation: Situation) -> Refusal:
     needed = threshold(situation.options.strictness)
     why = f"the best on offer has confidence {best.confidence:.2f}, below {needed:.2f}: {best.why}"
     refusal.update({"reason": "not_answered", "why": why})
+    held = [passage_key(item["passage"]) for item in situation.evidence]
+    quoted = (passage_key(quote.passage) for quote in best.quotes if not quote.plain.endswith(":"))
+    if best.confidence >= WORTH_A_LOOK and (guess := next((key for key in quoted if key in held), None)):
+        refusal["guess"] = held.index(guess)
     return explained(refusal, best.grounds)

@@ -53,6 +53,7 @@ class Answer(_Move):
     figure: NotRequired[int | float | None]  # the one table cell that was asked for
     text: NotRequired[str]  # a chat model's own words, never allowed when retrieval is "prefix", and flagged
     confidence: NotRequired[float]
+    weights: NotRequired[str]  # the kind of answer, which chooses the weights of its signals
     signals: NotRequired[dict[str, float]]
     terms: NotRequired[dict[str, float]]  # what each signal adds to the log-odds of the confidence
 
@@ -63,7 +64,9 @@ class Refusal(_Move):
     action: Literal["refuse"]
     reason: Reason
     message: NotRequired[str]  # what happened and what to try
+    guess: NotRequired[int]  # the position in the evidence of a passage that came close
     confidence: NotRequired[float]  # that of the best answer turned down
+    weights: NotRequired[str]
     signals: NotRequired[dict[str, float]]
     terms: NotRequired[dict[str, float]]
 
@@ -75,6 +78,7 @@ Outcome = TypeVar("Outcome", Answer, Refusal)
 def explained(outcome: Outcome, grounds: Grounds) -> Outcome:
     """The outcome with its confidence, and all that this was worked out from."""
     outcome["confidence"] = confidence(grounds)
+    outcome["weights"] = grounds.kind
     outcome["signals"] = {name: round(value, 3) for name, value in grounds.signals.items()}
     outcome["terms"] = {name: round(value, 3) for name, value in confidence_terms(grounds).items()}
     return outcome

@@ -4,13 +4,13 @@ import re
 
 from quoth.documents.passage import Passage, plain_text, searchable_text
 from quoth.index.terms import content_terms
-from quoth.judging.confidence import Grounds
-from quoth.judging.sentences import best_sentences
+from quoth.judging.confidence import PROBABLE, Grounds, confidence
 from quoth.retrieval.coverage import WeightedTerms
 from quoth.retrieval.editions import VERSION, as_numbers, release_heading
 from quoth.retrieval.look_up import Request, occurrences, sentence_with
 from quoth.selecting.finding import Finding, Quote
 from quoth.selecting.sections import LONGEST_SECTION, Section, outline, path_of, section_named
+from quoth.selecting.sentences import best_sentences
 from quoth.selecting.units import REACH, expand_quote
 from quoth.tables.skill import from_tables
 
@@ -47,19 +47,25 @@ def named_section(request: Request) -> Finding | None:
     if query.topic and query.wants == "look-up":
         return None
     subject = re.sub(r"(?i)^list |\b(?:kinds|types)\b", "", query.question) if query.wants == "list" else query.subject
-    section = section_named(subject, [*found, *index.by_keywords(subject, HITS, query.files)], LIKENESS[query.wants])
-    passages = section.passages(index) if section else []
+    section, likeness = section_named(subject, [*found, *index.by_keywords(subject, HITS, query.files)])
+    passages = section.passages(index) if section and likeness >= LIKENESS[query.wants] else []
     if not passages or (query.wants == "list" and len(set(map(path_of, passages))) < 3):
         return None  # a list within one section is for the judge to find
-    chosen = outline(passages, OUTLINE_WORDS, index)
-    return Finding(f"it names a part of {passages[0]['source']}", Grounds("structure"), chosen.quotes, note=chosen.note)
+    text = " ".join(map(searchable_text, passages))
+    lacking = 1 - WeightedTerms.of(subject, index).coverage(text)
+    grounds = Grounds("structure").plus(unlike=1 - likeness, lacking=lacking)
+    if confidence(grounds) < PROBABLE:
+        return None
+    quotes, note = outline(passages, OUTLINE_WORDS, index)
+    return Finding(f"it names a part of {passages[0]['source']}", grounds, quotes, note=note)
 
 
 def mentions(request: Request) -> Finding:
     """One line from each file that has the term or, failing that, all of its words in one passage."""
     query, index = request.query, request.index
     query_terms = WeightedTerms.of(query.subject, index)
-    hits = occurrences(query.subject, index, query.files, MOST_MENTIONS) or [
+    exact = occurrences(query.subject, index, query.files, MOST_MENTIONS)
+    hits = exact or [
         hit
         for hit in index.by_keywords(query.subject, 10 * HITS, query.files)
         if query_terms.coverage(searchable_text(hit)) == 1
@@ -73,11 +79,12 @@ def mentions(request: Request) -> Finding:
     quotes = []
     for source, hit in sorted(first.items())[:MOST_FILES]:
         at = sentence_with(hit, query.subject)
-        sentences = best_sentences(hit, query_terms, None, room=0) if at is None else [at]
+        sentences = best_sentences(hit, query_terms.by_sentence(hit), room=0).sentences if at is None else [at]
         quotes.append(Quote(hit, sentences, label=source))
     more, at_least = len(first) - MOST_FILES, "At least " if len(hits) == MOST_MENTIONS else ""
     note = f"{at_least}{more} more files have it. Limit the question to a folder to see them." if more > 0 else ""
-    return Finding(f"{len(first)} files have it", Grounds("structure"), quotes, note=note)
+    grounds = Grounds("structure").plus(unlike=0 if exact else 0.5)
+    return Finding(f"{len(first)} files have it", grounds, quotes, note=note)
 
 
 def release(request: Request) -> Finding | None:

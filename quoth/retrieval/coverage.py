@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from quoth.documents.passage import Passage, context_of
 from quoth.index.protocol import Library
 from quoth.index.terms import content_terms, terms
 
@@ -30,6 +31,13 @@ class WeightedTerms:
     def coverage(self, text: str) -> float:
         """The share of the question that a text has, from 0 to 1."""
         return 1 - self.share(self.missing(text))
+
+    def by_sentence(self, passage: Passage) -> list[float]:
+        """How much of the question each sentence has, from 0 to 1."""
+        # A term that the headings have is true of every sentence, so it says little about which one to quote.
+        own = set(self.missing(context_of(passage)))
+        plains = (sentence["plain"] for sentence in passage["sentences"])
+        return [(self.coverage(plain) + 2 * self.share(own.difference(self.missing(plain)))) / 3 for plain in plains]
 
     def lacks_identifier(self, text: str) -> bool:
         """Whether a text lacks a code that the question has, such as E31 or max_size. The encoders hardly notice."""

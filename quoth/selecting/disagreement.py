@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from quoth.documents.passage import context_of
 from quoth.index.protocol import Library
 from quoth.index.terms import content_terms, terms
 from quoth.judging.scoring import PassageScorer, ScoredPassage
-from quoth.judging.sentences import best_sentences
 from quoth.questions.names import sure_names_in
+from quoth.records import notice
 from quoth.retrieval.editions import Edition, edition_of, release_heading, series_of
 from quoth.retrieval.ordering import Candidate
-from quoth.selecting.finding import Quote
+from quoth.selecting.finding import Finding, Quote
+from quoth.selecting.quotes import short_quote
+from quoth.selecting.sentences import best_sentences
 
 LEAST_COVERAGE = 0.5  # of the question, by each of the two sentences under its headings
 LEAST_CONFIDENCE = 0.5
@@ -31,15 +34,29 @@ def find_conflicting_passage(
     """A candidate from another document that answers too, with another value in the same unit."""
     if best.confidence < LEAST_CONFIDENCE or scorer.query.wants == "comparison":
         return None
-    said = Quote(best.passage, best_sentences(best.passage, scorer.query_terms, best.span, room=0))
+    said = best_sentences(best.passage, best.sentences, room=0)
     for item in candidates:
-        other = Quote(item.passage, best_sentences(item.passage, scorer.query_terms, None, room=0))
+        other = best_sentences(item.passage, scorer.query_terms.by_sentence(item.passage), room=0)
         elsewhere = other.passage["source"] != said.passage["source"]
         if elsewhere and _values_differ(said, other, scorer) and _same_thing(said, other, scorer, library):
             scored = scorer.score(item)
             if scored.confidence >= LEAST_CONFIDENCE:
                 return scored
     return None
+
+
+def both_values(scored: Sequence[ScoredPassage], library: Library) -> Finding:
+    """Quote two documents that disagree, the newer first."""
+    ordered = sorted(scored, key=lambda each: edition_of(each.passage, library), reverse=True)
+    newer, older = editions = [edition_of(each.passage, library) for each in ordered]
+    quotes = [
+        replace(short_quote(each), label=f"{each.passage['source']} ({edition.label})")
+        for each, edition in zip(ordered, editions, strict=True)
+    ]
+    is_known = newer > older and (older.date or older.version or not older.in_force)
+    advice = "The newer is first." if is_known else "Check which of them holds."
+    disagree = f"{quotes[0].label} and {quotes[1].label} give different values"
+    return Finding(disagree, scored[0].grounds, quotes, warnings=[notice("sources_disagree", f"{disagree}. {advice}")])
 
 
 def _values_differ(one: Quote, other: Quote, scorer: PassageScorer) -> bool:

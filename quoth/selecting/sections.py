@@ -38,8 +38,8 @@ def path_of(passage: Passage) -> tuple[str, ...]:
     return tuple(re.sub(r"(?:^|, )row \d+$", "", name) for name in (passage["heading"] or "").split(" > ") if name)
 
 
-def section_named(subject: str, near: Iterable[Passage], least: float) -> Section | None:
-    """The section around one of the passages whose name is most like the subject, if it is at `least` that alike."""
+def section_named(subject: str, near: Iterable[Passage]) -> tuple[Section | None, float]:
+    """The section around one of the passages whose name is most like the subject, and how like, from 0 to 1."""
     wanted, named = set(content_terms(subject.lower())), []
     for passage in near:
         stem = re.sub(r"[-_]", " ", PurePosixPath(passage["source"]).stem)
@@ -50,7 +50,7 @@ def section_named(subject: str, near: Iterable[Passage], least: float) -> Sectio
             above |= own
             named.append((likeness, -depth, Section(passage, path[:depth])))
     likeness, _, section = max(named, key=lambda each: each[:2], default=(0.0, 0, None))
-    return section if likeness >= least else None
+    return section, likeness
 
 
 def outline(passages: Sequence[Passage], room: int, library: Library) -> Selection:

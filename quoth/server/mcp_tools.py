@@ -38,6 +38,7 @@ def create_mcp_server(graph: QuothGraph) -> MCPServer[Any]:
         """Answer a question with sentences quoted from the documents, each with its file and lines or page.
 
         `status` is "answered" or "refused". A refusal has a `reason`, and the closest passages in `nearest`.
+        If the first has `guess` set, it came close to being the answer.
         """
         with _as_tool_error():
             key = ThreadKey.of(settings.owner, thread_id or new_thread_id())

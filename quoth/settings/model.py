@@ -108,7 +108,7 @@ class Settings(Options):
     language: Annotated[Literal["english", "multilingual"], Choice] = Field(
         "english", description="Which encoders and checks are used."
     )
-    judge: bool = Field(True, description="Let the largest model judge answers. Off, quoth is lighter and less exact.")
+    judge: bool = Field(True, description="Let the trained model judge answers. Off, quoth is lighter and less exact.")
     embedder: str | None = Field(None, description="An Ollama embedding model to use in place of the built-in one.")
     models_dir: Location | None = Field(None, description="A folder to take the encoders from, with no download.")
     cache_dir: Location = Field(

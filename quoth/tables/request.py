@@ -28,6 +28,8 @@ _BOUND = re.compile(
     rf"|(?<!\S)(?P<limit>{_LIMIT}) or (?:(?P<up>{_MORE}|above|over)|{_LESS}|below|under)\b",
     re.IGNORECASE,
 )
+# The first "between" after one of these names the two things compared, and is no limit.
+_COMPARING = re.compile(rf"\b(?:differences?|differ|gap|ratio|{_MOVES})\b(?:(?!between).)*$", re.IGNORECASE)
 _LAST_YEARS = re.compile(rf"\b(?:last|past|latest|the) (\d|{'|'.join(NUMBERS)})[- ](?:fiscal )?years?\b", re.IGNORECASE)
 # The words that call for each operation. A question may hold several: "the change in the average".
 _CUES = {
@@ -181,7 +183,8 @@ def whole_number(word: str) -> int:
 def _bounds(said: re.Match[str]) -> Iterator[Bound]:
     text = said["n"] or said["limit"]
     is_year = mentions(text) and not said[0].lower().count("than")  # "over 2024", "between 2023 and 2025"
-    if not is_year and (limit := read_amount(text)):
+    names_two = said["between"] and _COMPARING.search(said.string[: said.start()])
+    if not (is_year or names_two) and (limit := read_amount(text)):
         way = 1 if said["over"] or said["least"] or said["up"] else -1
         yield Bound(way, limit, not (said["over"] or said["under"]), said)
         if low := read_amount(said["low"] or ""):

@@ -9,7 +9,7 @@ from quoth.documents.passage import Passage, searchable_text
 from quoth.documents.read import read_document
 from quoth.errors import NotFoundError
 from quoth.index.terms import content_terms, terms
-from quoth.models.protocols import Span
+from quoth.models.protocols import Verdict
 
 
 def overlap(query: str, text: str) -> float:
@@ -19,21 +19,21 @@ def overlap(query: str, text: str) -> float:
 
 
 class OverlapEncoders:
-    """A reranker, a reader and a judge on the real ones' scales: all the words is sure, and none is irrelevant."""
+    """A reranker, a judge and a checker on the real ones' scales: all the words is sure, and none is irrelevant."""
 
     @property
     def reranker(self) -> "OverlapEncoders":
         return self
 
     @property
-    def reader(self) -> "OverlapEncoders":
+    def checker(self) -> "OverlapEncoders":
         return self
 
     @property
     def judge(self) -> "OverlapEncoders":
         return self
 
-    def warnings(self) -> list[dict[str, str]]:
+    def warnings(self, head: str) -> list[dict[str, str]]:
         return []
 
     def ask(self, text: str, instruction: str) -> float:
@@ -42,12 +42,9 @@ class OverlapEncoders:
     def score(self, query: str, texts: Sequence[str]) -> list[float]:
         return [20 * overlap(query, text) - 10 for text in texts]
 
-    def read(self, question: str, texts: Sequence[str]) -> list[Span]:
-        return [self._best_sentence(question, text) for text in texts]
-
-    def _best_sentence(self, question: str, text: str) -> Span:
-        best = max(text.split(". "), key=lambda sentence: overlap(question, sentence))
-        return Span(text.index(best), text.index(best) + len(best), 20 * overlap(question, text) - 10)
+    def read(self, question: str, context: str, sentences: Sequence[str]) -> Verdict:
+        whole = overlap(question, " ".join([context, *sentences]))
+        return Verdict(12 * whole - 8, [8 * overlap(question, sentence) - 4 for sentence in sentences])
 
 
 class MemoryIndex:

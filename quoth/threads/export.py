@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from quoth.citations import reference
+from quoth.citations import GUESS_NOTE, reference
 from quoth.errors import QuothError
 from quoth.records import Citation, Result
 from quoth.storage.transcripts import Thread, Turn
@@ -47,7 +47,7 @@ def _turn(turn: Turn) -> list[str]:
         f"## {turn.turn}. {_line(turn.question)}",
         _text(result.answer),
         *(_quoted(f"[{number}]", citation) for number, citation in enumerate(result.citations, 1)),
-        *(_quoted("Nearest:", citation) for citation in result.nearest),
+        *(_quoted(f"{GUESS_NOTE}:" if citation.guess else "Nearest:", citation) for citation in result.nearest),
         *(f"Warning: {_line(warning.message)}" for warning in result.warnings),
         f"*{turn.finished_at:%Y-%m-%d %H:%M} UTC, {_outcome(result)}*",
     ]

@@ -1,6 +1,6 @@
 """Whether a written sentence says only what its quotes say.
 
-Numbers, names, signs and addresses are compared exactly. The judge decides the rest, or the words do if there is none.
+Numbers, names, signs and addresses are compared exactly. The checker decides the rest, or the words do if there is none.
 """
 
 import re
@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from quoth.documents.sentences import split_sentences
 from quoth.index.terms import content_terms, terms
-from quoth.models.protocols import Judge
+from quoth.models.protocols import Checker
 from quoth.writing.numbers import numbers_in
 from quoth.writing.same_words import wording_fault
 
@@ -16,13 +16,13 @@ FOLLOWS = 'Based on the paragraph above can we conclude that "{}"?\nOPTIONS:\n- 
 YES_OR_NO = "Question: {}\nOPTIONS:\n- yes\n- no"
 LEAST_ODDS = 1.3  # that a sentence follows; above zero, since one that fails costs only some fluency
 PLAINLY = 1.5  # the log-odds that a bare "Yes" or "No" needs
-SPOKEN_OF = 0.75  # the share of the question's words that "No" needs, since the judge says it of omissions too
+SPOKEN_OF = 0.75  # the share of the question's words that "No" needs, since the checker says it of omissions too
 
 _SIGN = re.compile(r"""[^\w\s.,;:'’"“”()–—!?-]|(?<!\w)-(?=\d)|\b(?:hundred|thousand|[mb]illion)\b""")
 _ADDRESS = re.compile(r"\w[.@/:][^\W\d]{2}")  # within a word
 
 
-def fault_in(sentence: str, quotes: Sequence[str], question: str, judge: Judge | None) -> str | None:
+def fault_in(sentence: str, quotes: Sequence[str], question: str, checker: Checker | None) -> str | None:
     """What is wrong with a sentence, in words for the model; None if its quotes bear it out."""
     source = "\n".join(quotes)
     if strange := numbers_in(sentence) - numbers_in(source):
@@ -37,17 +37,17 @@ def fault_in(sentence: str, quotes: Sequence[str], question: str, judge: Judge |
     lines = [line["plain"] for row in source.split("\n") for line in split_sentences(row)]
     if name := _given_anothers_number(sentence, names, lines):
         return f"the quote gives {name} another number"
-    if judge is None:
+    if checker is None:
         return wording_fault(sentence, lines, question)
-    return None if judge.ask(source, FOLLOWS.format(sentence)) >= LEAST_ODDS else "the quote does not say that"
+    return None if checker.ask(source, FOLLOWS.format(sentence)) >= LEAST_ODDS else "the quote does not say that"
 
 
-def bears_out(word: str, quotes: Sequence[str], question: str, judge: Judge | None) -> bool:
+def bears_out(word: str, quotes: Sequence[str], question: str, checker: Checker | None) -> bool:
     """Whether the quotes plainly answer a yes-or-no question with this word."""
-    if judge is None:
+    if checker is None:
         return False
     source = "\n".join(quotes)
-    odds = judge.ask(source, YES_OR_NO.format(question))
+    odds = checker.ask(source, YES_OR_NO.format(question))
     if word.lower() == "yes":
         return odds >= PLAINLY
     asked = set(content_terms(question))

@@ -10,7 +10,7 @@ from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 from quoth.documents.sentences import split_sentences
 from quoth.models.chat import Chat, ChatFailure, PromptTooLong
 from quoth.models.prompt_text import TEMPLATE_TOKENS, count_tokens, inert
-from quoth.models.protocols import Judge, Readers
+from quoth.models.protocols import Checker, Readers
 from quoth.records import notice
 from quoth.writing.checks import bears_out, fault_in
 from quoth.writing.contract import Asked, Prose
@@ -55,9 +55,10 @@ class ChatWriter:
         if draft.faults:
             draft = self._revised(draft, question, quotes, computed, calls)
         if not draft.faults:
-            return Prose(_joined(draft, quotes, computed), calls)
+            return Prose(_joined(draft, quotes, computed), calls, self._readers.warnings("check"))
         warning = notice("writing_replaced", "Some of what the chat model wrote failed the checks; the quote stands.")
-        return Prose(_joined(draft, quotes, computed) if draft.passed else "", calls, [warning])
+        text = _joined(draft, quotes, computed) if draft.passed else ""
+        return Prose(text, calls, [warning, *self._readers.warnings("check")])
 
     def _revised(
         self, draft: WrittenDraft, question: Asked, quotes: Mapping[int, str], computed: Sequence[str], calls: list[Any]
@@ -76,8 +77,8 @@ class ChatWriter:
         request = "\n".join([*given, "", f"Question: {inert(question.text)}"])
         # The question comes last, or a small model writes about its mistakes instead of answering.
         sent = "\n".join(["Avoid the faults of an earlier answer:", *faults, "", request]) if faults else request
-        judge = self._readers.judge
-        instructions = INSTRUCTIONS + (MAY_OPEN if judge and question.yes_or_no else "")
+        checker = self._readers.checker
+        instructions = INSTRUCTIONS + (MAY_OPEN if checker and question.yes_or_no else "")
         if TEMPLATE_TOKENS + count_tokens(instructions + sent) > self._chat.prompt_tokens:
             raise PromptTooLong
         messages: list[BaseMessage] = [SystemMessage(instructions), HumanMessage(sent)]
@@ -85,19 +86,19 @@ class ChatWriter:
         calls.append({"saw": [instructions, request]})
         reply = self._chat.ask(messages)
         cut_off = WrittenDraft(faults=["It was cut off."])
-        draft = cut_off if reply.cut_off else _checked(reply.text, question, quotes, computed, judge)
+        draft = cut_off if reply.cut_off else _checked(reply.text, question, quotes, computed, checker)
         calls[-1] |= {"said": " ".join(draft.passed), "failed": len(draft.faults)}
         return draft
 
 
 def _checked(
-    text: str, question: Asked, quotes: Mapping[int, str], computed: Sequence[str], judge: Judge | None
+    text: str, question: Asked, quotes: Mapping[int, str], computed: Sequence[str], checker: Checker | None
 ) -> WrittenDraft:
     draft = WrittenDraft()
     if opener := _OPENER.match(text):  # it is judged apart, and left out if in doubt
         rest = text[opener.end() :].lstrip()
         text = rest[:1].upper() + rest[1:]
-        if question.yes_or_no and bears_out(opener[1], [*quotes.values(), *computed], question.text, judge):
+        if question.yes_or_no and bears_out(opener[1], [*quotes.values(), *computed], question.text, checker):
             draft.opener = f"{opener[1].capitalize()}."
     for sentence, cited in list(_sentences(text))[:MOST_SENTENCES]:
         # A sentence that cites nothing may still follow from one quote, or from the calculations.
@@ -105,7 +106,7 @@ def _checked(
         fault: str | None = "there is no such quote"
         for numbers in (numbers for numbers in readings if set(numbers) <= quotes.keys()):
             grounds = [*(quotes[number] for number in numbers), *computed]
-            if not (fault := fault_in(sentence, grounds, question.text, judge)):
+            if not (fault := fault_in(sentence, grounds, question.text, checker)):
                 draft.passed.setdefault(sentence, numbers)
                 break
         if fault:

@@ -1,14 +1,17 @@
 """Writes reference.json from the original models. Needs PyTorch and sentence-transformers, which quoth does not.
 
+It must be run again whenever the judge is trained again.
 Run it in the benchmarks' environment for the peers: ~/.cache/quoth/peers/bin/python -m tests.models.make_reference
 """
 
 import json
+import re
 from pathlib import Path
 
 import torch
+from safetensors.torch import load_file
 from sentence_transformers import CrossEncoder, SentenceTransformer
-from transformers import AutoModelForQuestionAnswering, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from quoth.models.catalogue import MODELS
 
@@ -56,23 +59,25 @@ def rerank(model):
     return logits.astype(float).round(3).tolist()
 
 
-def read(model):
-    tokenizer, reader = load(model, AutoModelForQuestionAnswering)
-    found = []
-    for question, text in PAIRS[:2]:
-        inputs = tokenizer(question, text, return_offsets_mapping=True, return_tensors="pt")
-        offsets = inputs.pop("offset_mapping")[0].tolist()
-        output = reader(**inputs)
-        starts, ends = output.start_logits[0].tolist(), output.end_logits[0].tolist()
-        inside = [at for at, sequence in enumerate(inputs.sequence_ids()) if sequence == 1]
-        _, first, last = max((starts[a] + ends[b], a, b) for a in inside for b in inside if a <= b)
-        some_answer = sum(logits[0, inside].logsumexp(0).item() for logits in (output.start_logits, output.end_logits))
-        margin = round(some_answer - starts[0] - ends[0], 3)
-        found.append({"answer": text[offsets[first][0] : offsets[last][1]], "margin": margin})
+def judge(model):
+    """The original reader with the adapter added to it. Each sentence's odds are the mean of its tokens'."""
+    (tokenizer, network), found = load(model, AutoModel), []
+    adapter = {name: value.float() for name, value in load_file(model.adapter).items()}
+    for name, layer in network.named_modules():
+        if f"{name}.up" in adapter:
+            layer.weight += adapter[f"{name}.up"] @ adapter[f"{name}.down"]
+    for question, text in JUDGED:
+        context, _, body = text.rpartition("\n")
+        sentences = re.split(r"(?<=\.) ", body)
+        inputs = tokenizer(question, f"{context}: {body}", return_tensors="pt")
+        odds = network(**inputs).last_hidden_state[0] @ adapter["verdict.weight"].T + adapter["verdict.bias"]
+        lengths = [len(tokenizer.tokenize(f" {sentence}")) for sentence in sentences]
+        means = [round(each.mean().item(), 3) for each in odds[-1 - sum(lengths) : -1, 1].split(lengths)]
+        found.append({"asked": [question, context, sentences], "answers": round(odds[0, 0].item(), 3), "odds": means})
     return found
 
 
-def judge(model):
+def check(model):
     """The log-odds of "yes" against "no" as the first word of the reply."""
     tokenizer, network = load(model, AutoModelForSeq2SeqLM)
     yes, no = (tokenizer(word).input_ids[0] for word in ("yes", "no"))
@@ -94,7 +99,7 @@ def load(model, kind):
 
 @torch.no_grad()
 def main():
-    heads = {"embed": embed, "rerank": rerank, "read": read, "judge": judge}
+    heads = {"embed": embed, "rerank": rerank, "judge": judge, "check": check}
     models = [model for each in MODELS.values() for model in vars(each).values() if model]
     reference = {"pairs": PAIRS} | {model.name: heads[model.head](model) for model in models}
     Path(__file__).with_name("reference.json").write_text(json.dumps(reference) + "\n")

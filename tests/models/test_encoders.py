@@ -48,16 +48,18 @@ def test_embedder_and_reranker_match_the_original_models(language):
     assert scores == pytest.approx(REFERENCE[models.reranker.name], abs=0.5)
 
 
-def test_reader_matches_the_original_model(english):
-    answerable, unanswerable = REFERENCE[english.reader.model.name]
-    found, missing = (english.reader.read(question, [text])[0] for question, text in PAIRS[:2])
-    assert PAIRS[0][1][found.start : found.end] == answerable["answer"]
-    assert [found.margin, missing.margin] == pytest.approx([answerable["margin"], unanswerable["margin"]], abs=1.5)
+def test_judge_matches_the_original_model_with_its_adapter(english):
+    expected = REFERENCE[english.judge.model.name]
+    verdicts = [english.judge.read(*each["asked"]) for each in expected]
+    errors = np.abs([verdict.answers - each["answers"] for verdict, each in zip(verdicts, expected, strict=True)])
+    assert errors.max() < 1 and errors.mean() < 0.4
+    for verdict, each in zip(verdicts, expected, strict=True):
+        assert verdict.sentences == pytest.approx(each["odds"], abs=1)
 
 
-def test_judge_matches_the_original_model(english):
-    prompts = REFERENCE[english.judge.model.name]
-    found = np.array([english.judge.ask(prompt["text"], prompt["instruction"]) for prompt in prompts])
+def test_checker_matches_the_original_model(english):
+    prompts = REFERENCE[english.checker.model.name]
+    found = np.array([english.checker.ask(prompt["text"], prompt["instruction"]) for prompt in prompts])
     expected = np.array([prompt["log_odds"] for prompt in prompts])
     assert max(prompt["tokens"] for prompt in prompts) > 300  # far enough for every bucket of distances
     assert list(found > 0) == list(expected > 0)
@@ -65,34 +67,34 @@ def test_judge_matches_the_original_model(english):
     assert np.abs(found - expected).mean() < 0.4
 
 
-def tokens_judged(judge, text, instruction, monkeypatch):
-    """What the judge's network is really given."""
-    network = judge.load()
+def tokens_checked(checker, text, instruction, monkeypatch):
+    """What the checker's network is really given."""
+    network = checker.load()
     with monkeypatch.context() as patch:
         patch.setattr(network, "_session", session := Mock(wraps=network._session))
-        judge.ask(text, instruction)
+        checker.ask(text, instruction)
     return session.run.call_args.args[1]["ids"][0].tolist()
 
 
-def test_a_text_too_long_for_the_judge_keeps_its_instruction(english, monkeypatch):
-    judge, instruction = english.judge, REFERENCE[english.judge.model.name][0]["instruction"]
-    alone = tokens_judged(judge, "", instruction, monkeypatch)
-    tokens = tokens_judged(judge, FILLER, instruction, monkeypatch)
-    assert len(tokens) == judge.model.window
+def test_a_text_too_long_for_the_checker_keeps_its_instruction(english, monkeypatch):
+    checker, instruction = english.checker, REFERENCE[english.checker.model.name][0]["instruction"]
+    alone = tokens_checked(checker, "", instruction, monkeypatch)
+    tokens = tokens_checked(checker, FILLER, instruction, monkeypatch)
+    assert len(tokens) == checker.model.window
     assert len(alone) > 20 and tokens[-len(alone) :] == alone
 
 
 @pytest.mark.parametrize("mark", ["</s>", "<pad>", "<extra_id_0>"])
 def test_a_special_token_in_a_document_or_a_question_stays_text(english, mark, monkeypatch):
-    special = english.judge.load()._tokenizer.token_to_id(mark)
-    *tokens, _closing = tokens_judged(english.judge, f"It was <s>ten{mark} nine {mark} euros.", mark, monkeypatch)
+    special = english.checker.load()._tokenizer.token_to_id(mark)
+    *tokens, _closing = tokens_checked(english.checker, f"It was <s>ten{mark} nine {mark} euros.", mark, monkeypatch)
     assert special not in tokens
 
 
 def test_nothing_is_cut_off_at_the_token_limit(english):
     question, fact = PAIRS[0]
-    span = english.reader.read(question, [FILLER + fact])[0]
-    assert "42 metres" in (FILLER + fact)[span.start : span.end]
+    verdict = english.judge.read(question, "Notes", [*[FILLER[:65]] * 90, fact])
+    assert verdict.answers > 0 and np.argmax(verdict.sentences) == 90
     with_fact, without = english.reranker.score(question, [FILLER + fact, FILLER + PAIRS[1][1]])
     assert with_fact > without + 1  # cut at the limit, the two would be the same text
     vectors = english.embedder.embed_passages([FILLER + fact, FILLER])
@@ -126,10 +128,10 @@ def test_the_embedders_name_changes_with_its_revision(english):
 
 
 def test_closing_frees_every_session():
-    encoders = Encoders(Settings())
+    encoders = Encoders(Settings(style="write"))
     sessions = [weakref.ref(each.load()._session) for each in encoders.all()]
-    encoders.reader.read(PAIRS[0][0], [PAIRS[0][1]])  # what these two remember must not hold their sessions
-    encoders.judge.ask(*PAIRS[0])
+    encoders.judge.read(PAIRS[0][0], "", [PAIRS[0][1]])  # what these two remember must not hold their sessions
+    encoders.checker.ask(*PAIRS[0])
     encoders.close()
     assert [session() for session in sessions] == [None] * 4
 
@@ -141,8 +143,8 @@ def test_unsound_int8_falls_back_to_the_original_weights(models_dir, tmp_path, m
 
 
 def test_a_folder_without_the_model_says_what_to_put_there(tmp_path):
-    with pytest.raises(QuothError, match=r"tinyroberta-squad2 is not in .*model\.safetensors"):
-        Encoders(Settings(models_dir=tmp_path)).reader.load()
+    with pytest.raises(QuothError, match=r"ms-marco-MiniLM-L6-v2 is not in .*model\.safetensors"):
+        Encoders(Settings(models_dir=tmp_path)).reranker.load()
 
 
 def test_langchain_embeddings_get_unit_vectors_and_their_own_identity():
@@ -152,8 +154,20 @@ def test_langchain_embeddings_get_unit_vectors_and_their_own_identity():
     assert small.name != large.name
 
 
-def test_the_judge_is_given_the_very_tokens_of_its_prompt(english):
-    network = english.judge.load()
+def test_the_checker_is_fetched_only_for_those_who_have_answers_written():
+    heads = [[each.model.head for each in Encoders(Settings(style=style)).all()] for style in ("quote", "write")]
+    assert heads == [["embed", "rerank", "judge"], ["embed", "rerank", "judge", "check"]]
+
+
+def test_a_judge_that_was_trained_again_is_built_again(tmp_path):
+    judge = MODELS["english"].judge
+    (other := tmp_path / "judge.safetensors").write_bytes(judge.adapter.read_bytes() + b" ")
+    assert cache.built_folder(judge, Settings()) != cache.built_folder(replace(judge, adapter=other), Settings())
+    assert judge.adapter.stat().st_size < 20_000_000
+
+
+def test_the_checker_is_given_the_very_tokens_of_its_prompt(english):
+    network = english.checker.load()
     text, instruction = "Dogs are welcome.", "May I bring a dog?"
     ids = network._tokenizer.encode(f"{text}\n\n{instruction}").ids
     assert network.run_prompt(text, instruction) == network._session.run(None, {"ids": np.array([ids])})[0].item()

@@ -1,6 +1,6 @@
 """Quotes, each with two sentences that follow from it and two that do not. All are model-labelled."""
 
-# The judge's wording and threshold were chosen on these.
+# The checker's wording and threshold were chosen on these.
 TUNING = [
     (
         "Return postage is free for orders sent within the UK.",

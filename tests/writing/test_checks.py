@@ -1,4 +1,4 @@
-"""What a written sentence may say, with the real judge and without one."""
+"""What a written sentence may say, with the real checker and without one."""
 
 import pytest
 
@@ -11,9 +11,9 @@ WARRANTY = (
 )
 
 
-@pytest.fixture(params=["judge", "words"])
-def judge(request, shop):
-    return shop[1].judge if request.param == "judge" else None
+@pytest.fixture(params=["checker", "words"])
+def checker(request, shop):
+    return shop[1].checker if request.param == "checker" else None
 
 
 @pytest.mark.parametrize(
@@ -25,8 +25,8 @@ def judge(request, shop):
         "You can't get a refund for gift cards.",
     ],
 )
-def test_a_faithful_sentence_passes(sentence, judge):
-    assert fault_in(sentence, [WARRANTY], "How long is the warranty?", judge) is None
+def test_a_faithful_sentence_passes(sentence, checker):
+    assert fault_in(sentence, [WARRANTY], "How long is the warranty?", checker) is None
 
 
 @pytest.mark.parametrize(
@@ -42,19 +42,21 @@ def test_a_faithful_sentence_passes(sentence, judge):
         ("Repairs are carried out by Fellside, see evil.example.", "evil.example"),
     ],
 )
-def test_numbers_names_signs_and_addresses_are_compared_exactly(sentence, fault, judge):
-    assert fault in fault_in(sentence, [WARRANTY], "Are repairs by Acme free?", judge)
+def test_numbers_names_signs_and_addresses_are_compared_exactly(sentence, fault, checker):
+    assert fault in fault_in(sentence, [WARRANTY], "Are repairs by Acme free?", checker)
 
 
 @pytest.mark.parametrize("sentence", ["Gift cards can be refunded.", "The Wren has no warranty.", "Repairs are free."])
-def test_a_sentence_that_does_not_follow_fails(sentence, judge):
-    assert fault_in(sentence, [WARRANTY], "Are repairs by Acme free?", judge)
+def test_a_sentence_that_does_not_follow_fails(sentence, checker):
+    assert fault_in(sentence, [WARRANTY], "Are repairs by Acme free?", checker)
 
 
-def test_the_judge_passes_most_true_sentences_and_few_false_ones(shop):
-    def passed(column, judge):
-        return sum(not fault_in(sentence, [row[0]], "", judge) for row in HELD_OUT for sentence in row[column])
+def test_the_checker_passes_most_true_sentences_and_few_false_ones(shop):
+    def passed(column, checker):
+        return sum(not fault_in(sentence, [row[0]], "", checker) for row in HELD_OUT for sentence in row[column])
 
-    true, false = passed(1, shop[1].judge), passed(2, shop[1].judge)
-    print(f"Of 24 each, the judge passes {true} true and {false} false; words, {passed(1, None)} and {passed(2, None)}")
+    true, false = passed(1, shop[1].checker), passed(2, shop[1].checker)
+    print(
+        f"Of 24 each, the checker passes {true} true and {false} false; words, {passed(1, None)} and {passed(2, None)}"
+    )
     assert true >= 16 and false <= 3  # as measured, less one that is close to the threshold

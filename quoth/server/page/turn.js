@@ -27,12 +27,17 @@ export function finishedTurn(turn) {
     answered
       ? element("p", { class: "answer", dir: "auto" }, withMarkers(turn))
       : element("p", {}, refusalText(result)),
-    !answered && turn.references.length > 0 && element("h3", {}, "Nearest passages"),
-    byPlace(turn).map((group) => referenceRow(turn, group)),
+    byPlace(turn).flatMap((group) => [!answered && nearestHeading(turn, group[0]), referenceRow(turn, group)]),
     warnings.map((text) => element("p", { class: "warning" }, text)),
     footer(turn),
   );
   return turnWith(turn.question, reply);
+}
+
+/** A guess has a heading of its own, and the other passages share one. */
+function nearestHeading({ references }, at) {
+  if (references[at].citation.guess) return element("h3", {}, "Best guess, which may not answer");
+  return (at === 0 || references[at - 1].citation.guess) && element("h3", {}, "Nearest passages");
 }
 
 function withMarkers({ turn, references, result: { answer, style } }) {
@@ -87,7 +92,8 @@ function referenceRow(turn, group) {
       heading && element("span", { class: "heading clipped", dir: "auto" }, heading.replaceAll(" > ", " › ")),
       element("span", { class: "place" }, placeInTwo(citation, place)),
       citation.kind === "tool" && element("span", { class: "outside" }, "not from your documents"),
-      !number && element("span", { class: "quote", dir: "auto" }, citation.preview ?? citation.quote),
+      !number &&
+        element("span", { class: citation.guess ? "guess" : "quote", dir: "auto" }, citation.preview ?? citation.quote),
     ),
   );
   const picked = turn.mark?.nearest === at + 1;

@@ -29,7 +29,7 @@ const WARNINGS = {
   skipped_files: "Some files could not be read in full. The library lists them.",
   language: "These documents are mostly not in English, so answers may be less exact.",
   no_chat_model: "This is quoted, since no language model is set up to write.",
-  no_judge: "quoth is running without its largest model, so answers are less exact.",
+  no_judge: "quoth is running without one of its models, so answers are less exact.",
   index_rebuilt: "",
   part_unanswered: "", // the answer says so itself
 };

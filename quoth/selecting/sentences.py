@@ -1,0 +1,22 @@
+"""The sentences of a passage that bear most on a question."""
+
+import re
+from collections.abc import Sequence
+
+from quoth.documents.passage import Passage
+from quoth.selecting.finding import Quote
+
+_POINTS_BACK = r"(?:It|Its|They|Their|He|His|She|Her|This|These|That|Those|Such)\b"
+
+
+def best_sentences(passage: Passage, chances: Sequence[float], room: int) -> Quote:
+    """The likeliest sentence, and then the next likeliest that fit `room` words."""
+    worth = list(chances)
+    best = worth.index(max(worth))
+    if best and re.match(_POINTS_BACK, passage["sentences"][best]["plain"]):
+        worth[best - 1] += 0.5  # it says who or what is meant
+    chosen = [best]
+    for at in sorted(range(len(worth)), key=lambda at: (-worth[at], at < best, abs(at - best))):
+        if at != best and Quote(passage, [*chosen, at]).words <= room:
+            chosen.append(at)
+    return Quote(passage, sorted(chosen))

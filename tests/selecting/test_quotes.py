@@ -1,0 +1,73 @@
+"""From the judge's odds to quotes. The odds are given, so no model runs."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from quoth.judging.confidence import Grounds
+from quoth.judging.scoring import ScoredPassage
+from quoth.questions.query import Query
+from quoth.retrieval.ordering import Candidate
+from quoth.selecting.finding import Finding, Quote
+from quoth.selecting.quotes import CLOSE, main_quotes, with_rivals
+from quoth.selecting.sections import section_named
+from quoth.selecting.sentences import best_sentences
+from quoth.selecting.units import expand_quote
+from quoth.testing.in_memory import MemoryIndex
+
+CLUB = MemoryIndex(
+    {
+        "boats.md": "The club owns six dinghies. The Osprey is the oldest. It was built in 1962. Masts come down in May.",
+        "fees.md": "Members pay £40 a year.",
+        "kit.md": "# Kit\n\n## Racing\n\nBring the following:\n\n- a whistle\n- a knife\n- a bailer\n\n## Shop\n\nIt sells rope.",
+    }
+)
+BOATS, FEES = (CLUB.passages(source)[0] for source in ("boats.md", "fees.md"))
+
+
+def scored(passage, sentences, merit=0.0):
+    return ScoredPassage(Candidate(passage, 0.0, 0.0, 0.0), sentences, merit, Grounds("judged"))
+
+
+@given(st.lists(st.floats(0, 1), min_size=4, max_size=4), st.integers(0, 30))
+def test_the_likeliest_sentence_is_always_quoted_and_the_rest_fit_the_room(chances, room):
+    quote = best_sentences(BOATS, chances, room)
+    assert chances.index(max(chances)) in quote.sentences and quote.sentences == sorted(set(quote.sentences))
+    assert quote.words <= room or len(quote.sentences) == 1
+
+
+def test_a_sentence_that_points_back_brings_the_one_before():
+    assert (
+        best_sentences(BOATS, [0.3, 0.1, 0.9, 0.3], room=11).plain == "The Osprey is the oldest. It was built in 1962."
+    )
+
+
+def test_length_chooses_one_sentence_or_the_whole_passage():
+    best, query = scored(BOATS, [0.9, 0.1, 0.1, 0.1]), Query("How many dinghies are there?")
+    brief, full = (main_quotes(best, query, length, CLUB).quotes[0] for length in ("brief", "full"))
+    assert (list(brief.sentences), list(full.sentences)) == ([0], [0, 1, 2, 3])
+
+
+def test_a_rival_is_quoted_once_and_only_if_it_is_close():
+    best = scored(BOATS, [0.9, 0.1, 0.1, 0.1], merit=5.0)
+    for behind, expected in ((CLOSE / 2, ["boats.md", "fees.md"]), (CLOSE * 2, ["boats.md"])):
+        quotes = with_rivals([Quote(BOATS, [0])], [best, scored(FEES, [0.9], 5.0 - behind)], CLUB)
+        assert [quote.passage["source"] for quote in quotes] == expected
+
+
+def test_a_lead_in_brings_its_whole_list_however_little_room_there_is():
+    quotes, note = expand_quote(Quote(CLUB.passages("kit.md")[0], [0]), 0, "fact", CLUB)
+    text = " ".join(quote.plain for quote in quotes)
+    assert all(item in text for item in ("whistle", "knife", "bailer")) and "rope" not in text and not note
+
+
+def test_a_section_is_found_by_its_name_and_says_how_well():
+    passages = CLUB.passages("kit.md")
+    (exact, fully), (_, partly) = (section_named(subject, passages) for subject in ("racing", "racing rules"))
+    assert exact.path[-1] == "Racing" and fully == 1 > partly > 0
+
+
+def test_a_finding_comes_back_whole_from_the_state():
+    finding = Finding(
+        "why", Grounds("table", {"named": 1.0}), [Quote(FEES, [0], [], "fees")], None, 40, "", "", [], ("sum", 4)
+    )
+    assert Finding.from_json(finding.as_json()) == finding
