@@ -95,16 +95,8 @@ def fit(rows: Sequence[SignalRow], names: Sequence[str]) -> dict[str, float]:
     """The weights of these signals."""
     inputs = np.array([[1.0 if name == "bias" else row.signals.get(name, 0) for name in names] for row in rows])
     right = np.array([row.right for row in rows], dtype=float)
-    if not any(row.unanswerable for row in rows):
-        weights = regression(inputs, right, np.ones(len(rows)), penalty=0.1)
-    else:
-        # First find what tells right answers from questions that have none; then scale that to all the answers.
-        counts = np.array([REFUSAL_WEIGHT if row.unanswerable else float(row.right) for row in rows])
-        weights = regression(inputs, right, counts, penalty=2.0)
-        odds = np.column_stack([np.ones(len(rows)), inputs @ weights])
-        shift, stretch = regression(odds, right, np.ones(len(rows)), penalty=0.0)
-        weights *= stretch
-        weights[0] += shift
+    counts = np.array([REFUSAL_WEIGHT if row.unanswerable else 1.0 for row in rows])
+    weights = regression(inputs, right, counts, penalty=0.5)
     return dict(zip(names, weights.round(3).tolist(), strict=True))
 
 
@@ -137,6 +129,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("what", choices=["confidence", "links"])
     parser.add_argument("sets", nargs="+", type=Path, metavar="SET")
+    parser.add_argument("--rows", type=Path, help="save each answer, with its held-out confidence, in this JSON file")
     args = parser.parse_args()
     if args.what == "links":
         rows = [row for folder in args.sets for row in ties(folder)]
@@ -154,6 +147,8 @@ def main() -> None:
             print(f"{kind}, from {len(its)} answers:", json.dumps(fit(its, list(CONFIDENCE[kind]))))
             groups = [row.set if len(args.sets) > 1 else row.case % FOLDS for row in its]
             rescored += held_out(its, list(CONFIDENCE[kind]), groups)
+    if args.rows:
+        args.rows.write_text(json.dumps([row._asdict() for row in rescored]), encoding="utf-8")
     print("With today's weights:", report(rows))
     print("Held out:", report(rescored))
 

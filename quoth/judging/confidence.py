@@ -14,13 +14,11 @@ STRICTEST = 0.93  # any higher, and most questions that have an answer are refus
 
 # A chat model reads the same text as the judge and is surer than it should be, so its log-odds count half.
 VOTE_WEIGHT = 0.5
-# Signals that keep the confidence above or below a level, whatever the others add up to.
-AT_LEAST = {"plainly_named": 0.6, "exact_term": 0.9, "on_trust": PROBABLE}
+# Signals that keep the confidence below a level, whatever the others add up to.
 AT_MOST = {
     "unknown_name": 0.0,
     "guess": 0.6,
     "other_section": 0.6,
-    "contested": NOT_QUITE_SURE,
     "two_passages": NOT_QUITE_SURE,
     "chat_model": NOT_QUITE_SURE,
 }
@@ -51,10 +49,9 @@ def confidence(grounds: Grounds) -> float:
 def confidence_terms(grounds: Grounds) -> dict[str, float]:
     """What each signal adds to the log-odds, for the trace."""
     terms = weighted(grounds.signals, {**CONFIDENCE[grounds.kind], "chat_model": VOTE_WEIGHT})
-    for levels, bound in ((AT_LEAST, max), (AT_MOST, min)):
-        for name in levels.keys() & grounds.signals.keys():
-            if change := bound(log_odds(levels[name]) - sum(terms.values()), 0):
-                terms[f"{name}_limit"] = change
+    for name in sorted(AT_MOST.keys() & grounds.signals.keys()):
+        if (excess := sum(terms.values()) - log_odds(AT_MOST[name])) > 0:
+            terms[f"{name}_limit"] = -excess
     return terms
 
 

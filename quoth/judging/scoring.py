@@ -1,7 +1,7 @@
 """Scoring a query's best candidates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from quoth.documents.passage import Passage, context_of, searchable_text
 from quoth.index.protocol import Library
@@ -16,7 +16,8 @@ from quoth.retrieval.ordering import Candidate
 MOST_JUDGED = 5
 JUDGED_WITHIN = 4.0  # of the best relevance; the judge seldom overturns a wider gap
 HIGHEST_VERDICT = 4.0  # hardly any passage gets more, so one that would not win even with this is not judged
-BACKGROUND_WORDS = 70  # more would crowd the passage out of the judge's window
+BACKGROUND_WORDS = 20  # the judge is not shown a longer one: no passage says all of it, so it would say no
+ON_THE_SUBJECT = 6.0  # in relevance
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class PassageScorer:
         self.query = query
         self.query_terms = WeightedTerms.of(query.question, library)
         self._readers = readers
-        self._asked = replace(query, background=" ".join(query.background.split()[-BACKGROUND_WORDS:])).text
+        self._asked = query if len(query.background.split()) <= BACKGROUND_WORDS else query.without_background()
 
     def score_best(self, candidates: Sequence[Candidate]) -> list[ScoredPassage]:
         """Best first. Candidates are scored in order, while they can still beat those before."""
@@ -66,9 +67,12 @@ class PassageScorer:
         if (judge := self._readers.judge) is None:
             grounds = Grounds("unjudged", signals)
             return ScoredPassage(candidate, self.query_terms.by_sentence(passage), _merit(candidate, 0), grounds)
-        verdict = judge.read(self._asked, context_of(passage), [each["plain"] for each in passage["sentences"]])
-        grounds = Grounds("judged", {"judge": verdict.answers, **signals})
-        return ScoredPassage(candidate, [*map(logistic, verdict.sentences)], _merit(candidate, verdict.answers), grounds)
+        plain = [sentence["plain"] for sentence in passage["sentences"]]
+        answers, sentences = judge.read(self._asked.text, context_of(passage), plain)
+        # The judge takes a like rule on another subject for an answer. Naming the documents settles the subject.
+        off_subject = 0.0 if self.query.files else max(ON_THE_SUBJECT - candidate.adjusted_relevance, 0.0)
+        grounds = Grounds("judged", signals).plus(judge=answers, sentence=max(sentences), off_subject=off_subject)
+        return ScoredPassage(candidate, [*map(logistic, sentences)], _merit(candidate, answers), grounds)
 
     def score_together(self, first: Candidate, opening: str, second: Passage, closing: str) -> ScoredPassage:
         """Judge two quotes of which neither answers alone, as if they were one passage."""

@@ -20,15 +20,15 @@ LONG_QUERY = 7  # terms; a shorter one with no clause in it has no room for two 
 
 # The log-odds that an answer needs a second passage too.
 LINK_WEIGHTS = {
-    "bias": -10.122,
-    "subject_in_query": 2.467,
-    "subject_in_first": 3.944,
-    "subject_is_missing": 3.43,
-    "other_side": 4.014,
-    "shared_name": 2.461,
-    "shared_name_and_rest": 4.204,
-    "nested": 2.063,
-    "fact": 2.389,
+    "bias": -8.83,
+    "subject_in_query": 2.666,
+    "subject_in_first": 4.007,
+    "subject_is_missing": 4.015,
+    "other_side": 3.017,
+    "shared_name": 2.465,
+    "shared_name_and_rest": 5.596,
+    "nested": 1.489,
+    "fact": 1.396,
 }
 
 

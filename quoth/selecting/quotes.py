@@ -15,7 +15,7 @@ from quoth.selecting.units import expand_quote
 ROOM = {"pointed-at": 45, "fact": 70, "yes-no": 80, "look-up": 80, "unjudged": 110, "explanation": 120}
 WIDEST_ROOM = 150  # for a list, a procedure or an overview
 SECOND_ROOM = 50
-ANSWER_WORDS = 190
+ANSWER_WORDS = 170
 
 POINTED_AT = 0.8  # a sentence this likely has the very fact
 CLOSE = 2.0  # in merit. A passage this close to the best is quoted too, rather than guessed between

@@ -14,6 +14,7 @@ from quoth.selecting.sections import Section, outline, path_of
 REACH = 12  # passages looked at on each side
 ALL_POINTS = ("list", "procedure", "explanation", "comparison", "overview")  # a part of these misleads
 MOST_WORDS = 190  # of a list, or of whatever else must not be cut
+LONG_ITEM = 25  # words; items that are longer, as a contract's clauses are, each stand by themselves
 
 # How a paragraph shows that it belongs to the one before: as its next point, or as its exception.
 _GOES_ON = (
@@ -34,7 +35,8 @@ def expand_quote(quote: Quote, room: int, wants: Wants, library: Library) -> Sel
         return Selection((_small_table(passage, room, library) if wants in ("list", "overview") else []) or [quote])
     whole = Quote.whole(passage)
     announces = any(_announces(passage["sentences"][at]["plain"]) for at in quote.sentences)
-    if whole.words <= (MOST_WORDS if passage["kind"] != "prose" or announces or wants in ALL_POINTS else room):
+    is_list = passage["kind"] != "prose" and whole.words <= LONG_ITEM * len(whole.sentences)
+    if whole.words <= (MOST_WORDS if is_list or announces or wants in ALL_POINTS else room):
         quote = whole
     if quote.sentences[-1] != whole.sentences[-1]:
         return Selection([quote], _cut_short([quote], []) if passage["kind"] == "list" else "")

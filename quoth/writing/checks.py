@@ -1,6 +1,6 @@
 """Whether a written sentence says only what its quotes say.
 
-Numbers, names, signs and addresses are compared exactly. The checker decides the rest, or the words do if there is none.
+Numbers, names, signs and addresses are compared exactly. The checker decides the rest, or failing it the words.
 """
 
 import re

@@ -16,9 +16,11 @@ from quoth.testing.in_memory import MemoryIndex
 
 CLUB = MemoryIndex(
     {
-        "boats.md": "The club owns six dinghies. The Osprey is the oldest. It was built in 1962. Masts come down in May.",
+        "boats.md": "The club owns six dinghies. The Osprey is the oldest. It was built in 1962. "
+        "Masts come down in May.",
         "fees.md": "Members pay £40 a year.",
-        "kit.md": "# Kit\n\n## Racing\n\nBring the following:\n\n- a whistle\n- a knife\n- a bailer\n\n## Shop\n\nIt sells rope.",
+        "kit.md": "# Kit\n\n## Racing\n\nBring the following:\n\n- a whistle\n- a knife\n- a bailer\n\n"
+        "## Shop\n\nIt sells rope.",
     }
 )
 BOATS, FEES = (CLUB.passages(source)[0] for source in ("boats.md", "fees.md"))

@@ -100,7 +100,7 @@ class MoveVerifier:
         support = confidence_of(self._builtin.decide(alone))
         grounds = with_vote(Grounds.carried(support), PLAIN_WORD)
         if confidence(grounds) < PROBABLE and self._is_taken_on_trust(query, choice, passages, situation):
-            grounds = grounds.plus(on_trust=True)
+            grounds = Grounds("on_trust")
         return PartSupport(query.question, support, grounds)
 
     def _is_taken_on_trust(self, query: Query, choice: Choice, passages: list[Passage], situation: Situation) -> bool:
