@@ -28,9 +28,10 @@ from quoth.retrieval.gathering import find
 from quoth.retrieval.links import LINK_WEIGHTS, NEEDED, links
 from quoth.retrieval.ordering import candidates_for
 
-REFUSAL_WEIGHT = 1.5  # answering what should be refused counts for this many needless refusals
+REFUSAL_WEIGHT = 1.75  # answering what should be refused counts for this many needless refusals
+CAUTION = 0.8  # the log-odds of an answer are shrunk to this share, since a new folder is harder than the fitted ones
 FOLDS = 5
-FITTED = ("judged", "unjudged", "structure")
+FITTED = ("judged", "unjudged_english", "unjudged_multilingual", "structure")
 
 
 class SignalRow(NamedTuple):
@@ -97,6 +98,8 @@ def fit(rows: Sequence[SignalRow], names: Sequence[str]) -> dict[str, float]:
     right = np.array([row.right for row in rows], dtype=float)
     counts = np.array([REFUSAL_WEIGHT if row.unanswerable else 1.0 for row in rows])
     weights = regression(inputs, right, counts, penalty=0.5)
+    if rows[0].weights in FITTED:
+        weights *= CAUTION
     return dict(zip(names, weights.round(3).tolist(), strict=True))
 
 

@@ -9,15 +9,18 @@ from quoth.judging.confidence import Grounds, confidence
 from quoth.judging.weights import SELECTION_WEIGHTS
 from quoth.models.logistic import logistic
 from quoth.models.protocols import Readers
+from quoth.questions.dates import dates_in
 from quoth.questions.query import Query
-from quoth.retrieval.coverage import WeightedTerms
+from quoth.retrieval.coverage import WeightedTerms, max_idf
+from quoth.retrieval.editions import holds_at
 from quoth.retrieval.ordering import Candidate
 
 MOST_JUDGED = 5
 JUDGED_WITHIN = 4.0  # of the best relevance; the judge seldom overturns a wider gap
 HIGHEST_VERDICT = 4.0  # hardly any passage gets more, so one that would not win even with this is not judged
 BACKGROUND_WORDS = 20  # the judge is not shown a longer one: no passage says all of it, so it would say no
-ON_THE_SUBJECT = 6.0  # in relevance
+ON_THE_SUBJECT = 5.0  # in relevance
+SMALL_FOLDER = 5.0  # the `max_idf` of about seventy passages
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,12 @@ class PassageScorer:
         self.query = query
         self.query_terms = WeightedTerms.of(query.question, library)
         self._readers = readers
-        self._asked = query if len(query.background.split()) <= BACKGROUND_WORDS else query.without_background()
+        # The judge can take a like rule on another subject for an answer, and a larger folder has more of those.
+        self._look_alikes = 0.0 if query.files else max(max_idf(library) - SMALL_FOLDER, 0.0)
+        self._library = library
+        # Background may settle which passage answers, or have nothing to do with it. The better reading counts.
+        is_short = len(query.background.split()) <= BACKGROUND_WORDS
+        self._readings = query.readings if is_short else query.readings[-1:]
 
     def score_best(self, candidates: Sequence[Candidate]) -> list[ScoredPassage]:
         """Best first. Candidates are scored in order, while they can still beat those before."""
@@ -62,16 +70,18 @@ class PassageScorer:
     def score(self, candidate: Candidate) -> ScoredPassage:
         """Judge one candidate."""
         passage = candidate.passage
-        coverage = self.query_terms.coverage(searchable_text(passage))
-        signals = {"reranker": candidate.reranker, "cosine": candidate.cosine, "coverage": coverage}
+        signals = {
+            "reranker": candidate.reranker,
+            "cosine": candidate.cosine,
+            "coverage": self.query_terms.coverage(searchable_text(passage)),
+            "off_subject": self._look_alikes * max(ON_THE_SUBJECT - candidate.adjusted_relevance, 0.0),
+        }
         if (judge := self._readers.judge) is None:
-            grounds = Grounds("unjudged", signals)
+            grounds = Grounds(f"unjudged_{self._readers.language}", signals)
             return ScoredPassage(candidate, self.query_terms.by_sentence(passage), _merit(candidate, 0), grounds)
-        plain = [sentence["plain"] for sentence in passage["sentences"]]
-        answers, sentences = judge.read(self._asked.text, context_of(passage), plain)
-        # The judge takes a like rule on another subject for an answer. Naming the documents settles the subject.
-        off_subject = 0.0 if self.query.files else max(ON_THE_SUBJECT - candidate.adjusted_relevance, 0.0)
-        grounds = Grounds("judged", signals).plus(judge=answers, sentence=max(sentences), off_subject=off_subject)
+        plain, context = [sentence["plain"] for sentence in passage["sentences"]], self._context(passage)
+        answers, sentences = max(judge.read(text, context, plain) for text in self._readings)
+        grounds = Grounds("judged", {"judge": answers, "sentence": max(sentences), **signals})
         return ScoredPassage(candidate, [*map(logistic, sentences)], _merit(candidate, answers), grounds)
 
     def score_together(self, first: Candidate, opening: str, second: Passage, closing: str) -> ScoredPassage:
@@ -80,6 +90,11 @@ class PassageScorer:
         both: Passage = {**first.passage, "sentences": [{"start": 0, "end": len(text), "plain": text}]}
         (score,) = self._readers.reranker.score(self.query.text, [searchable_text(both)])
         return self.score(first._replace(passage=both, reranker=max(first.reranker, score)))
+
+    def _context(self, passage: Passage) -> str:
+        """Its headings, after each date asked about that it holds at. The judge cannot see how old a document is."""
+        dates = [each.written for each in dates_in(self.query.question) if holds_at(each.iso, passage, self._library)]
+        return " > ".join([*dates, context_of(passage)])
 
 
 def _merit(candidate: Candidate, verdict: float) -> float:

@@ -1,11 +1,19 @@
-"""The fitted weights of scoring and confidence. The scripts benchmarks/fit_*.py fit them."""
+"""The weights of scoring and confidence. docs/evaluation.md says how they are fitted."""
 
 SELECTION_WEIGHTS = {"judge": 0.8, "relevance": 0.35}
 
 # The log-odds that an answer is right, for each kind of answer.
 CONFIDENCE = {
-    "judged": {"bias": -1.1, "judge": 0.4, "sentence": 0.09, "cosine": 2.4, "coverage": 0.4, "off_subject": -0.17, "exact_term": 3.3},
-    "unjudged": {"bias": -1.069, "reranker": 0.18, "coverage": 4.38, "exact_term": 3.3},
+    "judged": {
+        "bias": -0.918,
+        "judge": 0.358,
+        "sentence": 0.085,
+        "cosine": 1.375,
+        "coverage": 0.678,
+        "off_subject": -0.105,
+    },
+    "unjudged_english": {"bias": -0.887, "reranker": 0.038, "cosine": 1.219, "coverage": 0.971, "off_subject": -0.15},
+    "unjudged_multilingual": {"bias": -1.069, "reranker": 0.18, "coverage": 4.38},
     "table": {
         "bias": 2.77,
         "named": 0.56,
@@ -18,11 +26,12 @@ CONFIDENCE = {
         "from_sentences": -0.23,
         "figure_unasked": -3.07,
     },
-    "structure": {"bias": 2.2, "unlike": 0.0, "lacking": 0.0},
+    "structure": {"bias": 2.176, "unlike": -3.5, "lacking": -1.288},
+    # These are set, and not fitted.
     "exact": {"bias": 30.0},
     "nothing": {"bias": -30.0},
     "table_lacks_it": {"bias": -2.944439},
-    "on_trust": {"bias": -0.2},
+    "on_trust": {"bias": -0.200670695},
     "own_words": {"bias": -0.847298},
     "carried": {"bias": 0.0, "earlier": 1.0},
 }

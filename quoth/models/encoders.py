@@ -41,6 +41,7 @@ class Encoders:
 
     def __init__(self, settings: Settings, progress: Progress = silent, embeddings: "Embeddings | None" = None) -> None:
         self._settings = settings
+        self.language = settings.language
         models = MODELS[settings.language]
         cores = settings.cpu_threads or _cores()
         self._pool = ThreadPoolExecutor(cores, thread_name_prefix="quoth-encoder")

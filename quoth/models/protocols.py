@@ -61,6 +61,11 @@ class Readers(Protocol):
     """The models that read a text. Beyond English there is only the reranker."""
 
     @property
+    def language(self) -> str:
+        """The setting that chose them."""
+        ...
+
+    @property
     def reranker(self) -> Reranker: ...
 
     @property

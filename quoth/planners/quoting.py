@@ -6,7 +6,7 @@ from dataclasses import replace
 from quoth.documents.passage import passage_key, searchable_text
 from quoth.index.protocol import Library
 from quoth.index.terms import content_terms
-from quoth.judging.confidence import PROBABLE, Grounds
+from quoth.judging.confidence import PROBABLE, Grounds, confidence
 from quoth.judging.scoring import PassageScorer, ScoredPassage
 from quoth.models.protocols import Readers
 from quoth.planners.contract import Situation
@@ -59,12 +59,11 @@ class Quoter:
         quotes, note = main_quotes(scored[0], query, length, self._library)
         if length != "brief":
             quotes = with_rivals(quotes, scored, self._library)
-        names = content_terms(" ".join(sure_names_in(query.question)))
-        grounds = scored[0].grounds.plus(
-            exact_term=query.wants == "look-up" and not query.topic and has_term(passage, query.subject),
-            # Every row has the header's words, and none has this name.
-            unknown_name=passage["kind"] == "row" and not all(map(self._library.knows, names)),
-        )
+        is_exact = query.wants == "look-up" and not query.topic and has_term(passage, query.subject)
+        grounds = Grounds("structure") if is_exact else scored[0].grounds
+        if passage["kind"] == "row":  # every row has the header's words, though none may have the name asked about
+            names = content_terms(" ".join(sure_names_in(query.question)))
+            grounds = grounds.plus(unknown_name=not all(map(self._library.knows, names)))
         return _finding(grounds, [replace(quote, cells=cells_asked(query, quote.passage)) for quote in quotes], note)
 
     def _side_by_side(self, best: ScoredPassage, scorer: PassageScorer, situation: Situation) -> Finding | None:
@@ -79,12 +78,12 @@ class Quoter:
             if not (candidates := self._candidates(side, situation)):
                 return None
             scored = PassageScorer(side, self._library, self._readers).score_best(candidates)[0]
-            grounds.append(scored.grounds.plus(exact_term=has_term(scored.passage, side.question), two_passages=True))
+            grounds.append(Grounds("structure") if has_term(scored.passage, side.question) else scored.grounds)
             first, *rest = expand_quote(short_quote(scored), 0, "fact", self._library).quotes
             quotes.append(replace(first, label=side.question))
             if sum(each.words for each in rest) < SECOND_ROOM:
                 quotes += rest[:2]
-        weakest = min((_finding(each, quotes) for each in grounds), key=lambda finding: finding.confidence)
+        weakest = _finding(min(grounds, key=confidence).plus(two_passages=True), quotes)
         return weakest if weakest.confidence >= min(PROBABLE, best.confidence) else None
 
     def _with_links(

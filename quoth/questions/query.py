@@ -47,6 +47,11 @@ class Query:
         return " ".join(filter(None, [self.topic and f"{self.topic}:", self.background, self.question]))
 
     @property
+    def readings(self) -> list[str]:
+        """All of it, and then the bare question if that differs."""
+        return list(dict.fromkeys([self.text, self.without_background().text]))
+
+    @property
     def goes_on(self) -> bool:
         """Whether it only asks to go on from the last answer."""
         return self.wants in ("more", "example")

@@ -44,7 +44,7 @@ def edition_of(passage: Passage, library: Library) -> Edition:
     """From its headings, its document's metadata, opening words, title or file name."""
     if passage.get("tool"):
         return Edition()
-    opening = " ".join(map(plain_text, library.stretch(passage["source"], 0, 1)))[:OPENING_CHARACTERS]
+    opening = _opening(passage, library)
     names = f"{passage['title']} / {PurePosixPath(passage['source']).stem}"
     stated = " / ".join(re.findall(_TAKES_EFFECT, opening, re.I))
     dates = (dates_in(text) for text in (passage["heading"] or "", passage.get("date", "")[:10], stated, names))
@@ -54,6 +54,13 @@ def edition_of(passage: Passage, library: Library) -> Edition:
         max((found[0].iso for found in dates if found), key=len, default=""),
         as_numbers(version[1]) if version else (),
     )
+
+
+def holds_at(when: str, passage: Passage, library: Library) -> bool:
+    """Whether the passage's document is of that time, or says that it had taken effect by then."""
+    date = edition_of(passage, library).date
+    lasts = re.search(r"(?i)\b(?:effective|valid|in force)\b", _opening(passage, library))
+    return bool(date and (_agree(date, when) or (lasts and date < when)))
 
 
 def as_numbers(version: str) -> tuple[int, ...]:
@@ -117,6 +124,10 @@ def _replaced(query: Query, dated: Sequence[tuple[Passage, Edition]], index: Sea
         for passage, edition, close in rows
         if any(newer > edition and near > close - AS_CLOSE for _, newer, near in rows)
     ]
+
+
+def _opening(passage: Passage, library: Library) -> str:
+    return " ".join(map(plain_text, library.stretch(passage["source"], 0, 1)))[:OPENING_CHARACTERS]
 
 
 def _agree(one: str, other: str) -> bool:

@@ -60,7 +60,7 @@ class Searcher:
     def candidates(self, query: Query) -> list[Passage]:
         """What keywords and vectors find for all of the query, and for its question alone, fused by rank."""
         searches = (self.index.by_keywords, self.index.by_meaning)
-        return fuse(*(search(text, CANDIDATES, query.files) for text in _readings(query) for search in searches))
+        return fuse(*(search(text, CANDIDATES, query.files) for text in query.readings for search in searches))
 
     def rank(self, query: Query, candidates: Sequence[Passage], at_least: int = 0) -> list[Evidence]:
         """The best of the candidates, best first: few if one is decisive, unless `at_least` asks for more."""
@@ -104,7 +104,7 @@ class Searcher:
         ]
         if self._cosines:
             # Background that has nothing to do with the question must not count against a passage.
-            readings = (self.index.similarities(text, passages) for text in _readings(query))
+            readings = (self.index.similarities(text, passages) for text in query.readings)
             for item, *cosines in zip(found, *readings, strict=True):
                 item["cosines"] = {query.text: round(max(cosines), 3)}
         return found
@@ -124,10 +124,6 @@ class Searcher:
     def score(self, text: str, passages: Sequence[Passage]) -> list[float]:
         """The reranker's logit for each passage, read in its context."""
         return [round(score, 3) for score in self.reranker.score(text, [searchable_text(p) for p in passages])]
-
-
-def _readings(query: Query) -> list[str]:
-    return list(dict.fromkeys([query.text, query.without_background().text]))
 
 
 def fuse(*rankings: Sequence[Passage]) -> list[Passage]:

@@ -49,7 +49,7 @@ def with_rivals(quotes: Sequence[Quote], scored: Sequence[ScoredPassage], librar
 
 
 def _room(best: ScoredPassage, query: Query) -> int:
-    if best.grounds.kind == "unjudged":
+    if best.grounds.kind != "judged":
         return ROOM["unjudged"]
     if query.wants == "fact" and max(best.sentences) >= POINTED_AT:
         return ROOM["pointed-at"]

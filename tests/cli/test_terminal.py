@@ -62,6 +62,12 @@ def test_a_nearest_passage_shows_its_preview(capsys):
     assert "notes.md:3\n    Ten days\n" in capsys.readouterr().out
 
 
+def test_a_guess_comes_first_and_is_not_shortened(capsys):
+    guess = {**CITED, "preview": f"{'Ten days. ' * 60}The end.", "guess": True}
+    show_result(Result(status="refused", answer="No.", nearest=[guess, {**CITED, "preview": "Other"}]))
+    assert re.search(r"(?s)Best guess.*The end\..*Nearest passages:.*Other", capsys.readouterr().out)
+
+
 def test_a_documents_text_is_never_markup_or_an_escape_code(shown):
     text = "[bold]a[/bold] [/x] :smile: [link=x]12 True"
     assert shown(show, f"{text}\x1b[2J\u202e") == f"{text}\n"

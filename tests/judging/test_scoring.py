@@ -72,5 +72,38 @@ def test_only_candidates_that_can_still_win_are_judged(encoders):
 def test_with_no_judge_none_is_recorded_and_the_words_choose_the_sentence():
     with closing(Encoders(Settings(judge=False))) as encoders:
         (best,) = scored("How many ovens has the kitchen?", [candidate("hall.md")], encoders)
-    assert best.grounds.kind == "unjudged" and "judge" not in best.grounds.signals
+    assert best.grounds.kind == "unjudged_english" and "judge" not in best.grounds.signals
     assert best.sentences.index(max(best.sentences)) == 2
+
+
+def test_a_long_background_does_not_change_the_judges_verdict(encoders):
+    story = "My aunt turns eighty in June, and the whole family is coming over from Canada for a week. " * 2
+    bare, told = (PassageScorer(Query(CANCELLING, background), HIRE, encoders) for background in ("", story))
+    assert bare.score(candidate("hall.md")).confidence == told.score(candidate("hall.md")).confidence
+
+
+def test_a_loose_match_counts_for_less_in_a_large_folder_unless_its_document_was_named(encoders, monkeypatch):
+    def off_subject(files=()):
+        scorer = PassageScorer(Query(CANCELLING, files=files), HIRE, encoders)
+        return scorer.score(candidate("hall.md", 1.0)).grounds.signals["off_subject"]
+
+    assert off_subject() == 0
+    monkeypatch.setattr(HIRE, "rarity", lambda terms: dict.fromkeys(terms, 9.0))
+    assert off_subject() > off_subject(files=("hall.md",)) == 0
+
+
+def test_a_rule_holds_in_a_later_year_but_a_report_does_not(encoders):
+    folder = MemoryIndex(
+        {
+            "fees.md": "# Fees\n\nEffective 1 May 2031.\n\n## Stalls\n\nA stall costs £15.",
+            "fair-2031.md": "# Fair\n\nA report.\n\n## Takings\n\nThe fair raised £410.",
+        }
+    )
+
+    def says(question, source):
+        found = Candidate(folder.passages(source)[-1], reranker=0.0, cosine=0.4, adjusted_relevance=3.0)
+        return PassageScorer(Query(question), folder, encoders).score(found).grounds.signals["judge"]
+
+    assert says("What did a stall cost in 2032?", "fees.md") > 0 > says("What did a stall cost in 2029?", "fees.md")
+    raised = "How much did the fair raise in {}?"
+    assert says(raised.format(2031), "fair-2031.md") > 0 > says(raised.format(2032), "fair-2031.md")

@@ -62,6 +62,8 @@ The last person out goes round the lockers:
     "mileage-2026.md": "# Mileage policy\n\nEffective 1 April 2026.\n\n## Rate\n\nDrivers claim 47 pence a mile.\n",
     "rota.md": "---\ndescription: Cleaning rota\nstatus: paused\n---\n# Cleaning rota\n\nTeams clean in turn.\n",
     **{f"bills/{n}.txt": f"Invoice number {n}. Total due: £{n - 7000}.\n" for n in (7311, 7312, 7313)},
+    "zip.md": "# Squeezing\n\nAt -2 the tool is quick, and at -8 it is thorough.\n\n"
+    "| Level | Seconds |\n| --- | --- |\n| 2 | 11 |\n| 8 | 64 |\n",
     "notice.md": "# Leaving\n\nThe notice period for resigning is four weeks.\n",
     "memo.md": "# Memo to all staff\n\nThe notice period for resigning is six weeks.\n",
     "vans/tern.md": "# The Tern van\n\nThe Tern carries a load of 900 kg.\n",
@@ -122,6 +124,7 @@ def test_however_it_is_put_the_answer_is_the_same(ask, message):
         (["Summarise holiday"], ["25 days", "Carrying over:", "five days"], ["Dogs"]),
         (["what is the staff handbook about"], ["Holiday:", "Pets:", "Laptops:", "This is an outline"], ["number 40"]),
         (["What is the difference between 410 and 423?"], ["410: A 410 gate", "423: A 423 gate"], ["= 13"]),
+        (["What is the difference between -2 and -8?"], ["is thorough"], ["= 0"]),
         (["Compare the load of the Tern and the Skua"], ["900 kg", "1,400 kg"], []),
         (["Summarise the cleaning rota"], ["clean in turn"], ["description"]),
         (["What is the status of the cleaning rota?"], ["paused"], []),
@@ -183,6 +186,20 @@ def test_a_question_can_be_limited_to_files(ask):
     assert [citation.source for citation in ask(question, files=["memo.md"]).citations] == ["memo.md"]
     assert ask(question, files=["vans"]).status == "refused"
     assert "'lorries'" in ask(question, files=["lorries"]).answer
+
+
+def test_a_refusal_that_came_close_shows_its_guess_first_and_whole(ask):
+    question = "Why do we pair?"
+    answer, refusal = ask(question), ask(question, strictness=1)
+    guess, *others = refusal.nearest
+    assert (refusal.status, refusal.citations, guess.guess) == ("refused", [], True)
+    assert guess.lines == answer.citations[0].lines and guess.preview.endswith("built on top of them.")
+    assert not any(other.guess for other in others)
+
+
+def test_a_refusal_that_was_never_in_doubt_makes_no_guess(ask):
+    refusal = ask("Who won the football match in Leeds?")
+    assert refusal.nearest and not any(passage.guess for passage in refusal.nearest)
 
 
 def test_a_refusal_never_says_that_nothing_was_found_above_related_passages(ask):

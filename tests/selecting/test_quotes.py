@@ -73,3 +73,11 @@ def test_a_finding_comes_back_whole_from_the_state():
         "why", Grounds("table", {"named": 1.0}), [Quote(FEES, [0], [], "fees")], None, 40, "", "", [], ("sum", 4)
     )
     assert Finding.from_json(finding.as_json()) == finding
+
+
+def test_a_long_numbered_clause_stands_by_itself():
+    clause = "The hirer shall leave the hall, the kitchen and the yard as clean as they were found, " * 2
+    contract = MemoryIndex({"hire.md": "".join(f"{number}. {clause}and no later.\n" for number in (1, 2, 3))})
+    (passage,) = contract.passages("hire.md")
+    quotes, _ = expand_quote(Quote(passage, [1]), 40, "yes-no", contract)
+    assert passage["kind"] == "list" and [list(quote.sentences) for quote in quotes] == [[1]]
