@@ -31,6 +31,10 @@ class _Move(TypedDict):
     why: str  # one line for the trace
     warnings: NotRequired[list[dict[str, str]]]
     calls: NotRequired[list[dict[str, Any]]]  # each chat-model call: what it saw and said
+    confidence: NotRequired[float]  # of the answer, or of the best one turned down
+    weights: NotRequired[str]  # the kind of answer, which chooses the weights of its signals
+    signals: NotRequired[dict[str, float]]
+    terms: NotRequired[dict[str, float]]  # what each signal adds to the log-odds of the confidence
 
 
 class ToolCall(_Move):
@@ -52,10 +56,6 @@ class Answer(_Move):
     notes: NotRequired[list[str]]  # lines of ours that follow the quotes
     figure: NotRequired[int | float | None]  # the one table cell that was asked for
     text: NotRequired[str]  # a chat model's own words, never allowed when retrieval is "prefix", and flagged
-    confidence: NotRequired[float]
-    weights: NotRequired[str]  # the kind of answer, which chooses the weights of its signals
-    signals: NotRequired[dict[str, float]]
-    terms: NotRequired[dict[str, float]]  # what each signal adds to the log-odds of the confidence
 
 
 class Refusal(_Move):
@@ -65,10 +65,6 @@ class Refusal(_Move):
     reason: Reason
     message: NotRequired[str]  # what happened and what to try
     guess: NotRequired[int]  # the position in the evidence of a passage that came close
-    confidence: NotRequired[float]  # that of the best answer turned down
-    weights: NotRequired[str]
-    signals: NotRequired[dict[str, float]]
-    terms: NotRequired[dict[str, float]]
 
 
 Decision = ToolCall | Answer | Refusal

@@ -39,7 +39,7 @@ class Quoter:
     def answer(self, query: Query, links: Sequence[Link], situation: Situation) -> Finding | Call | None:
         """None if there is no evidence, and a `Call` if the best passage leads to one that is not in it yet."""
         scorer = PassageScorer(query, self._library, self._readers)
-        if not (candidates := self._candidates(query, situation)):
+        if not (candidates := candidates_for(query, situation.evidence, self._library, self._keep_order)):
             return None
         scored = scorer.score_best(candidates)
         if other := find_conflicting_passage(scored[0], candidates, scorer, self._library):
@@ -50,9 +50,6 @@ class Quoter:
             or self._with_links(scored, candidates[0], links, scorer, situation)
             or self._best_passages(scored, query, situation.options.length)
         )
-
-    def _candidates(self, query: Query, situation: Situation) -> list[Candidate]:
-        return candidates_for(query, situation.evidence, self._library, self._keep_order)
 
     def _best_passages(self, scored: Sequence[ScoredPassage], query: Query, length: str) -> Finding:
         passage = scored[0].passage
@@ -75,7 +72,7 @@ class Quoter:
             return None
         grounds, quotes = [], []
         for side in sides:
-            if not (candidates := self._candidates(side, situation)):
+            if not (candidates := candidates_for(side, situation.evidence, self._library, self._keep_order)):
                 return None
             scored = PassageScorer(side, self._library, self._readers).score_best(candidates)[0]
             grounds.append(Grounds("structure") if has_term(scored.passage, side.question) else scored.grounds)

@@ -56,8 +56,8 @@ def named_section(request: Request) -> Finding | None:
     grounds = Grounds("structure").plus(unlike=1 - likeness, lacking=lacking)
     if confidence(grounds) < PROBABLE:
         return None
-    quotes, note = outline(passages, OUTLINE_WORDS, index)
-    return Finding(f"it names a part of {passages[0]['source']}", grounds, quotes, note=note)
+    outlined = outline(passages, OUTLINE_WORDS, index)
+    return Finding(f"it names a part of {passages[0]['source']}", grounds, outlined.quotes, note=outlined.note)
 
 
 def mentions(request: Request) -> Finding:
@@ -93,9 +93,8 @@ def release(request: Request) -> Finding | None:
     named = re.search(rf"(?<![\w.])v?({VERSION})\b", query.question)
     if not (named or (query.when == "latest" and re.search(r"(?i)version|release|change|update", query.question))):
         return None
-    rest = index.rarity(
-        [*{*content_terms(re.sub(rf"v?{VERSION}", "", query.question))} - {*content_terms(_RELEASE_WORDS)}]
-    )
+    asked = set(content_terms(re.sub(rf"v?{VERSION}", "", query.question))) - set(content_terms(_RELEASE_WORDS))
+    rest = index.rarity(list(asked))
     hits = index.by_keywords(f"{named[1] if named else ''} changelog release notes version history", HITS, query.files)
     for source in dict.fromkeys(each["source"] for each in [*found, *hits] if _entries(each)):
         passages = index.stretch(source, 0, 10 * LONGEST_SECTION)
@@ -136,9 +135,8 @@ def continue_last_answer(request: Request) -> Finding:
         # Code that only installs something shows nothing, and a one-line block is seldom anything else.
         unread.sort(key=lambda quote: "\n" not in quote.plain)
     if not unread:
-        lacking = (
-            f"No {'example' if query.wants == 'example' else 'more text'} follows that answer in {mark['source']}."
-        )
+        sought = "example" if query.wants == "example" else "more text"
+        lacking = f"No {sought} follows that answer in {mark['source']}."
         return Finding.nothing(lacking, f"{lacking} Ask a new question.")
     first = unread[0]
     quotes, note = expand_quote(first, MORE_WORDS, "fact", index) if first is not rest else ([rest], "")

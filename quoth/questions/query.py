@@ -48,8 +48,9 @@ class Query:
 
     @property
     def readings(self) -> list[str]:
-        """All of it, and then the bare question if that differs."""
-        return list(dict.fromkeys([self.text, self.without_background().text]))
+        """All of it, and then the bare question, unless that means too little, as "Is this allowed?" does."""
+        bare = replace(self, background="") if len(content_terms(self.question)) > 1 else self
+        return list(dict.fromkeys([self.text, bare.text]))
 
     @property
     def goes_on(self) -> bool:
@@ -57,19 +58,10 @@ class Query:
         return self.wants in ("more", "example")
 
     @property
-    def names_a_day(self) -> bool:
-        """Whether `when` is one day."""
-        return self.when.count("-") == 2
-
-    @property
     def needs_search(self) -> bool:
         """Whether it is answered from passages that a search finds."""
         whole_files = self.wants == "overview" and bool(self.files) and not self.subject
         return not (self.goes_on or whole_files or self.wants in ("calculation", "documents", "mentions"))
-
-    def without_background(self) -> "Query":
-        """The bare question, unless it means too little by itself, as "Is this allowed?" does."""
-        return replace(self, background="") if len(content_terms(self.question)) > 1 else self
 
     def for_each_side(self) -> list["Query"]:
         """A comparison as one query for each thing compared."""

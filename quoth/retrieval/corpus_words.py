@@ -20,7 +20,7 @@ _DEFINITION = re.compile(rf"\(\W?({_ABBREVIATION})s?\W?\)|\b({_ABBREVIATION})s? 
 
 def in_corpus_words(query: Query, index: SearchIndex) -> Query:
     """The same query, more likely to match."""
-    query = _with_its_day(query, index) if query.names_a_day else query
+    query = _with_its_day(query, index) if len(query.when) == len("YYYY-MM-DD") else query
     return replace(query, question=_with_both_forms(index.corrected(query.question), index))
 
 

@@ -27,12 +27,9 @@ def candidates_for(
 ) -> list[Candidate]:
     """The evidence that was ranked for this query, best first unless the user's own reranker has ordered it."""
     query_terms, candidates = WeightedTerms.of(query.question, library), []
-    for item in evidence:
-        if query.text in item["scores"]:
-            adjusted = relevance(item, query.text) - _penalty(item["passage"], query, query_terms, library)
-            candidates.append(
-                Candidate(item["passage"], item["scores"][query.text], cosine(item, query.text), adjusted)
-            )
+    for item in (item for item in evidence if query.text in item["scores"]):
+        adjusted = relevance(item, query.text) - _penalty(item["passage"], query, query_terms, library)
+        candidates.append(Candidate(item["passage"], item["scores"][query.text], cosine(item, query.text), adjusted))
     return candidates if keep_order else sorted(candidates, key=lambda each: -each.adjusted_relevance)
 
 

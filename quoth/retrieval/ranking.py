@@ -4,7 +4,6 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from quoth.documents.passage import Passage, passage_key, plain_text, searchable_text
 from quoth.index.protocol import SearchIndex
@@ -17,19 +16,11 @@ CANDIDATES = 30  # from each search
 FUSION_DAMPING = 10
 COMPARED = 16  # of the fused candidates, by their cosines
 PRERANK_WEIGHTS = {"coverage": 0.25, "rank": -0.05}  # added to the cosine, before reranking
+# Reranking takes time, so it goes in rounds. It stops after this many passages if the best is decisive, by this lead.
+ROUNDS = {2: 2.0, 4: 1.0, 8: 0.0}
+DECISIVE = 5.0  # in relevance
 
 Preference = Callable[[str, Sequence[Passage]], list[Passage]]  # a user's reranker: those to keep, best first
-
-
-class Round(NamedTuple):
-    """Reranking takes time, so it stops as soon as more is unlikely to change the answer."""
-
-    scored: int  # candidates, by the end of it
-    decisive: float  # stop if the best is this relevant,
-    lead: float  # and this far ahead of the next
-
-
-ROUNDS = (Round(2, 5.0, 2.0), Round(4, 5.0, 1.0), Round(8, 0.0, 0.0))
 
 
 class Searcher:
@@ -79,17 +70,13 @@ class Searcher:
             ]
             queue = [queue[at] for at in sorted(range(len(queue)), key=lambda at: -promise[at])]
         found = self.weigh(query, queue[:at_least])
-        for scored, decisive, lead in ROUNDS:
+        for scored, lead in ROUNDS.items():
             found += self.weigh(query, queue[len(found) : scored])
             found.sort(key=relevance, reverse=True)
             best, second, *_ = *map(relevance, found), -math.inf, -math.inf
-            if best < IRRELEVANT and scored > ROUNDS[0].scored:
-                break
-            if (
-                best >= decisive
-                and best - second >= lead
-                and not query_terms.lacks_identifier(searchable_text(found[0]["passage"]))
-            ):
+            is_hopeless = best < IRRELEVANT and scored > min(ROUNDS)
+            is_decided = best >= DECISIVE and best - second >= lead
+            if is_hopeless or (is_decided and not query_terms.lacks_identifier(searchable_text(found[0]["passage"]))):
                 break
         return found[: self._keep]
 
@@ -98,9 +85,10 @@ class Searcher:
         if not passages:
             return []
         # Background misleads the reranker, which was trained on bare questions, and helps the embedder.
-        scores = self.score(query.without_background().text, passages)
+        scores = self.reranker.score(query.readings[-1], [*map(searchable_text, passages)])
         found: list[Evidence] = [
-            {"passage": passage, "scores": {query.text: score}} for passage, score in zip(passages, scores, strict=True)
+            {"passage": passage, "scores": {query.text: round(score, 3)}}
+            for passage, score in zip(passages, scores, strict=True)
         ]
         if self._cosines:
             # Background that has nothing to do with the question must not count against a passage.
@@ -116,14 +104,9 @@ class Searcher:
             for part in (query, *query.for_each_side()) if query.needs_search else ():
                 unscored = [item["passage"] for item in evidence if part.text not in item["scores"]]
                 searched = len(unscored) < len(evidence)
-                scored = merge(
-                    scored, self.weigh(part, [each for each in unscored if each.get("tool") or not searched])
-                )
+                due = [each for each in unscored if each.get("tool") or not searched]
+                scored = merge(scored, self.weigh(part, due))
         return scored
-
-    def score(self, text: str, passages: Sequence[Passage]) -> list[float]:
-        """The reranker's logit for each passage, read in its context."""
-        return [round(score, 3) for score in self.reranker.score(text, [searchable_text(p) for p in passages])]
 
 
 def fuse(*rankings: Sequence[Passage]) -> list[Passage]:

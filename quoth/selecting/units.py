@@ -40,7 +40,8 @@ def expand_quote(quote: Quote, room: int, wants: Wants, library: Library) -> Sel
         quote = whole
     if quote.sentences[-1] != whole.sentences[-1]:
         return Selection([quote], _cut_short([quote], []) if passage["kind"] == "list" else "")
-    near = Section(passage, path_of(passage)).passages(library, REACH)
+    whole_section = Section(passage, path_of(passage))
+    near = whole_section.passages(library, REACH)
     section = [each for each in near if path_of(each) == path_of(passage)]
     if wants != "fact" and passage in section and sum(Quote.whole(each).words for each in section) <= room:
         quotes = [Quote.whole(each) for each in section]
@@ -49,9 +50,7 @@ def expand_quote(quote: Quote, room: int, wants: Wants, library: Library) -> Sel
     last = quotes[-1].passage
     after = [each for each in near if each["position"] > last["position"]]
     if after and path_of(after[0]) != path_of(passage) and _announces(quotes[-1].plain):
-        below = [
-            each for each in Section(passage, path_of(passage)).passages(library) if each["position"] > last["position"]
-        ]
+        below = [each for each in whole_section.passages(library) if each["position"] > last["position"]]
         parts = outline(below, MOST_WORDS - sum(each.words for each in quotes), library)
         return Selection([*quotes, *parts.quotes], parts.note)
     return Selection(quotes, _cut_short(quotes, after))
@@ -115,9 +114,7 @@ def _cut_short(quotes: Sequence[Quote], after: Sequence[Passage]) -> str:
         rest += [Quote.whole(each) for each in after if each["block"] == last.passage["block"]]
     if not rest:
         return ""
-    count, place = (
-        sum(len(each.sentences) for each in rest),
-        excerpts(rest[0].passage, rest[0].sentences[:1])[-1].citation.place,
-    )
+    count = sum(len(each.sentences) for each in rest)
+    place = excerpts(rest[0].passage, rest[0].sentences[:1])[-1].citation.place
     at_least = "at least " if len(after) >= REACH and rest[-1].passage is after[-1] else ""
     return f"This is cut short: {at_least}{count} more {'lines' if count > 1 else 'line'}, from {place}."

@@ -21,6 +21,8 @@ def overlap(query: str, text: str) -> float:
 class OverlapEncoders:
     """A reranker, a judge and a checker on the real ones' scales: all the words is sure, and none is irrelevant."""
 
+    language = "english"
+
     @property
     def reranker(self) -> "OverlapEncoders":
         return self

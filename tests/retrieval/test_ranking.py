@@ -48,7 +48,7 @@ def test_reranking_stops_early_only_for_a_clear_winner():
     for question in ("sow leeks", "sow in spring"):
         Searcher(GARDEN, reranker := CountingReranker(), keep=5).search(question)
         counts.append(reranker.scored)
-    assert counts == [ROUNDS[0].scored, ROUNDS[-1].scored]
+    assert counts == [min(ROUNDS), max(ROUNDS)]
 
 
 @given(rankings, rankings)

@@ -56,7 +56,8 @@ class ChatPlanner:
         if not _needs_model(own, situation):
             return own
         searched_in_vain = own["action"] == "refuse" and situation.options.retrieval == "prefix"
-        if searched_in_vain and not (situation.evidence or _has_result(situation) or self._has_own_tools(situation)):
+        has_result = any("value" in step for step in situation.steps)
+        if searched_in_vain and not (situation.evidence or has_result or self._has_own_tools(situation)):
             search = ask_for_search(situation, calls) if situation.tools and not situation.steps else None
             return search.as_decision() if search else own
         move, prompt = ask_for_move(situation, calls, self._native_only)
@@ -80,7 +81,3 @@ def _is_left_in_doubt(decision: Decision) -> bool:
 
 def _led_by_model(situation: Situation) -> bool:
     return any(step.get("by") == "chat-model" for step in situation.steps)
-
-
-def _has_result(situation: Situation) -> bool:
-    return any("value" in step for step in situation.steps)

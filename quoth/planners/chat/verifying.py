@@ -133,7 +133,7 @@ def refusal(reason: Reason, why: str, message: str = "") -> Refusal:
 
 def confidence_of(decision: Decision) -> float:
     """That of the answer given, or of the best one turned down."""
-    return 0.0 if decision["action"] == "tool" else decision.get("confidence", 0.0)
+    return decision.get("confidence", 0.0)
 
 
 def parts_unanswered(decision: Decision) -> int:
