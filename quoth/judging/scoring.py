@@ -7,6 +7,7 @@ from quoth.documents.passage import Passage, context_of, searchable_text
 from quoth.index.protocol import Library
 from quoth.judging.confidence import Grounds, confidence
 from quoth.judging.weights import SELECTION_WEIGHTS
+from quoth.models.judge_input import as_statement
 from quoth.models.logistic import logistic
 from quoth.models.protocols import Readers
 from quoth.questions.dates import dates_in
@@ -79,7 +80,7 @@ class PassageScorer:
         if (judge := self._readers.judge) is None:
             grounds = Grounds(f"unjudged_{self._readers.language}", signals)
             return ScoredPassage(candidate, self.query_terms.by_sentence(passage), _merit(candidate, 0), grounds)
-        plain, context = [sentence["plain"] for sentence in passage["sentences"]], self._context(passage)
+        plain, context = [as_statement(each["plain"]) for each in passage["sentences"]], self._context(passage)
         answers, sentences = max(judge.read(text, context, plain) for text in self._readings)
         grounds = Grounds("judged", {"judge": answers, "sentence": max(sentences), **signals})
         return ScoredPassage(candidate, [*map(logistic, sentences)], _merit(candidate, answers), grounds)

@@ -1,17 +1,10 @@
 """The weights of scoring and confidence. docs/evaluation.md says how they are fitted."""
 
-SELECTION_WEIGHTS = {"judge": 0.8, "relevance": 0.35}
+SELECTION_WEIGHTS = {"judge": 0.8, "relevance": 0.45}
 
 # The log-odds that an answer is right, for each kind of answer.
 CONFIDENCE = {
-    "judged": {
-        "bias": -0.918,
-        "judge": 0.358,
-        "sentence": 0.085,
-        "cosine": 1.375,
-        "coverage": 0.678,
-        "off_subject": -0.105,
-    },
+    "judged": {"bias": -0.85, "judge": 0.364, "sentence": 0.067, "cosine": 1.28, "coverage": 0.69, "off_subject": -0.1},
     "unjudged_english": {"bias": -0.887, "reranker": 0.038, "cosine": 1.219, "coverage": 0.971, "off_subject": -0.15},
     "unjudged_multilingual": {"bias": -1.069, "reranker": 0.18, "coverage": 4.38},
     "table": {
@@ -26,7 +19,7 @@ CONFIDENCE = {
         "from_sentences": -0.23,
         "figure_unasked": -3.07,
     },
-    "structure": {"bias": 2.176, "unlike": -3.5, "lacking": -1.288},
+    "structure": {"bias": 2.187, "unlike": -3.529, "lacking": -1.294},
     # These are set, and not fitted.
     "exact": {"bias": 30.0},
     "nothing": {"bias": -30.0},

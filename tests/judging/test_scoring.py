@@ -107,3 +107,17 @@ def test_a_rule_holds_in_a_later_year_but_a_report_does_not(encoders):
     assert says("What did a stall cost in 2032?", "fees.md") > 0 > says("What did a stall cost in 2029?", "fees.md")
     raised = "How much did the fair raise in {}?"
     assert says(raised.format(2031), "fair-2031.md") > 0 > says(raised.format(2032), "fair-2031.md")
+
+
+@pytest.mark.parametrize(
+    ("line", "answered", "unanswered"),
+    [
+        ("Supplier: Acme Ltd", "Who is the supplier?", "Who is the buyer?"),
+        ("Due date: 3 May 2031", "When is it due?", "When was it paid?"),
+    ],
+)
+def test_a_label_with_its_value_answers_as_a_sentence_does(encoders, line, answered, unanswered):
+    form = MemoryIndex({"order.txt": line})
+    found = Candidate(form.passages("order.txt")[0], reranker=0.0, cosine=0.4, adjusted_relevance=3.0)
+    yes, no = (PassageScorer(Query(each), form, encoders).score(found).confidence for each in (answered, unanswered))
+    assert no < PROBABLE < yes
