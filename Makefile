@@ -5,7 +5,7 @@ BIN := .venv/bin
 
 demo: .venv/installed
 	@$(BIN)/quoth index
-	@for question in "How long is the refund window?" "What is 47 * 23?" "Which bank handles the refunds?"; do \
+	@for question in "For how many days can I get a refund?" "What is 47 * 23?" "Which bank handles the refunds?"; do \
 		printf '\n$$ quoth ask "%s"\n' "$$question"; \
 		$(BIN)/quoth ask "$$question" || [ $$? -eq 1 ] || exit 2; \
 	done

@@ -14,8 +14,9 @@ from benchmarks.tables import Findings, ResultRow, ResultTable, megabytes, pass_
 MEMORY_QUESTIONS = 3
 MOST_STARTS = 3  # each takes Haystack ten seconds
 METHOD = (
-    "Haystack gets quoth's passages with their stored vectors, and its embedder, reranker and reader in PyTorch, but "
-    "no judge: BM25 and vectors joined, 20 reranked, 3 read. It keeps no conversation, so it sees only a case's last "
+    "Haystack gets quoth's passages with their stored vectors, and in PyTorch its embedder, its reranker and "
+    "the reader that its judge is trained from: BM25 and vectors joined, 20 reranked, 3 read. "
+    "It keeps no conversation, so it sees only a case's last "
     'question. Where that starts "In FILE:", it gets a filter for the file, and the rest of the question. Its answer '
     "is widened to whole sentences, and held to the same checks."
 )

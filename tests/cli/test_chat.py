@@ -69,7 +69,8 @@ def test_a_tables_header_opens_at_the_row_that_was_cited(quoth):
 
 def test_a_refusals_nearest_passages_are_numbered_too(quoth):
     output = quoth("chat", typed=["Which bank handles the refunds?", "1"])
-    assert "Nearest passages:\n[1] policies/refunds.md" in output and "\n> " in output
+    assert "not answer:\n[1] policies/refunds.md" in output and "Nearest passages:\n[2] policies/refunds.md" in output
+    assert "\n> " in output
 
 
 def test_strictness_holds_for_the_sitting_and_thanks_is_no_greeting(graph, quoth):
