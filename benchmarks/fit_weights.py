@@ -132,7 +132,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("what", choices=["confidence", "links"])
     parser.add_argument("sets", nargs="+", type=Path, metavar="SET")
-    parser.add_argument("--rows", type=Path, help="save each answer, with its held-out confidence, in this JSON file")
     args = parser.parse_args()
     if args.what == "links":
         rows = [row for folder in args.sets for row in ties(folder)]
@@ -150,8 +149,6 @@ def main() -> None:
             print(f"{kind}, from {len(its)} answers:", json.dumps(fit(its, list(CONFIDENCE[kind]))))
             groups = [row.set if len(args.sets) > 1 else row.case % FOLDS for row in its]
             rescored += held_out(its, list(CONFIDENCE[kind]), groups)
-    if args.rows:
-        args.rows.write_text(json.dumps([row._asdict() for row in rescored]), encoding="utf-8")
     print("With today's weights:", report(rows))
     print("Held out:", report(rescored))
 

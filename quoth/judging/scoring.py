@@ -13,7 +13,7 @@ from quoth.models.protocols import Readers
 from quoth.questions.dates import dates_in
 from quoth.questions.query import Query
 from quoth.retrieval.coverage import WeightedTerms, max_idf
-from quoth.retrieval.editions import edition_of
+from quoth.retrieval.editions import holds_at
 from quoth.retrieval.ordering import Candidate
 
 MOST_JUDGED = 5
@@ -94,8 +94,8 @@ class PassageScorer:
 
     def _context(self, passage: Passage) -> str:
         """Its headings, after each date asked about that it holds at. The judge cannot see how old a document is."""
-        held = (each for each in dates_in(self.query.question) if edition_of(passage, self._library).holds_at(each.iso))
-        return " > ".join([*(each.written for each in held), context_of(passage)])
+        dates = [each.written for each in dates_in(self.query.question) if holds_at(each.iso, passage, self._library)]
+        return " > ".join([*dates, context_of(passage)])
 
 
 def _merit(candidate: Candidate, verdict: float) -> float:

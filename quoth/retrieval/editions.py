@@ -32,11 +32,6 @@ class Edition(NamedTuple):
     in_force: bool = True
     date: str = ""
     version: tuple[int, ...] = ()
-    lasts: bool = False  # it takes effect on its date, as a rule does and a report does not
-
-    def holds_at(self, when: str) -> bool:
-        """Whether it is of that time, or had taken effect by then."""
-        return bool(self.date) and (_agree(self.date, when) or (self.lasts and self.date < when))
 
     @property
     def label(self) -> str:
@@ -49,7 +44,7 @@ def edition_of(passage: Passage, library: Library) -> Edition:
     """From its headings, its document's metadata, opening words, title or file name."""
     if passage.get("tool"):
         return Edition()
-    opening = " ".join(map(plain_text, library.stretch(passage["source"], 0, 1)))[:OPENING_CHARACTERS]
+    opening = _opening(passage, library)
     names = f"{passage['title']} / {PurePosixPath(passage['source']).stem}"
     stated = " / ".join(re.findall(_TAKES_EFFECT, opening, re.I))
     dates = (dates_in(text) for text in (passage["heading"] or "", passage.get("date", "")[:10], stated, names))
@@ -58,8 +53,14 @@ def edition_of(passage: Passage, library: Library) -> Edition:
         not (passage.get("superseded") or re.search(_SUPERSEDED, f"{opening}. {names}", re.I)),
         max((found[0].iso for found in dates if found), key=len, default=""),
         as_numbers(version[1]) if version else (),
-        bool(dates_in(stated) and re.search(r"(?i)\b(?:effective|valid|in force)\b", opening)),
     )
+
+
+def holds_at(when: str, passage: Passage, library: Library) -> bool:
+    """Whether the passage's document is of that time or, as a rule does and a report does not, took effect before."""
+    date = edition_of(passage, library).date
+    lasts = re.search(r"(?i)\b(?:effective|valid|in force)\b", _opening(passage, library))
+    return bool(date and (_agree(date, when) or (lasts and date < when)))
 
 
 def as_numbers(version: str) -> tuple[int, ...]:
@@ -123,6 +124,10 @@ def _replaced(query: Query, dated: Sequence[tuple[Passage, Edition]], index: Sea
         for passage, edition, close in rows
         if any(newer > edition and near > close - AS_CLOSE for _, newer, near in rows)
     ]
+
+
+def _opening(passage: Passage, library: Library) -> str:
+    return " ".join(map(plain_text, library.stretch(passage["source"], 0, 1)))[:OPENING_CHARACTERS]
 
 
 def _agree(one: str, other: str) -> bool:

@@ -35,8 +35,9 @@ def expand_quote(quote: Quote, room: int, wants: Wants, library: Library) -> Sel
         return Selection((_small_table(passage, room, library) if wants in ("list", "overview") else []) or [quote])
     whole = Quote.whole(passage)
     announces = any(_announces(passage["sentences"][at]["plain"]) for at in quote.sentences)
-    is_list = passage["kind"] != "prose" and whole.words <= LONG_ITEM * len(whole.sentences)
-    if whole.words <= (MOST_WORDS if is_list or announces or wants in ALL_POINTS else room):
+    is_clauses = passage["kind"] == "list" and whole.words > LONG_ITEM * len(whole.sentences)
+    is_one_piece = passage["kind"] != "prose" and not is_clauses
+    if whole.words <= (MOST_WORDS if is_one_piece or announces or wants in ALL_POINTS else room):
         quote = whole
     if quote.sentences[-1] != whole.sentences[-1]:
         return Selection([quote], _cut_short([quote], []) if passage["kind"] == "list" else "")

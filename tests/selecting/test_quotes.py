@@ -81,3 +81,11 @@ def test_a_long_numbered_clause_stands_by_itself():
     (passage,) = contract.passages("hire.md")
     quotes, _ = expand_quote(Quote(passage, [1]), 40, "yes-no", contract)
     assert passage["kind"] == "list" and [list(quote.sentences) for quote in quotes] == [[1]]
+
+
+def test_code_is_quoted_whole_however_long_its_lines():
+    line = f"print({', '.join(f'value{number}' for number in range(30))})"
+    guide = MemoryIndex({"guide.md": f"```python\n{line}\n\n{line}\n\n{line}\n```\n"})
+    (passage,) = guide.passages("guide.md")
+    quotes, _ = expand_quote(Quote(passage, [0]), 10, "fact", guide)
+    assert quotes[0].plain.count("print(") == 3
