@@ -25,7 +25,9 @@ def act(state: State, deps: Deps) -> Update:
         step = {"tool": tool, "arguments": arguments, "output": "This call was already made.", "failed": True}
     else:
         with deps.tracer.tool(tool, arguments):
-            step = deps.toolbox.run(tool, arguments, offered_tools(state, deps), _own_words(state, deps))
+            step = deps.toolbox.run(
+                tool, arguments, offered_tools(state, deps), _own_words(state, deps), state["scope"]
+            )
     step["by"] = decision["by"]
     if (planned := _planned(state)) not in (None, {"tool": tool, "arguments": arguments}):
         step["planned"] = planned or {}  # so that the planner takes this result, and does not make its own call too

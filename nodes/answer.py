@@ -8,7 +8,7 @@ from quoth.documents.passage import Passage
 from quoth.judging.confidence import SURE
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
-from quoth.nodes.turn import append_trace, finish_turn, queries_of
+from quoth.nodes.turn import append_trace, finish_turn, queries_of, unread_warnings
 from quoth.planners.contract import Answer
 from quoth.questions.guards import screen
 from quoth.records import notice
@@ -16,7 +16,14 @@ from quoth.tools.calculator import as_text
 from quoth.writing.contract import Asked
 
 # An answer with one of these warnings is marked for review, whatever its confidence.
-DOUBTS = ("part_unanswered", "stripped_citation", "unsourced", "model_overruled", "sources_disagree")
+DOUBTS = (
+    "part_unanswered",
+    "stripped_citation",
+    "unsourced",
+    "model_overruled",
+    "sources_disagree",
+    "several_documents",
+)
 
 
 def answer(state: State, deps: Deps) -> Update:
@@ -33,6 +40,7 @@ def answer(state: State, deps: Deps) -> Update:
 
     warnings = [*state["warnings"], *decision.get("warnings", []), *_cautions(quoted, stripped, own_words)]
     warnings += _reading_cautions(decision, state)
+    warnings += unread_warnings(state, [excerpt.citation.source for excerpt in quoted], deps)
     sums = [f"{each['expression']} = {as_text(each['value'])}" for each in computed]
     quotes = {number: excerpt.plain for number, excerpt in enumerate(quoted, 1) if excerpt.plain}
     text = "\n".join(filter(None, [own_words, *sums, *(f"{plain} [{number}]" for number, plain in quotes.items())]))
@@ -72,9 +80,10 @@ def answer(state: State, deps: Deps) -> Update:
 
 def _copy(decision: Answer, state: State) -> tuple[list[Excerpt], bool]:
     """The chosen text, each piece once, and whether a choice pointed at nothing."""
-    chosen: dict[int, list[int]] = defaultdict(list)
-    cells: dict[int, list[int]] = defaultdict(list)
-    labels: dict[int, list[str]] = defaultdict(list)
+    # By passage. Sentences that stand under a label of their own, such as another date, are kept apart.
+    chosen: dict[tuple[int, str], list[int]] = defaultdict(list)
+    cells: dict[tuple[int, str], list[int]] = defaultdict(list)
+    labels: dict[tuple[int, str], list[str]] = defaultdict(list)
     stripped = False
     for pick in decision.get("picks", []):
         position = pick["evidence"]
@@ -82,16 +91,22 @@ def _copy(decision: Answer, state: State) -> tuple[list[Excerpt], bool]:
         real = [sentence for sentence in pick["sentences"] if 0 <= sentence < len(held)]
         stripped |= len(real) < len(pick["sentences"])
         if real:
-            chosen[position] += real
-            cells[position] += pick.get("cells", [])
-            labels[position] += [pick["label"]] if "label" in pick else []
+            label = pick.get("label", "")
+            alike = (key for key in chosen if key[0] == position and (not label or set(real) & set(chosen[key])))
+            key = next(alike, (position, label))
+            chosen[key] += real
+            cells[key] += pick.get("cells", [])
+            labels[key] += [label] if label else []
+    by_document = any(labels.values())
     distinct: dict[object, Excerpt] = {}
-    for position, sentences in chosen.items():
-        label = ", ".join(dict.fromkeys(labels[position]))
-        for excerpt in excerpts(_showing(state["evidence"][position]["passage"], cells[position]), sentences):
+    for key, sentences in chosen.items():
+        label = ", ".join(dict.fromkeys(labels[key]))
+        for excerpt in excerpts(_showing(state["evidence"][key[0]]["passage"], cells[key]), sentences):
             if label and excerpt.plain:
                 excerpt, label = excerpt._replace(plain=f"{label}: {excerpt.plain}"), ""
-            distinct.setdefault(excerpt.plain or (excerpt.citation.source, excerpt.citation.quote), excerpt)
+            # Copies are shown once, unless each document's words stand under its name.
+            owner = excerpt.citation.source if by_document or not excerpt.plain else ""
+            distinct.setdefault((owner, excerpt.plain or excerpt.citation.quote), excerpt)
     return list(distinct.values()), stripped
 
 

@@ -13,9 +13,11 @@ from quoth.records import Reason
 from quoth.retrieval.evidence import Evidence, best_score, is_relevant
 from quoth.retrieval.gathering import gather
 from quoth.retrieval.look_up import has_term
+from quoth.scope.wording import cautions, limit_of
 from quoth.settings import Options
 from quoth.settings.model import explain
 
+MOST_UNREAD = 1_000
 PATHS = "Give its path from the corpus folder."
 
 
@@ -31,28 +33,33 @@ def retrieve(state: State, deps: Deps) -> Update:
     if (question := screen(state["question"])) is None:
         return _turned_away(turn, "blocked")
 
-    warnings = deps.searcher.index.refresh().warnings()
+    report = deps.searcher.index.refresh()
     index, earlier = deps.searcher.index, history(state, deps)
     chosen = {name: files_under(name, index.sources()) for name in options.files}
     if unknown := [name for name, files in chosen.items() if not files]:
         return _turned_away(turn, "invalid_input", f"No indexed file or folder is called '{unknown[0]}'. {PATHS}")
     files = list(dict.fromkeys(file for files in chosen.values() for file in files))
     typed = parse(question, index, files, earlier[-1]["value"] if earlier else None)
-    queries, found = gather(typed, earlier, deps.searcher, search=options.retrieval == "prefix")
+    queries, found, elsewhere = gather(typed, earlier, deps.searcher, files, search=options.retrieval == "prefix")
+    searched = [query for query in queries if query.wants != "calculation"]
+    scope = [file for query in searched for file in query.files] if all(query.files for query in searched) else []
+    only_in, limit = limit_of(queries, options.files, len(index.sources()) if scope else 0)
     terms = [query.subject for query in queries if query.wants == "look-up"]
     evidence = [
-        item
-        for item in found
-        if queries[0].files or is_relevant(item) or any(has_term(item["passage"], term) for term in terms)
+        item for item in found if scope or is_relevant(item) or any(has_term(item["passage"], term) for term in terms)
     ]
     turn.update(
         {
             "choices": options.model_dump(mode="json"),
             "queries": [query.text for query in queries],
             "parsed": [query.as_json() for query in queries],
-            "scope": list(queries[0].files),
+            "scope": list(dict.fromkeys(scope)),
+            "only_in": only_in,
+            "limit": limit,
+            "elsewhere": [item for item in elsewhere if is_relevant(item)],
+            "unread": report.unread[:MOST_UNREAD],
             "evidence": evidence,
-            "warnings": warnings,
+            "warnings": [*report.warnings(), *(warning for query in queries[:1] for warning in cautions(query))],
         }
     )
     turn["leads"] = find_leads(queries, evidence, {**state, **turn}, deps)

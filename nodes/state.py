@@ -46,6 +46,8 @@ class Output(TypedDict, total=False):
     citations: list[dict[str, Any]]
     computed: list[dict[str, Any]]
     nearest: list[dict[str, Any]]
+    only_in: list[str]
+    limit: str
     warnings: list[dict[str, str]]
     confidence: float
     needs_human_review: bool
@@ -73,7 +75,9 @@ class State(Output, total=False):
     choices: dict[str, Any]  # the turn's `Options`: settings, then preferences, then `options`
     queries: list[str]  # what is searched for, one for each part of the question
     parsed: list[dict[str, Any]]  # each part as a `Query`
-    scope: list[str]
+    scope: list[str]  # the files that the whole turn keeps to
+    elsewhere: list[Evidence]  # the best passage outside them, which only a refusal shows
+    unread: list[str]  # the files that could not be read in full
     evidence: list[Evidence]
     leads: dict[str, dict[str, Any]]  # for each query, what a look-up found and where its best passage leads
     steps: list[Step]

@@ -1,22 +1,27 @@
 """What more than one node does to a turn: open it, note a decision, offer tools and end it."""
 
 import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
 from typing import Any
 
 from langchain_core.tools import BaseTool
 
+from quoth.index.report import unread_notice
+from quoth.index.terms import content_terms
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
 from quoth.questions.conversation import Bookmark, Exchange
 from quoth.questions.parse import parse
-from quoth.questions.query import Query
+from quoth.questions.query import SCOPE, Query
 from quoth.records import NodeName
 from quoth.tables.amounts import only_figure
 from quoth.tools.corpus import CORPUS_TOOLS
 
 BLOCKED_PLACEHOLDER = "[a blocked message]"
 REMEMBERED_CHARS = 600  # of an answer, in the conversation; the transcript has it whole
-FORGOTTEN = ("background", "files", "typed")  # of a query; they hold for one turn
+FORGOTTEN = ("background", "typed")  # of a query; they hold for one turn
+MOST_FILES_REMEMBERED = 200
 
 
 def blank_turn() -> Update:
@@ -29,6 +34,8 @@ def blank_turn() -> Update:
         "citations": [],
         "computed": [],
         "nearest": [],
+        "only_in": [],
+        "limit": "",
         "warnings": [],
         "confidence": 0.0,
         "needs_human_review": True,
@@ -40,6 +47,8 @@ def blank_turn() -> Update:
         "queries": [],
         "parsed": [],
         "scope": [],
+        "elsewhere": [],
+        "unread": [],
         "evidence": [],
         "leads": {},
         "steps": [],
@@ -97,7 +106,7 @@ def finish_turn(state: State, record: Update, deps: Deps) -> Update:
     if any(citation["kind"] == "tool" for citation in cited):
         exchange["quoted_tool"] = True
     if state.get("parsed"):
-        exchange["parsed"] = {name: value for name, value in state["parsed"][-1].items() if name not in FORGOTTEN}
+        exchange["parsed"] = _remembered(state["parsed"][-1])
     if record["status"] == "answered" and (bookmark := _bookmark(state, record)):
         exchange["bookmark"] = bookmark
     if not blocked and state["thread_id"]:
@@ -107,9 +116,39 @@ def finish_turn(state: State, record: Update, deps: Deps) -> Update:
     return {**record, "conversation": conversation, "question": "", "options": {}}
 
 
+def unread_warnings(state: State, cited: Sequence[str] | None, deps: Deps) -> list[dict[str, str]]:
+    """Of the files that were not read in full, name those that bear on the turn. `cited` is None for a refusal.
+
+    Any of them in scope may hold what a refusal lacks, or what a count or an "each" leaves out.
+    """
+    if not (unread := state.get("unread", [])):
+        return []
+    queries = queries_of(state, deps)
+    asked = set(content_terms(" ".join(f"{query.text} {query.named}" for query in queries).lower()))
+    needs_all = cited is None or any(query.across or query.wants in ("documents", "mentions") for query in queries)
+    folders = tuple(f"{name.strip('/')}/" for name in state["choices"]["files"])
+    is_limited = any(query.named for query in queries)
+    bearing = [
+        name
+        for name in unread
+        if name in (cited if cited is not None else state["scope"])
+        or asked.intersection(content_terms(re.sub(r"[-_]", " ", PurePosixPath(name).stem).lower()))
+        or (needs_all and not is_limited and name.startswith(folders or ""))
+    ]
+    return [unread_notice(bearing)] if bearing else []
+
+
 def history(state: State, deps: Deps) -> list[Exchange]:
     """The earlier turns that a planner may see."""
     return state.get("conversation", [])[-deps.settings.history_turns :] if deps.settings.history_turns else []
+
+
+def _remembered(parsed: dict[str, Any]) -> dict[str, Any]:
+    """Documents that words named are kept for the next turn. The `files` option holds for one."""
+    query = Query.from_json(parsed)
+    keeps_scope = (query.named or query.across) and len(query.files) <= MOST_FILES_REMEMBERED
+    forgotten = (*FORGOTTEN, "unknown", "left") if keeps_scope else (*FORGOTTEN, *SCOPE)
+    return {name: value for name, value in parsed.items() if name not in forgotten}
 
 
 def _bookmark(state: State, record: Update) -> Bookmark | None:

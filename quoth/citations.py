@@ -45,7 +45,7 @@ def with_references(result: Result) -> str:
     if result.status == "answered" and result.needs_human_review and not doubts:
         doubts = [PROBABLE_NOTE]
     labels = "\n".join(entry.label for entry in references(result) if entry.number)
-    return "\n".join([*doubts, result.answer, "", labels]).strip()
+    return "\n".join([*doubts, *filter(None, [result.limit and f"{result.limit}."]), result.answer, "", labels]).strip()
 
 
 def _is_header(result: Result, number: int) -> bool:

@@ -83,6 +83,8 @@ class Result(BaseModel):
     citations: list[Citation] = Field(default_factory=list)
     computed: list[Computed] = Field(default_factory=list)
     nearest: list[Citation] = Field(default_factory=list)
+    only_in: list[str] = Field(default_factory=list)  # the files or folders that the turn kept to
+    limit: str = ""  # the same for a person: "Only in lease.pdf, page 2"
     warnings: list[Notice] = Field(default_factory=list)
     confidence: float = Field(default=0.0, ge=0, le=1)
     needs_human_review: bool = True

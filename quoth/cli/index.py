@@ -31,7 +31,7 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
         return 0
     show_lines(line.replace("\n", " ") for line in _lines(report))
     # The report has just named each skipped file.
-    show_warnings(warning["message"] for warning in report.warnings() if warning["code"] != "skipped_files")
+    show_warnings(warning["message"] for warning in report.warnings())
     return 0
 
 

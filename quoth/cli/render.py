@@ -32,6 +32,8 @@ def show_result(result: Result, *, numbered: bool = False) -> None:
         show((f"Refused ({result.reason}).", "bold"))
     elif result.needs_human_review:
         show((PROBABLE_NOTE, "bold yellow"))
+    if result.limit:
+        show((f"{result.limit}.", "cyan"))
     # This one changes how the answer must be read, so it stands with it, also in a pipe.
     for warning in result.warnings:
         if warning.code == DISAGREEMENT:

@@ -9,6 +9,8 @@ from quoth.documents.passage import Passage
 class Refreshed(Protocol):
     """What a turn needs to know of bringing the index up to date."""
 
+    @property
+    def unread(self) -> list[str]: ...
     def warnings(self) -> list[dict[str, str]]: ...
 
 

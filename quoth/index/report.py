@@ -1,10 +1,18 @@
 """What bringing the index up to date did, and what a user should be told of it."""
 
+from collections.abc import Sequence
+
 from pydantic import BaseModel, Field
 
 from quoth.records import notice
 
 _NAMED = 3
+
+
+def unread_notice(unread: Sequence[str]) -> dict[str, str]:
+    """The warning that names such files."""
+    names = ", ".join(unread[:_NAMED]) + (f" and {len(unread) - _NAMED:,} more" if unread[_NAMED:] else "")
+    return notice("skipped_files", f"Not read, or not in full: {names}. To see why, run: quoth index")
 
 
 class IndexReport(BaseModel):
@@ -25,8 +33,13 @@ class IndexReport(BaseModel):
     wrong_language: bool = False
     rebuilt: bool = False  # because of damage
 
+    @property
+    def unread(self) -> list[str]:
+        """The files that the user probably wanted read, and that were not, or not in full."""
+        return [*self.problems, *self.notes]
+
     def warnings(self) -> list[dict[str, str]]:
-        """The notices for a turn's record."""
+        """The notices that bear on every turn."""
         found = []
         if self.rebuilt:
             found.append(notice("index_rebuilt", "The index was damaged and has been rebuilt. Threads are untouched."))
@@ -39,9 +52,6 @@ class IndexReport(BaseModel):
                 "To finish the index, run: quoth index"
             )
             found.append(notice("partial_index", message))
-        if unread := [*self.problems, *self.notes]:
-            names = ", ".join(unread[:_NAMED]) + (f" and {len(unread) - _NAMED:,} more" if unread[_NAMED:] else "")
-            found.append(notice("skipped_files", f"Not read, or not in full: {names}. To see why, run: quoth index"))
         if self.wrong_language:
             message = "These documents are mostly not in English. For better answers, set QUOTH_LANGUAGE=multilingual."
             found.append(notice("language", message))

@@ -17,6 +17,10 @@ VOTE_WEIGHT = 0.5
 # Signals that keep the confidence below a level, whatever the others add up to.
 AT_MOST = {
     "unknown_name": 0.0,
+    "unknown_document": 0.3,
+    "other_party": 0.3,
+    "other_time": 0.3,
+    "written_earlier": 0.6,
     "guess": 0.6,
     "other_section": 0.6,
     "two_passages": NOT_QUITE_SURE,

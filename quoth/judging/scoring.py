@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from quoth.documents.passage import Passage, context_of, searchable_text
 from quoth.index.protocol import Library
 from quoth.judging.confidence import Grounds, confidence
+from quoth.judging.roles import is_reversed
 from quoth.judging.weights import SELECTION_WEIGHTS
 from quoth.models.judge_input import as_statement
 from quoth.models.logistic import logistic
@@ -13,8 +14,8 @@ from quoth.models.protocols import Readers
 from quoth.questions.dates import dates_in
 from quoth.questions.query import Query
 from quoth.retrieval.coverage import WeightedTerms, max_idf
-from quoth.retrieval.editions import holds_at
 from quoth.retrieval.ordering import Candidate
+from quoth.scope.editions import holds_at, time_of
 
 MOST_JUDGED = 5
 JUDGED_WITHIN = 4.0  # of the best relevance; the judge seldom overturns a wider gap
@@ -77,13 +78,17 @@ class PassageScorer:
             "coverage": self.query_terms.coverage(searchable_text(passage)),
             "off_subject": self._look_alikes * max(ON_THE_SUBJECT - candidate.adjusted_relevance, 0.0),
         }
+        if mistimed := time_of(passage, self.query, self._library):
+            signals[mistimed] = 1.0
         if (judge := self._readers.judge) is None:
             grounds = Grounds(f"unjudged_{self._readers.language}", signals)
             return ScoredPassage(candidate, self.query_terms.by_sentence(passage), _merit(candidate, 0), grounds)
         plain, context = [as_statement(each["plain"]) for each in passage["sentences"]], self._context(passage)
         answers, sentences = max(judge.read(text, context, plain) for text in self._readings)
         grounds = Grounds("judged", {"judge": answers, "sentence": max(sentences), **signals})
-        return ScoredPassage(candidate, [*map(logistic, sentences)], _merit(candidate, answers), grounds)
+        grounds = grounds.plus(other_party=is_reversed(self.query.question, plain[sentences.index(max(sentences))]))
+        verdict = min(answers, 0.0) if "other_party" in grounds.signals else answers
+        return ScoredPassage(candidate, [*map(logistic, sentences)], _merit(candidate, verdict), grounds)
 
     def score_together(self, first: Candidate, opening: str, second: Passage, closing: str) -> ScoredPassage:
         """Judge two quotes of which neither answers alone, as if they were one passage."""

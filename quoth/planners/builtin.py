@@ -1,6 +1,7 @@
 """The planner that needs no chat model: each part of a question goes to the skill for what it wants."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from langchain_core.tools import BaseTool
 
@@ -51,11 +52,13 @@ class BuiltinPlanner:
             (move(query, situation) if move else None)
             or search_first(query, situation)
             or leads.finding
-            or self._quoter.answer(query, leads.links, situation)
+            or self._quoter.answer(query, leads, situation)
             or Finding.nothing("there is nothing to quote")
         )
         if isinstance(outcome, Call):
             return outcome
+        if query.unknown:
+            return replace(outcome, grounds=outcome.grounds.plus(unknown_document=True), advice=query.unknown)
         if not _is_enough(outcome, situation):
             return look_outside(query, situation) or outcome
         if outcome.expression and _calculated(outcome, situation) is None:

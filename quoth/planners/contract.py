@@ -12,6 +12,7 @@ from quoth.questions.query import Query
 from quoth.records import Reason
 from quoth.retrieval.evidence import Evidence
 from quoth.retrieval.links import Link
+from quoth.retrieval.timeline import Mention
 from quoth.selecting.finding import Finding
 from quoth.settings import Options
 from quoth.tools.step import Step
@@ -86,16 +87,22 @@ class Leads:
 
     finding: Finding | None = None  # of a look-up, such as a table's cell or an outline
     links: Sequence[Link] = ()  # passages that the best one leads to
+    timeline: Sequence[Mention] = ()  # what dated documents say of its subject, the newest first
 
     def as_json(self) -> dict[str, Any]:
         """For the state."""
-        return {"finding": self.finding and self.finding.as_json(), "links": [link._asdict() for link in self.links]}
+        lists = {
+            "links": [each._asdict() for each in self.links],
+            "timeline": [each._asdict() for each in self.timeline],
+        }
+        return {"finding": self.finding and self.finding.as_json(), **lists}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Leads":
         """The reverse of `as_json`."""
         finding = stored["finding"] and Finding.from_json(stored["finding"])
-        return cls(finding, [Link(**link) for link in stored["links"]])
+        timeline = [Mention(**each) for each in stored.get("timeline", [])]
+        return cls(finding, [Link(**link) for link in stored["links"]], timeline)
 
 
 @dataclass(frozen=True)

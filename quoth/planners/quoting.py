@@ -2,24 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from quoth.documents.passage import passage_key, searchable_text
 from quoth.index.protocol import Library
 from quoth.index.terms import content_terms
-from quoth.judging.confidence import PROBABLE, Grounds, confidence
+from quoth.judging.confidence import PROBABLE, Grounds, confidence, threshold
 from quoth.judging.scoring import PassageScorer, ScoredPassage
 from quoth.models.protocols import Readers
-from quoth.planners.contract import Situation
+from quoth.planners.across import each_document
+from quoth.planners.contract import Leads, Situation
 from quoth.planners.tool_skills import passages_from_call
+from quoth.questions.dates import in_words
 from quoth.questions.names import sure_names_in
 from quoth.questions.query import Query
 from quoth.retrieval.coverage import WeightedTerms
 from quoth.retrieval.links import Link
 from quoth.retrieval.look_up import has_term
 from quoth.retrieval.ordering import Candidate, candidates_for
+from quoth.retrieval.timeline import Mention
 from quoth.selecting.disagreement import both_values, find_conflicting_passage
 from quoth.selecting.finding import Call, Finding, Quote
+from quoth.selecting.lists import announces
+from quoth.selecting.news import EARLIER_WORDS, NEWEST_WORDS, dated_quote, has_passed
 from quoth.selecting.quotes import SECOND_ROOM, main_quotes, short_quote, with_rivals
+from quoth.selecting.sentences import best_sentences
 from quoth.selecting.units import expand_quote
 from quoth.tables.skill import cells_asked
 
@@ -36,12 +43,16 @@ class Quoter:
         """What a user should know if the judge could not be had."""
         return self._readers.warnings("judge")
 
-    def answer(self, query: Query, links: Sequence[Link], situation: Situation) -> Finding | Call | None:
+    def answer(self, query: Query, leads: Leads, situation: Situation) -> Finding | Call | None:
         """None if there is no evidence, and a `Call` if the best passage leads to one that is not in it yet."""
-        scorer = PassageScorer(query, self._library, self._readers)
+        if query.across:
+            return each_document(query, partial(self._in_one, situation), threshold(situation.options.strictness))
+        scorer, links = PassageScorer(query, self._library, self._readers), leads.links
         if not (candidates := candidates_for(query, situation.evidence, self._library, self._keep_order)):
             return None
         scored = scorer.score_best(candidates)
+        if overtaken := self._with_later_word(scored[0], leads.timeline, scorer):
+            return overtaken
         if other := find_conflicting_passage(scored[0], candidates, scorer, self._library):
             return both_values([scored[0], other], self._library)
         return (
@@ -51,11 +62,51 @@ class Quoter:
             or self._best_passages(scored, query, situation.options.length)
         )
 
+    def _in_one(self, situation: Situation, query: Query) -> Finding | None:
+        """One document's answer, kept short since it stands among others."""
+        if not (candidates := candidates_for(query, situation.evidence, self._library, self._keep_order)):
+            return None
+        best = PassageScorer(query, self._library, self._readers).score_best(candidates)[0]
+        quote = best_sentences(best.passage, best.sentences, room=0)
+        first = quote.sentences[0]
+        # Its neighbours, where the judge takes them for a part of the answer.
+        near = [
+            at for at, chance in enumerate(best.sentences) if at == first or (abs(at - first) == 1 and chance > 0.5)
+        ]
+        quote = Quote(best.passage, near)
+        whole = expand_quote(quote, 0, "fact", self._library)
+        needs_more = query.wants in ("list", "procedure") or announces(quote.plain)
+        return _finding(best.grounds, whole.quotes if needs_more else [quote])
+
+    def _with_later_word(
+        self, best: ScoredPassage, timeline: Sequence[Mention], scorer: PassageScorer
+    ) -> Finding | None:
+        """If the best passage is of one day and a later day speaks of the same thing, the reader must see that."""
+        key = passage_key(best.passage)
+        said = next((each for each in timeline if passage_key(each.passage) == key), None)
+        if said is None or said.date >= timeline[0].date or passage_key(timeline[0].passage) == key:
+            return None
+        newest = timeline[0]
+        if (
+            scorer.query.wants == "yes-no"
+            or scorer.score(best.candidate._replace(passage=newest.passage)).confidence >= PROBABLE
+        ):
+            first = replace(short_quote(best), label=f"Earlier, {in_words(said.date)}")
+            return _finding(best.grounds, [dated_quote(newest, NEWEST_WORDS), first])
+        first = replace(short_quote(best), label=in_words(said.date))
+        return _finding(best.grounds, [first, dated_quote(newest, EARLIER_WORDS, "Later")])
+
     def _best_passages(self, scored: Sequence[ScoredPassage], query: Query, length: str) -> Finding:
         passage = scored[0].passage
         quotes, note = main_quotes(scored[0], query, length, self._library)
-        if length != "brief":
+        if length != "brief" and not note:
             quotes = with_rivals(quotes, scored, self._library)
+        if query.when == "next":
+            note = note or has_passed(" ".join(quote.plain for quote in quotes))
+        if query.asks_page:
+            quotes = [
+                replace(each, label=f"Page {page}") if (page := each.passage["page"]) else each for each in quotes
+            ]
         is_exact = query.wants == "look-up" and not query.topic and has_term(passage, query.subject)
         grounds = Grounds("structure") if is_exact else scored[0].grounds
         if passage["kind"] == "row":  # every row has the header's words, though none may have the name asked about

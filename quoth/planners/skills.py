@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from quoth.index.protocol import SearchIndex
+from quoth.planners.across import attended, mentions
 from quoth.planners.contract import Situation
-from quoth.planners.structure_skills import continue_last_answer, from_table, mentions, named_section, release
+from quoth.planners.structure_skills import continue_last_answer, from_table, named_section, release
+from quoth.planners.time_skills import news, who_was_there
 from quoth.planners.tool_skills import calculate, list_corpus
 from quoth.questions.conversation import Exchange
 from quoth.questions.query import Query, Wants
@@ -21,8 +23,8 @@ class Skill(NamedTuple):
     move: Callable[[Query, Situation], Finding | Call | None] | None = None
 
 
-_PROSE = Skill((release, from_table))
-_PROSE_OR_SECTION = Skill((release, from_table, named_section))
+_PROSE = Skill((release, news, from_table))
+_PROSE_OR_SECTION = Skill((release, news, from_table, named_section))
 SKILLS: dict[Wants, Skill] = {
     "fact": _PROSE,
     "yes-no": _PROSE,
@@ -33,6 +35,8 @@ SKILLS: dict[Wants, Skill] = {
     "look-up": _PROSE_OR_SECTION,
     "overview": Skill((release, named_section)),
     "mentions": Skill((mentions,)),
+    "attendance": Skill((attended,)),
+    "attendees": Skill((who_was_there,)),
     "more": Skill((continue_last_answer,)),
     "example": Skill((continue_last_answer,)),
     "documents": Skill(move=list_corpus),
@@ -44,7 +48,9 @@ def look_up(
     query: Query, evidence: Sequence[Evidence], conversation: Sequence[Exchange], index: SearchIndex
 ) -> Finding | None:
     """What the first of the query's look-ups that applies finds, by the documents' structure and with no model."""
-    items = [item for item in evidence if not item["passage"].get("tool")]
+    if query.across and query.needs_search and query.wants != "attendees":
+        return None  # each document is asked by itself
+    items = [item for item in evidence if not item["passage"].get("tool") and query.allows(item["passage"])]
     items.sort(key=lambda item: -relevance(item, query.text) if query.text in item["scores"] else 0.0)
     request = Request(query, [item["passage"] for item in items], conversation, index)
     return next(filter(None, (each(request) for each in SKILLS[query.wants].look_ups)), None)

@@ -1,23 +1,33 @@
 """The look-ups: skills that go by a document's structure, and so need no model."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
 from quoth.documents.passage import Passage, plain_text, searchable_text
+from quoth.index.protocol import Library
 from quoth.index.terms import content_terms
 from quoth.judging.confidence import PROBABLE, Grounds, confidence
+from quoth.questions.dates import in_words
+from quoth.questions.query import Query
 from quoth.retrieval.coverage import WeightedTerms
-from quoth.retrieval.editions import VERSION, as_numbers, release_heading
-from quoth.retrieval.look_up import Request, occurrences, sentence_with
+from quoth.retrieval.look_up import Request
+from quoth.scope.dating import entries_in
+from quoth.scope.editions import VERSION, as_numbers, release_heading
+from quoth.scope.profiles import profile_of
+from quoth.scope.wording import listed
 from quoth.selecting.finding import Finding, Quote
+from quoth.selecting.lists import as_far_as_fits, list_around
+from quoth.selecting.overview import LONGEST_DOCUMENT, overview
 from quoth.selecting.sections import LONGEST_SECTION, Section, outline, path_of, section_named
-from quoth.selecting.sentences import best_sentences
 from quoth.selecting.units import REACH, expand_quote
 from quoth.tables.skill import from_tables
 
 OUTLINE_WORDS = 180
 MORE_WORDS = 110
+OVERVIEW_WORDS = 210
+LEAST_WORDS = 45  # of each overview, where there are several
 MOST_FILES = 20
-MOST_MENTIONS = 5_000
 HITS = 20
 COMMON_TERM = 2.0  # the rarity of a term that one passage in seven has, such as the product's name
 # How like the subject a section's name must be, from 0 to 1.
@@ -37,13 +47,7 @@ def named_section(request: Request) -> Finding | None:
     """Outline the files that an overview names, or the section whose heading is what was asked about."""
     query, found, index = request.query, request.found, request.index
     if query.wants == "overview" and not content_terms(query.subject):
-        parts = [
-            outline(index.stretch(name, 0, LONGEST_SECTION), OUTLINE_WORDS // len(query.files[:5]), index)
-            for name in query.files[:5]
-        ]
-        quotes = [quote for part in parts for quote in part.quotes]
-        note = " ".join(filter(None, (part.note for part in parts)))
-        return Finding("it asks for whole files", Grounds("structure"), quotes, note=note) if quotes else None
+        return _overviews(query, query.files, index)
     if query.topic and query.wants == "look-up":
         return None
     subject = re.sub(r"(?i)^list |\b(?:kinds|types)\b", "", query.question) if query.wants == "list" else query.subject
@@ -56,35 +60,38 @@ def named_section(request: Request) -> Finding | None:
     grounds = Grounds("structure").plus(unlike=1 - likeness, lacking=lacking)
     if confidence(grounds) < PROBABLE:
         return None
+    if query.wants == "overview" and section and section.path in ((), (passages[0]["title"],)):
+        whole = _overviews(query, [passages[0]["source"]], index)
+        return whole and replace(whole, grounds=grounds)
     outlined = outline(passages, OUTLINE_WORDS, index)
     return Finding(f"it names a part of {passages[0]['source']}", grounds, outlined.quotes, note=outlined.note)
 
 
-def mentions(request: Request) -> Finding:
-    """One line from each file that has the term or, failing that, all of its words in one passage."""
-    query, index = request.query, request.index
-    query_terms = WeightedTerms.of(query.subject, index)
-    exact = occurrences(query.subject, index, query.files, MOST_MENTIONS)
-    hits = exact or [
-        hit
-        for hit in index.by_keywords(query.subject, 10 * HITS, query.files)
-        if query_terms.coverage(searchable_text(hit)) == 1
-    ]
-    if not hits:
-        return Finding.nothing(
-            "no file has it",
-            f"No file mentions {query.subject}. Check the spelling, or try a shorter term.",
-        )
-    first = {hit["source"]: hit for hit in reversed(hits)}
-    quotes = []
-    for source, hit in sorted(first.items())[:MOST_FILES]:
-        at = sentence_with(hit, query.subject)
-        sentences = best_sentences(hit, query_terms.by_sentence(hit), room=0).sentences if at is None else [at]
-        quotes.append(Quote(hit, sentences, label=source))
-    more, at_least = len(first) - MOST_FILES, "At least " if len(hits) == MOST_MENTIONS else ""
-    note = f"{at_least}{more} more files have it. Limit the question to a folder to see them." if more > 0 else ""
-    grounds = Grounds("structure").plus(unlike=0 if exact else 0.5)
-    return Finding(f"{len(first)} files have it", grounds, quotes, note=note)
+def _overviews(query: Query, files: Sequence[str], index: Library) -> Finding | None:
+    """Of whole files, or of the part of one that the query names."""
+    first, last = query.stretch or (0, LONGEST_DOCUMENT)
+    room = max(OVERVIEW_WORDS // max(len(files), 1), LEAST_WORDS)
+    quotes, notes = [], []
+    for source in files[:MOST_FILES]:
+        if own := index.stretch(source, first, last):
+            (opening, *rest), note = overview(own, room, index)
+            opening, *rest = _under_dates([opening, *rest], index)
+            quotes += [opening.under(source) if files[1:] else opening, *rest]
+            notes.append(note)
+    if files[1:]:
+        notes = [f"{len(files) - MOST_FILES:,} more documents are left out."] if files[MOST_FILES:] else []
+    return Finding("it asks for whole files", Grounds("structure"), quotes, note=" ".join(notes)) if quotes else None
+
+
+def _under_dates(quotes: Sequence[Quote], index: Library) -> list[Quote]:
+    """In minutes or mail, the first quote of each day has its date."""
+    profile, dated, last = profile_of(quotes[0].passage["source"], index), [], ""
+    for quote in quotes:
+        entries = entries_in(quote.passage, profile, index) if quote.passage["position"] >= 0 else []
+        day = next((in_words(each.date) for each in entries if quote.sentences[0] in each.sentences), last)
+        dated.append(quote.under(day) if day != last and day not in quote.label else quote)
+        last = day
+    return dated
 
 
 def release(request: Request) -> Finding | None:
@@ -120,12 +127,13 @@ def release(request: Request) -> Finding | None:
 def continue_last_answer(request: Request) -> Finding:
     """What follows the last answer in its document: the next sentences, or the next example."""
     query, conversation, index = request.query, request.conversation, request.index
-    mark = next((each["bookmark"] for each in reversed(conversation) if "bookmark" in each), None)
+    marks = (each["bookmark"] for each in reversed(conversation) if "bookmark" in each)
+    mark = next((each for each in marks if not query.files or each["source"] in query.files), None)
     passages = index.stretch(mark["source"], mark["position"], mark["position"] + 2 * REACH) if mark else []
     if not (mark and passages and query.topic):
+        within = f" in {listed(query.files)}" if query.files else ""
         return Finding.nothing(
-            "there is no earlier answer to go on from",
-            "There is no earlier answer to go on from. Ask a question.",
+            "there is no earlier answer", f"There is no earlier answer{within} to go on from. Ask a question."
         )
     rest = Quote(passages[0], range(mark["sentence"] + 1, len(passages[0]["sentences"])))
     unread = [quote for quote in [rest, *map(Quote.whole, passages[1:])] if quote.sentences]
@@ -140,9 +148,20 @@ def continue_last_answer(request: Request) -> Finding:
         return Finding.nothing(lacking, f"{lacking} Ask a new question.")
     first = unread[0]
     quotes, note = expand_quote(first, MORE_WORDS, "fact", index) if first is not rest else ([rest], "")
+    if query.wants == "more" and (items := _from_there_on(list_around(first.passage, index), first)):
+        quotes, note = as_far_as_fits(items)
     same_section = path_of(first.passage)[: len(path_of(passages[0]))] == path_of(passages[0])
     grounds = Grounds.carried(mark["confidence"]).plus(other_section=not same_section)
     return Finding(f"it goes on in {mark['source']}", grounds, quotes, note=note)
+
+
+def _from_there_on(items: Sequence[Quote], first: Quote) -> list[Quote]:
+    """What is left of a list."""
+    at = first.passage["position"]
+    if not any(item.passage["position"] == at for item in items):
+        return []
+    label = next(item.label for item in items if item.passage["position"] == at) if not first.sentences[0] else ""
+    return [replace(first, label=label), *(item for item in items if item.passage["position"] > at)]
 
 
 def _entries(passage: Passage) -> list[tuple[tuple[int, ...], int | None]]:

@@ -32,11 +32,18 @@ class Exchange(TypedDict):
     bookmark: NotRequired[Bookmark]
 
 
-def last_topic(conversation: Sequence[Exchange]) -> Earlier | None:
-    """The latest turn that was about something: not a sum, a "thank you" or a blocked message."""
+def last_topics(conversation: Sequence[Exchange]) -> list[Earlier]:
+    """The latest turn that was about something and, if that was refused, the last one that was answered.
+
+    A sum, a "thank you" and a blocked message are about nothing.
+    """
+    topics: list[Earlier] = []
     for exchange in reversed(conversation):
         query = Query.from_json(exchange.get("parsed", {"question": exchange["query"]}))
-        about_something = exchange["sources"] or len(content_terms(query.text)) > 1
-        if about_something and not (query.goes_on or query.wants == "calculation" or as_expression(query.question)):
-            return Earlier(query, exchange["answer"] if exchange["sources"] else "")
-    return None
+        about_something = exchange["sources"] or query.named or len(content_terms(query.text)) > 1
+        if not about_something or query.goes_on or query.wants == "calculation" or as_expression(query.question):
+            continue
+        if exchange["status"] == "answered":
+            return [*topics, Earlier(query, exchange["answer"] if exchange["sources"] else "")]
+        topics = topics or [Earlier(query, refused=True)]
+    return topics

@@ -24,6 +24,25 @@ _SPELLINGS = [  # the most exact first
 ]
 
 
+_WITHOUT_YEAR = [
+    re.compile(rf"(?<![^\W_]){spelling}(?![^\W_])", re.I)
+    for spelling in (rf"{_DAY}(?: of | ){_MONTH}", rf"{_MONTH} (?:the )?{_DAY}", _MONTH)
+]
+
+
+class PartialDate(NamedTuple):
+    """A date of which any part may be unsaid, and is then empty: "8 September" has no year."""
+
+    year: str = ""
+    month: str = ""
+    day: str = ""
+
+    def fits(self, iso: str) -> bool:
+        """Whether a date has every part that this one has."""
+        parts = [*iso.split("-"), "", ""]
+        return all(own in ("", part) for own, part in zip(self, parts, strict=False))
+
+
 class DateMention(NamedTuple):
     """A date, and how it was written."""
 
@@ -42,6 +61,39 @@ def dates_in(text: str) -> list[DateMention]:
     return [mention for _, mention in sorted(found)]
 
 
+def without_date(text: str) -> tuple[str, PartialDate | None]:
+    """The text without its first date, which may lack a year, and that date."""
+    if found := dates_in(text):
+        return text.replace(found[0].written, " ", 1), PartialDate(*found[0].iso.split("-"))
+    for spelling in _WITHOUT_YEAR:
+        if (match := spelling.search(text)) and match[0] != "may":
+            day = match.groupdict().get("day")
+            partial = PartialDate("", f"{_month_number(match['month']):02}", day.zfill(2) if day else "")
+            return f"{text[: match.start()]} {text[match.end() :]}", partial
+    return text, None
+
+
+def days_ahead(text: str, written_on: str) -> list[str]:
+    """The days and months in a text that were not past when it was written. One with no year is the next such."""
+    found = []
+    text, partial = without_date(text)
+    while partial:
+        iso = "-".join(filter(None, partial))
+        if not partial.year and written_on:
+            this_year, next_year = (f"{int(written_on[:4]) + more}-{iso}" for more in (0, 1))
+            iso = this_year if this_year >= written_on[: len(this_year)] else next_year
+        if partial.month and (partial.year or written_on) and iso >= written_on[: len(iso)]:
+            found.append(iso)
+        text, partial = without_date(text)
+    return found
+
+
+def in_words(iso: str) -> str:
+    """A day, month or year as a person writes it: "8 September 2025"."""
+    year, month, day = PartialDate(*iso.split("-"))
+    return " ".join(filter(None, [day.lstrip("0"), month and MONTHS[int(month) - 1], year]))
+
+
 def spellings_of(iso: str) -> list[str]:
     """The usual ways to write a day."""
     day = date.fromisoformat(iso)
@@ -53,11 +105,15 @@ def spellings_of(iso: str) -> list[str]:
     return [iso, *in_words]
 
 
+def _month_number(name: str) -> int:
+    return [each[:3] for each in MONTHS].index(name[:3].title()) + 1
+
+
 def _iso(parts: dict[str, str]) -> str | None:
     year, month, day = parts["year"], parts.get("month"), parts.get("day")
     if not month:
         return year
-    number = int(month) if month.isdigit() else [name[:3] for name in MONTHS].index(month[:3].title()) + 1
+    number = int(month) if month.isdigit() else _month_number(month)
     number_of_day = int(day or 1)
     if day and month.isdigit() and "mark" not in parts:
         if number != number_of_day and max(number, number_of_day) <= 12:

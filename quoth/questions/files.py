@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 _FILE_NAME = r"\w\.[a-z][a-z0-9]{0,7}\b"
+_BEFORE_A_NAME = r"(?:\b(?:in|from|according to|per|using) )?(?:the file )?"
 
 
 def named_files(question: str, sources: Sequence[str]) -> tuple[str, list[str]]:
@@ -17,9 +18,7 @@ def named_files(question: str, sources: Sequence[str]) -> tuple[str, list[str]]:
     present = [(name, source) for form, source in forms if (name := _composed(form)).casefold() in typed]
     for name in sorted({name for name, _ in present}, key=len, reverse=True):
         spelt = re.escape(name).replace("/", r"[/\\]")
-        mention = (
-            rf"(?:\b(?:in|from|according to|per|using) )?(?:the file )?[\"'`]?(?<![\w.-]){spelt}(?!\w)[\"'`]?[,:]?"
-        )
+        mention = rf"{_BEFORE_A_NAME}[\"'`]?(?<![\w.-]){spelt}(?!\w)[\"'`]?[,:]?"
         question, count = re.subn(mention, " ", question, flags=re.I)
         named += [source for form, source in present if form == name and count]
     return re.sub(r" (?=[?.!]$)", "", " ".join(question.split())), list(dict.fromkeys(named))

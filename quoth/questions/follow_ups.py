@@ -7,6 +7,7 @@ from typing import NamedTuple
 from quoth.index.terms import content_terms
 from quoth.questions.names import names_in, sure_names_in
 from quoth.questions.query import Query
+from quoth.questions.references import KIND_OF
 from quoth.questions.wants import with_wants
 
 MOST_TOPIC_WORDS = 6
@@ -26,6 +27,7 @@ class Earlier(NamedTuple):
 
     query: Query
     answer: str = ""
+    refused: bool = False
 
 
 def is_follow_up(question: str) -> bool:
@@ -50,8 +52,7 @@ def with_other_subject(query: Query, earlier: Earlier) -> Query | None:
         return None
     start = before.lower().rindex(old.lower())
     question = f"{before[:start]}{new}{before[start + len(old) :]}"
-    files = query.files or earlier.query.files
-    return with_wants(replace(earlier.query, question=question, files=files, typed=query.typed))
+    return with_wants(replace(earlier.query, question=question, typed=query.typed).scoped_like(query, wholly=True))
 
 
 def in_context(query: Query, earlier: Earlier) -> Query | None:
@@ -61,7 +62,6 @@ def in_context(query: Query, earlier: Earlier) -> Query | None:
     topic = (_named_in_answer(earlier, pronoun[0].lower()) if pronoun else None) or _topic(earlier)
     if set(content_terms(topic)) <= set(content_terms(query.text)):
         return None
-    query = replace(query, files=query.files or earlier.query.files)
     if pronoun and is_follow_up(question) and has_pronoun(question):
         filled = f"{topic}'s" if pronoun["owner"] else topic
         question = f"{question[: pronoun.start()]}{filled}{question[pronoun.end() :]}"
@@ -93,11 +93,22 @@ def _names(earlier: Earlier) -> list[str]:
 
 def _topic(earlier: Earlier) -> str:
     """What the earlier turn carried, or else its names, or else what it speaks of."""
-    words = " ".join(_names(earlier)).split() or _spoken_of(earlier.query.question)
+    query = earlier.query
+    about = re.search(r"\b(?:say|said|decided?|discussed) about (.+)", query.question, re.I)
+    named_subject = query.news_of or (query.subject if query.wants == "mentions" else "") or (about and about[1])
+    if named_subject:
+        return query.topic or " ".join(named_subject.strip("?.! ").split()[-MOST_TOPIC_WORDS:])
+    if query.has_own_scope:  # the documents carry over by themselves
+        if query.wants in ("overview", "attendees"):
+            return ""
+        question = query.question.replace(query.named, "")
+        question = re.sub(rf"(?i)\b(?:of |in |at )?the (?:{'|'.join(KIND_OF)})\b", "", question)
+        earlier = earlier._replace(query=replace(query, question=question))
+    words = " ".join(_names(earlier)).split() or spoken_of(earlier.query.question)
     return earlier.query.topic or " ".join(words[-MOST_TOPIC_WORDS:])
 
 
-def _spoken_of(question: str) -> list[str]:
+def spoken_of(question: str) -> list[str]:
     """Its content words, less those of "how long" and the verb that ends "how does the battery charge"."""
     words = re.sub(r"\bhow (?:long|often|big|far|old|heavy)\b", "", question, flags=re.I).split()
     ends_in_verb = re.search(r"\b(?:does|do|did) (?:(?:the|a|an|my|our) \S+|i|we) \S", question, re.I)

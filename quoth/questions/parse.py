@@ -20,7 +20,8 @@ def parse(
     queries = []
     questions, background = questions_and_background(rest)
     for question in questions:
-        query = with_wants(Query(question, background, files=tuple(named or chosen_files), typed=question))
+        files = tuple(named or chosen_files)
+        query = with_wants(Query(question, background, files=files, named=", ".join(named), typed=question))
         expression = as_expression(question, earlier_value)
         # A sum on an unclear "that" is still a sum: a search would take it for the old topic.
         if (expression or as_expression(question, earlier=1)) and not _numbers_are_names(query, index):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from quoth.index.terms import content_terms
 from quoth.questions.dates import dates_in
 from quoth.questions.query import Query, Wants
+from quoth.questions.references import KIND_OF
 from quoth.questions.sentences import AUXILIARY, QUESTION_WORD
 
 MOST_KEYWORDS = 3
@@ -13,6 +14,11 @@ LONGEST_FORMULA = 200  # characters; a longer question is in none of the set for
 
 _FILES = r"(?:documents?|docs|files?|sources|notes|pages)"
 _THAT = r"(?:it|that|this|them)"
+MENTIONING = (
+    r"(?:mention|contain|refer|talk|speak|spoke|discuss|touch|say(?= (?:anything )?about| \S+$)|use(?= the| \S+$))\w*"
+    r"(?: anything)?(?: to| about| of| on)?(?: the (?:word|term|phrase))?"
+)
+_ON_WHICH_PAGE = r"(?:on )?(?:which|what) pages?(?: of(?: the \w+)?)?"
 _VERSUS = r"vs\.?|versus"
 # A whole question in a set form. The first that fits wins.
 _FORMS: dict[Wants, list[str]] = {
@@ -31,8 +37,9 @@ _FORMS: dict[Wants, list[str]] = {
     ],
     "mentions": [
         rf"(?:which|what|list|find|show)(?: (?:me|all|of|the|my|our))* {_FILES}(?: that| which)? "
-        r"(?:mention|contain|refer|talk|speak|say|use)\w*(?: to| about| of)?(?: the (?:word|term|phrase))? (.+)",
-        r"where(?:'s| is| are) (.+) (?:mentioned|referenced|referred to)",
+        rf"(?:{MENTIONING}) (.+)",
+        rf"{_ON_WHICH_PAGE} {MENTIONING} (.+)",
+        rf"(?:where|{_ON_WHICH_PAGE})(?:'s| is| are) (.+) (?:mentioned|referenced|referred to|discussed)",
     ],
     "look-up": [
         r"(?:what does |what(?:'s| is) in |show me |read )?(?:clause|section|article|§) ?(\d[\w.()]*)(?: say| state)?",
@@ -54,7 +61,12 @@ _FORMS: dict[Wants, list[str]] = {
     ],
 }
 _BETWEEN_SIDES = r",? (?:and|vs\.?|versus|(?:differ(?:ent)?|compared?) (?:from|to|with|than)) |, "
-_OF_A_FILE = r"(?:describe|read|show(?: me)?|what(?:'s| is)(?: in| about)?|what does(?: say| contain| cover))?"
+# With only these words left, a question about a document is about all of it.
+_IN_GENERAL = (
+    "describe read show say said contain cover discuss happen decide decision agree outcome main key important point "
+    "gist summarise summarize summary overview outline brief short quick give made come came topic purpose go went"
+)
+_QUANTITY = _SHOWING = "describe read show say contain cover"
 _QUANTITY = r"how (?:many|much|long|old|far|often|big|large|small|high|tall|deep|wide|fast|heavy|soon)\b"
 # A word or two anywhere in a question. The first that fits wins.
 _CUES: list[tuple[Wants, str]] = [
@@ -73,6 +85,22 @@ _CUES: list[tuple[Wants, str]] = [
     ("fact", rf"\b(?:{QUESTION_WORD})\b"),
 ]
 _LATEST = r"\b(?:latest|newest|most recent|current(?:ly)?|up.to.date|nowadays)\b"
+_NEXT = r"^(?:when|what (?:date|day|time)|where)\b.*\b(?:next(?! to\b)|upcoming)\b"
+# How something stands now. The group is what it asks about.
+_NEWS = [
+    r"\b(?:latest|news|updates?|status|progress|state of play)(?: news)? (?:on|of|with|about|regarding|for) (.+)",
+    r"\bwhere (?:are|do|does) (?:we|things|it)(?: stand| at)? (?:with|on) (.+)",
+    r"\bwhat(?:'s| is| has)? happen(?:ed|ing) (?:with|to) (.+)",
+    r"^(?:where|how) (?:does|do|is|are) (.+) (?:stand|going|coming along|progressing)$",
+    rf"^(?:{AUXILIARY}) (.+?) still\b",
+    rf"^(?:{AUXILIARY}) (.+?)(?: been)? \w+ (?:yet|now|any ?more)$",
+    r"^what(?:'s| is) the (?:latest|status)()$",
+]
+_WHICH_PAGE = (
+    rf"{_ON_WHICH_PAGE} (?:{MENTIONING}|is|are|has|have|(?:can|do|will) i find"
+    r"|(?:cover|explain|describe|list|show|give)s?|does it (?:say|mention)) (.+)"
+)
+_WHO_WAS_THERE = r"who (?:(?:was|were)(?: present| there)?|attended|came|took part)(?:(?: at| in| to)? (?:the \w+|it))?"
 _PAST = r"\b(?:when|version|release|since|was|were|did)\b|\d\.\d|\b(?:chang|remov|add|fix|deprecat)ed\b"
 _COMPARES = r"\b(?:or|both|compared?|comparison|differ\w*|than|versus|vs|same|in common)\b"
 # As in "the town where the founder was born".
@@ -84,11 +112,16 @@ def with_wants(query: Query) -> Query:
     """The query with what its question wants, and of when."""
     asked = query.question.strip("?.! ")
     dates = dates_in(asked)
-    when = dates[0].iso if len(dates) == 1 else "latest" if re.search(_LATEST, asked, re.I) else ""
+    when = dates[0].iso if len(dates) == 1 else _relative_time(asked)
     past = when[:1].isdigit() or bool(re.search(_PAST, asked, re.I))
     compares, nested = bool(re.search(_COMPARES, asked, re.I)), bool(re.search(_NESTED, asked))
     query = replace(query, when=when, subject="", sides=(), about_the_past=past, compares=compares, nested=nested)
-    if query.files and re.fullmatch(_OF_A_FILE, asked, re.I):
+    page = re.fullmatch(_WHICH_PAGE, asked, re.I)
+    news = next(filter(None, (re.search(form, asked, re.I) for form in _NEWS)), None)
+    query = replace(query, news_of=news[1] if news else None, asks_page=query.asks_page or bool(page))
+    if query.named and re.fullmatch(_WHO_WAS_THERE, asked, re.I):
+        return replace(query, wants="attendees")
+    if query.files and _is_about_all_of_it(query):
         return replace(query, wants="overview")
     for wants, forms in _FORMS.items() if len(asked) <= LONGEST_FORMULA else ():
         if match := next(filter(None, (re.fullmatch(form, asked, re.I) for form in forms)), None):
@@ -97,6 +130,8 @@ def with_wants(query: Query) -> Query:
                 return replace(query, wants=wants, subject=_unquoted(named))
             if len(sides := _sides(named)) > 1:
                 return replace(query, wants=wants, sides=sides)
+    if page:
+        return replace(query, question=page[1], wants="look-up", subject=page[1])
     quoted = re.search(_QUOTED, asked)
     for wants, cue in _CUES:
         if re.search(cue, asked, re.I):
@@ -104,6 +139,25 @@ def with_wants(query: Query) -> Query:
     if query.question.endswith(("?", "？")) and len(content_terms(asked)) > MOST_KEYWORDS:
         return replace(query, wants="fact")  # in another language, or a statement with a question mark
     return replace(query, wants="look-up", subject=quoted[1] if quoted else asked)
+
+
+def _relative_time(asked: str) -> str:
+    if re.search(_NEXT, asked, re.I):
+        return "next"
+    return "latest" if re.search(_LATEST, asked, re.I) else ""
+
+
+def _is_about_all_of_it(query: Query) -> bool:
+    """Whether nothing in particular is asked of the documents that it is limited to."""
+    asked = query.question.strip("?.! ")
+    if any(re.fullmatch(form, asked, re.I) for form in _FORMS["more"] + _FORMS["documents"]):
+        return False
+    general = _SHOWING
+    if query.has_own_scope:
+        general = f"{_IN_GENERAL} {' '.join(KIND_OF)} {query.named.lower()} held"
+    asks_its_date = bool(query.named) and bool(re.fullmatch(r"when was the (?:meeting|email)(?: held)?", asked, re.I))
+    is_open = asks_its_date or not re.match(rf"(?:who|whom|when|where|why|how|{AUXILIARY})\b", asked, re.I)
+    return is_open and set(content_terms(asked.lower())) <= set(content_terms(general))
 
 
 def _unquoted(text: str) -> str:

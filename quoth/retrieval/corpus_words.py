@@ -9,7 +9,7 @@ from quoth.index.protocol import SearchIndex
 from quoth.index.terms import content_terms
 from quoth.questions.dates import dates_in, spellings_of
 from quoth.questions.query import Query
-from quoth.retrieval.editions import files_dated
+from quoth.scope.editions import files_dated
 
 PASSAGES_READ = 30
 MOST_ABBREVIATIONS = 3
@@ -20,7 +20,7 @@ _DEFINITION = re.compile(rf"\(\W?({_ABBREVIATION})s?\W?\)|\b({_ABBREVIATION})s? 
 
 def in_corpus_words(query: Query, index: SearchIndex) -> Query:
     """The same query, more likely to match."""
-    query = _with_its_day(query, index) if len(query.when) == len("YYYY-MM-DD") else query
+    query = _with_its_day(query, index) if len(query.when) == len("YYYY-MM-DD") and not query.across else query
     return replace(query, question=_with_both_forms(index.corrected(query.question), index))
 
 

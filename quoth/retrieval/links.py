@@ -43,7 +43,11 @@ class Link(NamedTuple):
 
 def needed_links(first: Passage, query: Query, held: Sequence[Passage], index: SearchIndex) -> list[Link]:
     """The strongest link if it is needed, and the next if it is not far behind."""
-    found = [] if query.files or query.sides or first.get("tool") else links(first, query, held, index)
+    found = (
+        []
+        if len(query.files) == 1 or query.across or query.sides or first.get("tool")
+        else links(first, query, held, index)
+    )
     return [link for link in found[:2] if link.strength >= max(NEEDED, 0.3 * found[0].strength)]
 
 
@@ -61,7 +65,7 @@ def links(first: Passage, query: Query, held: Sequence[Passage], index: SearchIn
     found = {passage_key(passage): (passage, wanted or question) for passage in held}
     if nested or compares or len(asked.rarity) >= LONG_QUERY:
         for words in filter(None, [wanted, *(f"{name} {wanted}".strip() for name in names)]):
-            for passage in index.by_keywords(words, 3):
+            for passage in index.by_keywords(words, 3, query.files):
                 found.setdefault(passage_key(passage), (passage, words))
 
     sides = [name for name in names_in(question) if compares and set(content_terms(name)) & set(missing)]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
 from quoth.documents.passage import Passage
@@ -24,6 +24,10 @@ class Quote:
     def whole(cls, passage: Passage) -> "Quote":
         """Every sentence of a passage."""
         return cls(passage, range(len(passage["sentences"])))
+
+    def under(self, label: str) -> "Quote":
+        """With one more label, before any that it has."""
+        return replace(self, label=", ".join(filter(None, [label, self.label])))
 
     @property
     def plain(self) -> str:

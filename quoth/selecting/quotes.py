@@ -45,7 +45,18 @@ def with_rivals(quotes: Sequence[Quote], scored: Sequence[ScoredPassage], librar
         is_new = {passage_key(each.passage) for each in quotes}.isdisjoint(passage_key(each.passage) for each in more)
         if is_new and not is_cut and sum(each.words for each in [*quotes, *more]) <= ANSWER_WORDS:
             quotes += more
-    return quotes
+    return _in_reading_order(quotes)
+
+
+def _in_reading_order(quotes: Sequence[Quote]) -> list[Quote]:
+    """The best section first, but the quotes of one section in its own order, since they may be steps."""
+    sections = [(quote.passage["source"], quote.passage["heading"] or id(quote)) for quote in quotes]
+    places = [
+        (sections.index(section), quote.passage["position"]) for section, quote in zip(sections, quotes, strict=True)
+    ]
+    if any(position < 0 for _, position in places):
+        return list(quotes)
+    return [quotes[at] for at in sorted(range(len(quotes)), key=places.__getitem__)]
 
 
 def _room(best: ScoredPassage, query: Query) -> int:

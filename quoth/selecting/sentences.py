@@ -9,11 +9,16 @@ from quoth.selecting.finding import Quote
 _POINTS_BACK = r"(?:It|Its|They|Their|He|His|She|Her|This|These|That|Those|Such)\b"
 
 
+def points_back(sentence: str) -> bool:
+    """Whether it opens with a word that stands for something in the sentence before."""
+    return bool(re.match(_POINTS_BACK, sentence))
+
+
 def best_sentences(passage: Passage, chances: Sequence[float], room: int) -> Quote:
     """The likeliest sentence, and then the next likeliest that fit `room` words."""
     worth = list(chances)
     best = worth.index(max(worth))
-    if best and re.match(_POINTS_BACK, passage["sentences"][best]["plain"]):
+    if best and points_back(passage["sentences"][best]["plain"]):
         worth[best - 1] += 0.5  # it says who or what is meant
     chosen = [best]
     for at in sorted(range(len(worth)), key=lambda at: (-worth[at], at < best, abs(at - best))):

@@ -4,17 +4,24 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate
 
-from quoth.documents.citing import excerpts
 from quoth.documents.passage import Passage, plain_text
 from quoth.index.protocol import Library
 from quoth.questions.query import Wants
 from quoth.selecting.finding import Quote, Selection
+from quoth.selecting.lists import (
+    LONG_ITEM,
+    MOST_WORDS,
+    announces,
+    as_far_as_fits,
+    cut_short,
+    has_short_items,
+    is_procedure,
+    list_around,
+)
 from quoth.selecting.sections import Section, outline, path_of
 
 REACH = 12  # passages looked at on each side
 ALL_POINTS = ("list", "procedure", "explanation", "comparison", "overview")  # a part of these misleads
-MOST_WORDS = 190  # of a list, or of whatever else must not be cut
-LONG_ITEM = 25  # words; items that are longer, as a contract's clauses are, each stand by themselves
 
 # How a paragraph shows that it belongs to the one before: as its next point, or as its exception.
 _GOES_ON = (
@@ -33,14 +40,18 @@ def expand_quote(quote: Quote, room: int, wants: Wants, library: Library) -> Sel
         return Selection([quote])
     if passage["kind"] == "row":
         return Selection((_small_table(passage, room, library) if wants in ("list", "overview") else []) or [quote])
+    if listed := _whole_list(quote, wants, library):
+        return listed
     whole = Quote.whole(passage)
-    announces = any(_announces(passage["sentences"][at]["plain"]) for at in quote.sentences)
+    is_lead_in = any(announces(passage["sentences"][at]["plain"]) for at in quote.sentences)
     is_clauses = passage["kind"] == "list" and whole.words > LONG_ITEM * len(whole.sentences)
     is_one_piece = passage["kind"] != "prose" and not is_clauses
-    if whole.words <= (MOST_WORDS if is_one_piece or announces or wants in ALL_POINTS else room):
+    if whole.words <= (MOST_WORDS if is_one_piece or is_lead_in or wants in ALL_POINTS else room):
         quote = whole
+    # One clause of a contract is no part of a list that was cut short.
+    is_a_part = passage["kind"] == "list" and (wants in ("list", "procedure") or has_short_items([whole]))
     if quote.sentences[-1] != whole.sentences[-1]:
-        return Selection([quote], _cut_short([quote], []) if passage["kind"] == "list" else "")
+        return Selection([quote], _cut_short([quote], []) if is_a_part else "")
     whole_section = Section(passage, path_of(passage))
     near = whole_section.passages(library, REACH)
     section = [each for each in near if path_of(each) == path_of(passage)]
@@ -50,11 +61,32 @@ def expand_quote(quote: Quote, room: int, wants: Wants, library: Library) -> Sel
         quotes = _with_what_follows([*_lead_in(quote, section), quote], section, room, wants in ALL_POINTS)
     last = quotes[-1].passage
     after = [each for each in near if each["position"] > last["position"]]
-    if after and path_of(after[0]) != path_of(passage) and _announces(quotes[-1].plain):
+    if after and path_of(after[0]) != path_of(passage) and announces(quotes[-1].plain):
         below = [each for each in whole_section.passages(library) if each["position"] > last["position"]]
         parts = outline(below, MOST_WORDS - sum(each.words for each in quotes), library)
         return Selection([*quotes, *parts.quotes], parts.note)
-    return Selection(quotes, _cut_short(quotes, after))
+    return Selection(
+        quotes, _cut_short(quotes, after) if is_a_part or last["kind"] != "list" or last is not passage else ""
+    )
+
+
+def _whole_list(quote: Quote, wants: Wants, library: Library) -> Selection | None:
+    """The list that a quote is in or announces, from its start, if a part of it would not do."""
+    items = list_around(quote.passage, library)
+    if not items:
+        return None
+    if items[0].passage["position"] == quote.passage["position"]:
+        if not set(quote.sentences) & set(items[0].sentences):
+            return None  # it is another sentence of the paragraph that ends in the lead-in
+        items[0] = Quote(quote.passage, sorted({*quote.sentences, *items[0].sentences}), label=items[0].label)
+    is_announced = announces(quote.plain) and quote.passage["position"] == items[0].passage["position"]
+    if is_announced or (wants in ("procedure", "list") and is_procedure(items)):
+        return as_far_as_fits(items)
+    if not has_short_items(items):
+        return None
+    start = as_far_as_fits(items)
+    shown = {(each.passage["position"], at) for each in start.quotes for at in each.sentences}
+    return start if all((quote.passage["position"], at) in shown for at in quote.sentences) else None
 
 
 def _small_table(row: Passage, room: int, library: Library) -> list[Quote]:
@@ -81,7 +113,7 @@ def _with_what_follows(quotes: list[Quote], section: Sequence[Passage], room: in
     for following in (each for each in section if each["position"] > quotes[-1].passage["position"]):
         last, used = quotes[-1].passage, sum(quote.words for quote in quotes)
         same_list = last["kind"] != "prose" and following["block"] == last["block"]
-        needed = same_list or _announces(plain_text(last))
+        needed = same_list or announces(plain_text(last))
         belongs = following["kind"] != "prose" or re.match(_GOES_ON, plain_text(following), re.I)
         if needed:
             sizes = accumulate(Quote(following, [at]).words for at in range(len(following["sentences"])))
@@ -98,24 +130,13 @@ def _with_what_follows(quotes: list[Quote], section: Sequence[Passage], room: in
     return quotes
 
 
-def _announces(text: str) -> bool:
-    return text.endswith((":", "：")) or bool(
-        re.search(r"\b(?:as follows|the following(?: \w+){0,2}|below)\.$", text[-60:])
-    )
-
-
 def _cut_short(quotes: Sequence[Quote], after: Sequence[Passage]) -> str:
     """How much of a list, a table or code is left out, and where it stands."""
     last = quotes[-1]
     if last.passage["kind"] == "prose":
-        rest = [Quote.whole(each) for each in after if each["block"] == after[0]["block"] and _announces(last.plain)]
+        rest = [Quote.whole(each) for each in after if each["block"] == after[0]["block"] and announces(last.plain)]
     else:
         unquoted = [at for at in range(len(last.passage["sentences"])) if at not in last.sentences]
         rest = [Quote(last.passage, unquoted)] if unquoted else []
         rest += [Quote.whole(each) for each in after if each["block"] == last.passage["block"]]
-    if not rest:
-        return ""
-    count = sum(len(each.sentences) for each in rest)
-    place = excerpts(rest[0].passage, rest[0].sentences[:1])[-1].citation.place
-    at_least = "at least " if len(after) >= REACH and rest[-1].passage is after[-1] else ""
-    return f"This is cut short: {at_least}{count} more {'lines' if count > 1 else 'line'}, from {place}."
+    return cut_short(rest, is_all=len(after) < REACH or rest[-1].passage is not after[-1]) if rest else ""

@@ -47,6 +47,7 @@ class EntryMatcher(Matcher):
         self.used.update(*(each.column.label.terms for each in self.filters))
         self.rows = self._passing(self.filters)
         self._is_counted = False
+        self._is_column_unsaid = False  # then any cell may be the one that was asked for
         self._distinct: list[Column] = []
         # Of a table that was read in part, more rows may match than were found.
         is_unknown = table.is_partial and (request.calculates or len(self.rows) > _MOST_OF_A_PART)
@@ -94,6 +95,8 @@ class EntryMatcher(Matcher):
     def shown(self) -> set[int]:
         """The columns that say which entry a cell belongs to, and why it was kept."""
         worded = [column for column in self.table.columns if column.holds != "figures"]
+        if self._is_column_unsaid:
+            return {each.at for each in self.table.columns if each.at is not None}
         naming = [*worded[:1], *[column for column in worded if column.holds == "names"][:1], *self._subjects()]
         return {each.at for each in (*naming, *(each.column for each in self.filters)) if each.at is not None}
 
@@ -117,8 +120,14 @@ class EntryMatcher(Matcher):
             asked = [*free, *self._subjects(), *dates]
             if not asked and request.says(r"^(?:which|who|list|show)\b"):
                 asked = [each for each in self.table.columns if each.holds == "names"][:1]
+                self._is_column_unsaid = True
+            elif asked and len(self.rows) <= _MOST_OF_A_PART:  # "Who won in that year?" names only one of two
+                labelled = {term for each in self.table.columns for term in each.label.terms} | self.table.caption.terms
+                self._is_column_unsaid = any(weight(term) == 1 and not _is_in(term, labelled) for term in self._said)
             return asked if self.filters else []
         if not (chosen := free or named):
+            if not (self.table.is_alone or self.filters or self._cues or request.says(r"\btotal\b")):
+                return []  # "How much is the deposit?" does not ask for the sum of whatever table stands near it
             filled = [each for each in self._figures if any(each.texts[row] for row in self.rows)]
             chosen = self._only(filled, "no column is named")
         return chosen

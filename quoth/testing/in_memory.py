@@ -8,6 +8,7 @@ from pathlib import Path
 from quoth.documents.passage import Passage, searchable_text
 from quoth.documents.read import read_document
 from quoth.errors import NotFoundError
+from quoth.index.report import IndexReport
 from quoth.index.terms import content_terms, terms
 from quoth.models.protocols import Verdict
 
@@ -61,11 +62,8 @@ class MemoryIndex:
                 self._documents[source] = read_document(path, source)
         self._terms = {term for text in documents.values() for term in terms(text)}
 
-    def refresh(self) -> "MemoryIndex":
-        return self
-
-    def warnings(self) -> list[dict[str, str]]:
-        return []
+    def refresh(self) -> IndexReport:
+        return IndexReport()
 
     def by_keywords(self, query: str, limit: int, sources: Sequence[str] = ()) -> list[Passage]:
         passages = [passage for source in sources or self.sources() for passage in self.passages(source)]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from quoth.citations import GUESS_NOTE, reference
+from quoth.citations import GUESS_NOTE, reference, references
 from quoth.errors import QuothError
 from quoth.records import Citation, Result
 from quoth.storage.transcripts import Thread, Turn
@@ -45,12 +45,20 @@ def _turn(turn: Turn) -> list[str]:
     result = turn.result
     return [
         f"## {turn.turn}. {_line(turn.question)}",
-        _text(result.answer),
-        *(_quoted(f"[{number}]", citation) for number, citation in enumerate(result.citations, 1)),
+        *([f"*{_line(result.limit)}*"] if result.limit else []),
+        _text(result.answer).replace("\n", "  \n"),
+        *_sources(result),
         *(_quoted(f"{GUESS_NOTE}:" if citation.guess else "Nearest:", citation) for citation in result.nearest),
         *(f"Warning: {_line(warning.message)}" for warning in result.warnings),
         f"*{turn.finished_at:%Y-%m-%d %H:%M} UTC, {_outcome(result)}*",
     ]
+
+
+def _sources(result: Result) -> list[str]:
+    """A quoted answer has its quotes in it already."""
+    if result.style == "written":
+        return [_quoted(f"[{number}]", citation) for number, citation in enumerate(result.citations, 1)]
+    return [_line(entry.label) for entry in references(result) if entry.number]
 
 
 def _outcome(result: Result) -> str:

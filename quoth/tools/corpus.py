@@ -16,20 +16,26 @@ MOST_PASSAGES = 20
 _LONGEST_NAME = 300
 
 
-def corpus_tools(searcher: Searcher, most_chars: int) -> list[BaseTool]:
-    """`search_documents`, `read_document` and `list_documents`. Each returns about `most_chars` at most."""
+def corpus_tools(searcher: Searcher, most_chars: int, scope: Sequence[str] = ()) -> list[BaseTool]:
+    """`search_documents`, `read_document` and `list_documents`. Each returns about `most_chars` at most.
+
+    With a `scope`, they know only those files.
+    """
+
+    def in_scope() -> Sequence[str]:
+        return scope or searcher.index.sources()
 
     def search_documents(query: str, source: str = "") -> tuple[str, list[Evidence]]:
         """Search the documents, or only the file named by source."""
         if not any(map(str.isalnum, query)):
             raise ToolException("The query is empty. Give the words to search for.")
-        sources = [_known(source, searcher.index.sources())] if source else []
+        sources = [_known(source, in_scope())] if source else scope
         found = _within(searcher.search(query, sources), most_chars)
         return f"{len(found)} passages found.", found
 
     def read_document(source: str, start: int = 0) -> tuple[str, list[Evidence]]:
         """Read a file, from passage number start."""
-        name = _known(source, searcher.index.sources())
+        name = _known(source, in_scope())
         passages = searcher.index.passages(name)
         if not passages:
             raise ToolException(f"{name} has no text. Choose another document.")
@@ -42,7 +48,7 @@ def corpus_tools(searcher: Searcher, most_chars: int) -> list[BaseTool]:
 
     def list_documents(containing: str = "") -> str:
         """List the file names, or those containing some text."""
-        names = [name for name in searcher.index.sources() if _folded(containing) in _folded(name)]
+        names = [name for name in in_scope() if _folded(containing) in _folded(name)]
         more = f" and {len(names) - MOST_NAMES} more" if len(names) > MOST_NAMES else ""
         count = f"{len(names)} document{'' if len(names) == 1 else 's'}"
         return f"{count}: {', '.join(names[:MOST_NAMES])}{more}" if names else count

@@ -36,6 +36,7 @@ class Toolbox:
     """The built-in tools and the user's own, all read-only."""
 
     def __init__(self, searcher: Searcher, settings: Settings, added: Sequence[BaseTool] = ()) -> None:
+        self._searcher = searcher
         self._settings = settings
         self.added = list(added)
         built_in = (calculator_tool(), *corpus_tools(searcher, settings.tool_output_chars))
@@ -48,7 +49,14 @@ class Toolbox:
         marked = (self.tools[name].metadata or {}).get("trusted") is True
         return name in BUILT_IN or name in self._settings.trusted_tools or marked
 
-    def run(self, name: str, arguments: dict[str, Any], offered: Iterable[str], own_words: str | None) -> Step:
+    def run(
+        self,
+        name: str,
+        arguments: dict[str, Any],
+        offered: Iterable[str],
+        own_words: str | None,
+        scope: Sequence[str] = (),
+    ) -> Step:
         """Make one call. `own_words` is what the user typed, or None while no document could have had a say.
 
         An error of ours never repeats an argument: it may end up in a refusal, and a document may have dictated it.
@@ -56,7 +64,8 @@ class Toolbox:
         step: Step = {"tool": name, "arguments": arguments, "output": "", "failed": False}
         try:
             self._check(name, arguments, list(offered), own_words)
-            reply = within(self._settings.tool_timeout, lambda: _invoke(self.tools[name], arguments))
+            tool = self._within(scope)[name] if scope and name in CORPUS_TOOLS else self.tools[name]
+            reply = within(self._settings.tool_timeout, lambda: _invoke(tool, arguments))
             return self._receipt(step, reply)
         except Overdue:
             output = f"{name} gave no result in {self._settings.tool_timeout:g} seconds."
@@ -71,6 +80,9 @@ class Toolbox:
             output = f"{type(error).__name__}: {error}"
         output = storable(redact(output[: 10 * LONGEST_ERROR]))
         return {**step, "output": output[: min(LONGEST_ERROR, self._settings.tool_output_chars)], "failed": True}
+
+    def _within(self, scope: Sequence[str]) -> dict[str, BaseTool]:
+        return {tool.name: tool for tool in corpus_tools(self._searcher, self._settings.tool_output_chars, scope)}
 
     def _admit(self, tool: BaseTool) -> None:
         if not isinstance(tool, BaseTool):

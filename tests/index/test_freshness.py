@@ -143,14 +143,11 @@ def test_an_unreadable_file_is_named_and_its_old_text_is_gone(corpus, index):
     corpus.write("good.md", "Kettles boil.")
     path = corpus.write("bad.md", "Toasters toast.")
     corpus.write(".hidden.md", "Nobody wants to hear of this.")
-    assert index.refresh().warnings() == []
+    assert index.refresh().unread == []
     path.write_bytes(bytes(range(256)) * 4)
     for report in (index.refresh(), index.refresh()):
         assert set(report.skipped) == {"bad.md", ".hidden.md"}
-        [warning] = report.warnings()
-        assert warning["code"] == "skipped_files"
-        assert "bad.md" in warning["message"]
-        assert "hidden" not in warning["message"]
+        assert report.unread == ["bad.md"]
     assert index.sources() == ["good.md"]
     assert index.by_keywords("toasters", 5) == []
 

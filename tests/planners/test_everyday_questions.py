@@ -122,7 +122,7 @@ def test_however_it_is_put_the_answer_is_the_same(ask, message):
         (["How do I get a new laptop?"], ["Open a ticket", "approve it", "from reception"], []),
         (["Why do we pair?"], ["more mistakes", "spreads through the team", "newcomers"], []),
         (["Summarise holiday"], ["25 days", "Carrying over:", "five days"], ["Dogs"]),
-        (["what is the staff handbook about"], ["Holiday:", "Pets:", "Laptops:", "This is an outline"], ["number 40"]),
+        (["what is the staff handbook about"], ["Holiday:", "Pets:", "Laptops:", "This is an overview"], ["number 40"]),
         (["What is the difference between 410 and 423?"], ["410: A 410 gate", "423: A 423 gate"], ["= 13"]),
         (["What is the difference between -2 and -8?"], ["is thorough"], ["= 0"]),
         (["Compare the load of the Tern and the Skua"], ["900 kg", "1,400 kg"], []),

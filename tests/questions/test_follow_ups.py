@@ -1,6 +1,6 @@
 import pytest
 
-from quoth.questions.conversation import last_topic
+from quoth.questions.conversation import last_topics
 from quoth.questions.follow_ups import Earlier, in_context, is_follow_up, with_other_subject
 from quoth.questions.query import Query
 
@@ -45,5 +45,5 @@ def test_a_pronoun_after_a_name_does_not_point_back():
 
 
 def test_a_turn_stored_with_no_parsed_query_still_gives_its_topic():
-    stored = {"question": "", "query": "How old is the Tern?", "answer": "", "sources": ["a.md"], "value": None}
-    assert in_context(Query("Who built it?"), last_topic([stored])).text == "Who built Tern?"
+    stored = {"question": "", "query": "How old is the Tern?", "answer": "", "sources": ["a.md"], "status": "answered"}
+    assert in_context(Query("Who built it?"), *last_topics([stored])).text == "Who built Tern?"

@@ -1,6 +1,6 @@
 """How old a document says that it is."""
 
-from quoth.retrieval.editions import edition_of, holds_at
+from quoth.scope.editions import edition_of, holds_at
 from quoth.testing.in_memory import MemoryIndex
 
 

@@ -16,14 +16,12 @@ export function finishedTurn(turn) {
   const answered = result.status === "answered";
   const percent = Math.min(Math.round(result.confidence * 100), 99);
   const confidence = ["sure", "probable"].includes(outcome) && element("span", { class: "muted" }, `${percent}% sure`);
-  const warnings = result.warnings
-    .filter(({ code }) => outcome !== "sure" || code !== "skipped_files")
-    .map(warningText)
-    .filter(Boolean);
+  const warnings = result.warnings.map(warningText).filter(Boolean);
   const reply = element(
     "div",
     { class: `reply ${outcome}` },
     element("header", {}, element("p", { class: "badge" }, words), confidence),
+    result.limit && element("p", { class: "limit muted", dir: "auto" }, result.limit),
     answered
       ? element("p", { class: "answer", dir: "auto" }, withMarkers(turn))
       : element("p", {}, refusalText(result)),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from quoth.documents.passage import Passage, plain_text, searchable_text
 from quoth.index.protocol import Library, SearchIndex
@@ -22,6 +22,7 @@ _TAKES_EFFECT = (
 _SUPERSEDED = (
     r"\b(?:is|are|was|were|been|status:) (?:now )?(?:superseded|obsolete|withdrawn|archived)\b|(?:^|[.(] ?)superseded\b"
 )
+_NOT_THEN = r"(?:before|after|since|until|till|by|from|than|prior to|as of)"
 _CHANGELOG = r"change|release|history|news|what.?s.new"
 _OWN_VERSION = r"(?<![^\W_])(?:v|version |rev\.? ?|revision )(\d{1,4}(?:\.\d{1,4}){0,3})(?![^\W_])"
 
@@ -63,6 +64,27 @@ def holds_at(when: str, passage: Passage, library: Library) -> bool:
     return bool(date and (_agree(date, when) or (lasts and date < when)))
 
 
+def time_of(passage: Passage, query: Query, library: Library) -> Literal["other_time", "written_earlier", ""]:
+    """How a passage misses the year that a query names: it gives another, or gives none and is from another."""
+    year = query.when[:4]
+    if not year.isdigit() or re.search(rf"(?i)(?:[£$€]|\b{_NOT_THEN} (?:\w+,? ){{0,2}}){year}", query.question):
+        return ""
+    own, everywhere = _years(plain_text(passage)), _years(f"{searchable_text(passage)} {passage['source']}")
+    asks_for_a_date = re.match(r"(?i)when\b|(?:on )?(?:what|which) (?:date|day)", query.question)
+    if year in own or (year in everywhere and not (own and asks_for_a_date)):
+        return ""
+    if own and asks_for_a_date:
+        return "other_time"
+    date = edition_of(passage, library).date
+    if holds_at(query.when, passage, library) or date.startswith(year):
+        return ""
+    # Last year's minutes may well speak of "next year".
+    is_last_year = date[:4] == str(int(year) - 1)
+    if own or (date and not is_last_year):
+        return "other_time"
+    return "written_earlier" if date else ""
+
+
 def as_numbers(version: str) -> tuple[int, ...]:
     """A version in a form that sorts: 3.10 comes after 3.9."""
     return tuple(map(int, version.split(".")))
@@ -88,12 +110,12 @@ def series_of(passage: Passage) -> frozenset[str]:
 
 def files_dated(when: str, sources: Sequence[str]) -> list[str]:
     """Those whose name has a date within this year, month or day."""
-    return [source for source in sources if when[:4] in source and _date_in_name(source).startswith(when)]
+    return [source for source in sources if when[:4] in source and date_in_name(source).startswith(when)]
 
 
 def filter_by_edition(query: Query, candidates: Sequence[Passage], index: SearchIndex) -> list[Passage]:
     """The candidates less those from another time than the one asked about, where one from that time is at hand."""
-    if not query.when:
+    if query.when in ("", "next"):
         return list(candidates)
     dated = [(passage, edition_of(passage, index)) for passage in candidates]
     dated = [(passage, edition) for passage, edition in dated if edition != Edition()]
@@ -126,6 +148,14 @@ def _replaced(query: Query, dated: Sequence[tuple[Passage, Edition]], index: Sea
     ]
 
 
+def _years(text: str) -> set[str]:
+    """Those that it names, and those within a span such as 2020-24."""
+    years = set(re.findall(r"(?<![\d£$€])(?:19|20)\d\d(?!\d)", text))
+    for first, last in re.findall(r"\b((?:19|20)\d\d) ?(?:[-–/]|to|and|until|through) ?(\d{4}|\d\d)\b(?!-\d)", text):
+        years.update(map(str, range(int(first), min(int(first[: -len(last)] + last), 2099) + 1)))
+    return years
+
+
 def _opening(passage: Passage, library: Library) -> str:
     return " ".join(map(plain_text, library.stretch(passage["source"], 0, 1)))[:OPENING_CHARACTERS]
 
@@ -139,5 +169,6 @@ def _speaks_of(passage: Passage, when: str) -> bool:
 
 
 @lru_cache(maxsize=16_384)
-def _date_in_name(source: str) -> str:
+def date_in_name(source: str) -> str:
+    """The most exact date in a file's path; empty if it has none."""
     return max((mention.iso for mention in dates_in(source.rpartition(".")[0] or source)), key=len, default="")
