@@ -35,8 +35,8 @@ def refuse(state: State, deps: Deps) -> Update:
     nearest, message = _nearest(state), state["message"]
     queries = queries_of(state, deps) if state.get("parsed") and reason in ("no_evidence", "not_answered") else []
     if queries and queries[0].named and not message:
-        closer = _closer_elsewhere(state)
         guesses = [each for each in nearest if each["guess"]]
+        closer = _closer_elsewhere(state, 0.0 if guesses else AS_RELEVANT)
         nearest = [*guesses, *(_previewed(each, is_guess=False) for each in closer), *nearest[len(guesses) :]][:NEAREST]
         message = silence(queries[0], closer[0]["source"] if closer else "")
     warnings = [*state["warnings"], *(state["decision"].get("warnings", []) if state["decision"] else [])]
@@ -66,10 +66,10 @@ def _nearest(state: State) -> list[dict[str, Any]]:
     return [_previewed(evidence[at]["passage"], is_guess=at == guess) for at in order[:NEAREST]]
 
 
-def _closer_elsewhere(state: State) -> list[Passage]:
+def _closer_elsewhere(state: State, margin: float) -> list[Passage]:
     """Another document's passage, if it is about as relevant as any of the one that was named."""
     inside = max(map(relevance, state["evidence"]), default=IRRELEVANT)
-    return [item["passage"] for item in state.get("elsewhere", [])[:1] if relevance(item) > inside - AS_RELEVANT]
+    return [item["passage"] for item in state.get("elsewhere", [])[:1] if relevance(item) > inside - margin]
 
 
 def _previewed(passage: Passage, is_guess: bool) -> dict[str, Any]:

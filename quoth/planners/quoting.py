@@ -99,7 +99,7 @@ class Quoter:
     def _best_passages(self, scored: Sequence[ScoredPassage], query: Query, length: str) -> Finding:
         passage = scored[0].passage
         quotes, note = main_quotes(scored[0], query, length, self._library)
-        if length != "brief" and not note:
+        if length != "brief" and not (note or query.asks_page):
             quotes = with_rivals(quotes, scored, self._library)
         if query.when == "next":
             note = note or has_passed(" ".join(quote.plain for quote in quotes))

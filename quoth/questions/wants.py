@@ -98,7 +98,10 @@ _NEWS = [
 ]
 _WHICH_PAGE = (
     rf"{_ON_WHICH_PAGE} (?:{MENTIONING}|is|are|has|have|(?:can|do|will) i find"
-    r"|(?:cover|explain|describe|list|show|give)s?|does it (?:say|mention)) (.+)"
+    r"|(?:cover|explain|describe|list|show|give)s?|does it (?:say|mention)) (.+?)(?: on)?"
+)
+_SAYS_ABOUT = (
+    rf"(?:what )?(?:does|do|did) (?:the (?:[\w-]+ ){{0,4}}?(?:{'|'.join(KIND_OF)}) )?say (?:anything )?about (.+)"
 )
 _WHO_WAS_THERE = r"who (?:(?:was|were)(?: present| there)?|attended|came|took part)(?:(?: at| in| to)? (?:the \w+|it))?"
 _PAST = r"\b(?:when|version|release|since|was|were|did)\b|\d\.\d|\b(?:chang|remov|add|fix|deprecat)ed\b"
@@ -130,8 +133,8 @@ def with_wants(query: Query) -> Query:
                 return replace(query, wants=wants, subject=_unquoted(named))
             if len(sides := _sides(named)) > 1:
                 return replace(query, wants=wants, sides=sides)
-    if page:
-        return replace(query, question=page[1], wants="look-up", subject=page[1])
+    if sought := page or (query.has_own_scope and re.fullmatch(_SAYS_ABOUT, asked, re.I)):
+        return replace(query, question=sought[1], wants="look-up", subject=re.sub(r"^the ", "", sought[1]))
     quoted = re.search(_QUOTED, asked)
     for wants, cue in _CUES:
         if re.search(cue, asked, re.I):

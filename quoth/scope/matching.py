@@ -150,7 +150,8 @@ def _best_named(profiles: Sequence[Profile], said: frozenset[str], reference: Re
 
 def _is_called(profile: Profile, said: frozenset[str]) -> bool:
     """Whether the words are all of its title or its file's name, but for dates, numbers and nouns for documents."""
-    nouns = frozenset(content_terms(" ".join(KIND_OF)))
+    # "Log file" in a name is what the document is about, as "lease" is not.
+    nouns = frozenset(content_terms(" ".join(noun for noun, kind in KIND_OF.items() if kind != "document")))
     for name in (profile.title, re.sub(r"[-_]", " ", PurePosixPath(profile.source).stem)):
         own = frozenset(content_terms(without_date(name)[0].lower())) - nouns
         if own and _has_all(own, said - nouns) and _has_all(said, frozenset(t for t in own if not t[-1].isdigit())):

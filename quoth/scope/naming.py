@@ -148,8 +148,10 @@ def _by_party(query: Query, shelf: Shelf) -> Query | None:
     if not files:
         return None
     # The name has done its work once it has chosen the one document, whose clauses may never repeat it.
-    place = rf" (?:at|with|for) {re.escape(named)}(?=\W*$)"
-    question = re.sub(place, "", query.question) if len(files) == 1 else query.question
+    other_side = (
+        rf" (?:at|with|for) (?:the )?{re.escape(named)}(?=\W*$)|(\b(?:we|I) \w+) (?:the )?{re.escape(named)}\b(?!')"
+    )
+    question = re.sub(other_side, r"\1", query.question) if len(files) == 1 else query.question
     return replace(query, question=question, files=tuple(sorted(files)), named=named)
 
 

@@ -28,7 +28,8 @@ def with_page(query: Query, shelf: Shelf) -> Query:
         return replace(
             query, files=tuple(paged), unknown=f"{paged[0]} has no text on page {found[1]}. Name another page."
         )
-    rest = f"{query.question[: found.start()]} {query.question[found.end() :]}"
+    is_subject = query.question[: found.start()].lower().endswith(("does ", "did "))
+    rest = f"{query.question[: found.start()]} {'the document' if is_subject else ''} {query.question[found.end() :]}"
     question = re.sub(r" (?=[?.!]$)", "", " ".join(rest.split()))
     stretch = (page[0]["position"], page[-1]["position"])
     return with_wants(replace(query, question=question, files=tuple(paged), stretch=stretch, part=f"page {found[1]}"))

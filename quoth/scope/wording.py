@@ -43,7 +43,7 @@ def silence(query: Query, elsewhere: str) -> str:
     place = listed(query.files) + (f", {query.part}" if query.part else "")
     if elsewhere:
         return (
-            f"I found no answer in {place}. Another document, {elsewhere}, has a passage on this. "
+            f"I found no answer in {place}. The nearest passage of another document is in {elsewhere}. "
             "To look everywhere, add “in any document”."
         )
     return f"I found no answer in {place}. Ask in other words, or about another document."

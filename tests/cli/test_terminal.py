@@ -102,3 +102,8 @@ def test_a_download_shows_its_bytes_and_the_time_left(shown, monkeypatch, stream
     output = shown(download, stream=stream)
     assert "100 of 1,000 MB, 3 min left" in output and "800 of 1,000 MB, 10 s left" in output
     assert ("110 of" in output) == ("\x1b[?25h" in output) == (stream is Terminal)  # a bar gives the cursor back
+
+
+def test_an_answer_shows_its_limit(capsys):
+    show_result(Result(status="answered", answer="Ten days.", limit="Only in [b]lease.md"))
+    assert "Only in [b]lease.md.\n" in capsys.readouterr().out

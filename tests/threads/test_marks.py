@@ -95,7 +95,7 @@ def test_an_export_is_private_and_has_no_direction_overrides(tmp_path):
     with light_graph({"home": tmp_path}, {"a.md": "Kettles boil \u202ewater\u2066 fast."}) as graph:
         ask(graph, KETTLES)
         write_private(tmp_path / "t.md", Threads(graph).export("t", "markdown"))
-    assert "Kettles boil water fast. [1]" in (tmp_path / "t.md").read_text()
+    assert (tmp_path / "t.md").read_text().count("Kettles boil water fast.") == 1
     assert stat.S_IMODE((tmp_path / "t.md").stat().st_mode) == 0o600
     with pytest.raises(QuothError, match="another file"):
         write_private(tmp_path / "t.md", "")

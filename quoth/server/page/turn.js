@@ -21,7 +21,7 @@ export function finishedTurn(turn) {
     "div",
     { class: `reply ${outcome}` },
     element("header", {}, element("p", { class: "badge" }, words), confidence),
-    result.limit && element("p", { class: "limit muted", dir: "auto" }, result.limit),
+    result.limit && element("p", { class: "limit", dir: "auto" }, result.limit),
     answered
       ? element("p", { class: "answer", dir: "auto" }, withMarkers(turn))
       : element("p", {}, refusalText(result)),

@@ -26,7 +26,7 @@ const NOT_FOUND = ["no_evidence", "not_answered"];
 
 const WARNINGS = {
   partial_index: "The documents were still being indexed, so something may have been missed.",
-  skipped_files: "Some files could not be read in full. The library lists them.",
+  skipped_files: "A file that may bear on this could not be read in full. The library says which.",
   language: "These documents are mostly not in English, so answers may be less exact.",
   no_chat_model: "This is quoted, since no language model is set up to write.",
   no_judge: "quoth is running without one of its models, so answers are less exact.",
@@ -34,7 +34,8 @@ const WARNINGS = {
   part_unanswered: "", // the answer says so itself
 };
 
-const OPERATORS_WORDS = /\bquoth [a-z]+|QUOTH_|--[a-z]|[a-z]_[a-z]/;
+const NAMING_FILES = ["sources_disagree", "several_documents", "other_document"];
+const OPERATORS_WORDS = /\bquoth [a-z]+|QUOTH_|--[a-z]|[a-z]_[a-z](?![\w/-]*\.\w)/; // but not a file's name
 
 /** The sentences of a message that name no command, flag or setting. */
 export const forReaders = (message) =>
@@ -44,7 +45,7 @@ export const forReaders = (message) =>
     .join(" ");
 
 export const warningText = ({ code, message }) =>
-  WARNINGS[code] ?? (code === "sources_disagree" ? message : forReaders(message));
+  WARNINGS[code] ?? (NAMING_FILES.includes(code) ? message : forReaders(message));
 
 export function refusalText({ reason, answer }) {
   if (reason === "invalid_input") return answer.split(/(?<=\.) (?=[A-Z])/)[0]; // the advice after it is for programs

@@ -166,3 +166,13 @@ def test_it_asks_for_a_token_until_one_is_right_and_sends_it_for_pictures(serve,
     expect(page.locator("#corpus")).to_contain_text("ann")
     ask(page, FERRY)
     expect(page.locator(".page img")).to_be_visible()
+
+
+def test_a_reply_shows_its_limit_and_a_refusal_its_guess(serve, visit, harbour):
+    page = visit(serve(**harbour))
+    expect(ask(page, "What is on page 2 of ferry.pdf?").locator(".limit")).to_have_text("Only in ferry.pdf, page 2")
+    page.get_by_label("Strictness").select_option("1")
+    refusal = ask(page, "Is a dog expensive to bring, in any document?")
+    expect(refusal.locator("h3").first).to_have_text("Best guess, which may not answer")
+    expect(refusal.locator(".guess")).to_contain_text("costs four pounds")
+    expect(refusal.locator(".limit")).to_have_count(0)
