@@ -103,10 +103,9 @@ class Quoter:
             quotes = with_rivals(quotes, scored, self._library)
         if query.when == "next":
             note = note or has_passed(" ".join(quote.plain for quote in quotes))
-        if query.asks_page:
-            quotes = [
-                replace(each, label=f"Page {page}") if (page := each.passage["page"]) else each for each in quotes
-            ]
+        quotes = [quote for quote in quotes if query.allows(quote.passage)]  # a quote grows, but not past its scope
+        if query.asks_page and (page := passage["page"]):
+            quotes = [replace(each, label=f"Page {page}") for each in quotes if each.passage["page"] == page]
         is_exact = query.wants == "look-up" and not query.topic and has_term(passage, query.subject)
         grounds = Grounds("structure") if is_exact else scored[0].grounds
         if passage["kind"] == "row":  # every row has the header's words, though none may have the name asked about
