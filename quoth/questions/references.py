@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from quoth.index.terms import content_terms
+from quoth.questions.names import sure_names_in
+from quoth.questions.sentences import SUMMARISE
 
 MOST_DESCRIBING_WORDS = 6
 
@@ -37,10 +39,10 @@ _COUNTERPARTS = ("supplier", "vendor", "provider", "tenant")
 
 _DETERMINERS = ("the", "our", "my", "this", "that", "these", "those", "their", "your", "both")
 _FILLERS = r"\b(?:current|existing|signed|own|whole|entire|full|actual|written|new|two|three|four|five)\b"
-_AS_SOURCE = r"\b(?:in|under|according to|per|from|at|across|summari[sz]e|(?:summary|overview) (?:of|for)) $"
+_AS_SOURCE = rf"\b(?:in|under|according to|per|from|at|across|{SUMMARISE}|(?:summary|overview) (?:of|for)) $"
 _SAYING = r" (?:say|state|mention|require|allow|cover|define|specify|tell)"
 _TAIL = r" (?:with|for|of|from|on|about|to|dated|between) (?:the |our |my )?"
-_BEFORE_EACH = r"(?:^|\b(?:of|in|for|under|from|at|with|across|does|do|did|is|are|was|summari[sz]e) )$"
+_BEFORE_EACH = rf"(?:^|\b(?:of|in|for|under|from|at|with|across|does|do|did|is|are|was|{SUMMARISE}|\w+ing) )$"
 
 Quantifier = Literal["", "each", "which", "count"]
 
@@ -57,6 +59,7 @@ class Reference:
     quantifier: Quantifier
     as_source: bool  # as in "under the lease" or "does the lease say": it can only mean the document
     definite: bool  # it opens with "the", "our" or a possessive
+    link: str = ""  # the word that joins on those after the noun, such as "to"
 
     @property
     def kind(self) -> str:
@@ -72,6 +75,13 @@ def references_in(question: str) -> Iterator[list[Reference]]:
         if noun in KIND_OF or noun in _COUNTERPARTS:
             readings = _readings(question, word, noun, plural=noun != typed)
             yield [each for each in readings if noun in KIND_OF or each.quantifier == "each"]
+
+
+def with_owner_named(question: str) -> str:
+    """ "Did Al say so in his last email?" is about Al's last email."""
+    found = re.search(rf"\b(?:his|her)(?= (?:\w+ ){{0,2}}(?:{'|'.join(KIND_OF)})s?\b)", question)
+    names = sure_names_in(question[: found.start()]) if found else []
+    return f"{question[: found.start()]}{names[-1]}'s{question[found.end() :]}" if found and names else question
 
 
 def without_phrase(question: str, start: int, end: int) -> str | None:
@@ -100,7 +110,8 @@ def _readings(question: str, word: re.Match[str], noun: str, plural: bool) -> It
         for after, end in _tails(question, word.end()):
             framed = re.search(_AS_SOURCE, question[:start], re.I) or re.match(_SAYING, question[end:], re.I)
             definite = bool(opening) or "'s " in before
-            yield Reference(noun, f"{before}{after}".strip(), start, end, plural, quantifier, bool(framed), definite)
+            words, link = f"{before}{after}".strip(), question[word.end() :].split()[0].lower() if after else ""
+            yield Reference(noun, words, start, end, plural, quantifier, bool(framed), definite, link)
 
 
 def _starts(question: str, noun: int) -> list[int]:

@@ -13,7 +13,8 @@ AUXILIARY = (
     r"(?:is|are|am|was|were|do|does|did|can|could|will|would|should|has|have|may|must|shall)(?:n't)?|can't|won't"
 )
 _ASKS = rf"(?:{QUESTION_WORD}|{AUXILIARY})\b"
-_REQUEST = r"(?:list|show|give|explain|describe|summari[sz]e|compare|find|name|define|calculate)\b"
+SUMMARISE = r"summari[sz]e|sum up|recap"
+_REQUEST = rf"(?:list|show|give|explain|describe|{SUMMARISE}|compare|find|name|define|calculate)\b"
 _BETWEEN_PARTS = (
     rf"[,;] ?(?:and|also) (?:also )?(?={_ASKS})"
     rf"| and (?=(?:{QUESTION_WORD})\b|(?:{AUXILIARY}) (?:it|they|he|she|there|i|we|you)\b)"

@@ -7,7 +7,7 @@ from quoth.index.terms import content_terms
 from quoth.questions.dates import dates_in
 from quoth.questions.query import Query, Wants
 from quoth.questions.references import KIND_OF
-from quoth.questions.sentences import AUXILIARY, QUESTION_WORD
+from quoth.questions.sentences import AUXILIARY, QUESTION_WORD, SUMMARISE
 
 MOST_KEYWORDS = 3
 LONGEST_FORMULA = 200  # characters; a longer question is in none of the set forms
@@ -49,7 +49,7 @@ _FORMS: dict[Wants, list[str]] = {
     ],
     "overview": [
         r"(?:(?:give|show) me |what(?:'s| is) |i need )?(?:an? |the )?(?:brief |short |quick )?"
-        r"(?:summari[sz]e|summary|overview|outline|tl;?dr)(?: of| for| on|:)?(?: (.+))?",
+        rf"(?:{SUMMARISE}|summary|overview|outline|tl;?dr)(?: of| for| on|:)?(?: (.+))?",
         r"what(?:'s| is| are) (.+?)(?: all)? about",
     ],
     "comparison": [
@@ -64,9 +64,10 @@ _BETWEEN_SIDES = r",? (?:and|vs\.?|versus|(?:differ(?:ent)?|compared?) (?:from|t
 # With only these words left, a question about a document is about all of it.
 _IN_GENERAL = (
     "describe read show say said contain cover discuss happen decide decision agree outcome main key important point "
-    "gist summarise summarize summary overview outline brief short quick give made come came topic purpose go went"
+    "gist summarise summarize summary sum recap overview outline brief short quick give made come came topic purpose "
+    "go went"
 )
-_QUANTITY = _SHOWING = "describe read show say contain cover"
+_SHOWING = "describe read show say contain cover"
 _QUANTITY = r"how (?:many|much|long|old|far|often|big|large|small|high|tall|deep|wide|fast|heavy|soon)\b"
 # A word or two anywhere in a question. The first that fits wins.
 _CUES: list[tuple[Wants, str]] = [
@@ -103,7 +104,10 @@ _WHICH_PAGE = (
 _SAYS_ABOUT = (
     rf"(?:what )?(?:does|do|did) (?:the (?:[\w-]+ ){{0,4}}?(?:{'|'.join(KIND_OF)}) )?say (?:anything )?about (.+)"
 )
-_WHO_WAS_THERE = r"who (?:(?:was|were)(?: present| there)?|attended|came|took part)(?:(?: at| in| to)? (?:the \w+|it))?"
+_WHO_WAS_THERE = (
+    r"(?:and )?(?:who|how many(?: people)?) (?:(?:was|were)(?: present| there)?|attended|came|took part)"
+    r"(?:(?: at| in| to)? (?:the \w+|it))?"
+)
 _PAST = r"\b(?:when|version|release|since|was|were|did)\b|\d\.\d|\b(?:chang|remov|add|fix|deprecat)ed\b"
 _COMPARES = r"\b(?:or|both|compared?|comparison|differ\w*|than|versus|vs|same|in common)\b"
 # As in "the town where the founder was born".

@@ -102,7 +102,7 @@ def _outside(query: Query, searcher: Searcher, shelf: Shelf) -> list[Evidence]:
     if not query.named or query.named == ", ".join(query.files) or query.across:
         return []
     anywhere = query.scoped_like(Query("", files=shelf.chosen), wholly=True)
-    others = [passage for passage in searcher.candidates(anywhere) if not query.allows(passage)]
+    others = [passage for passage in searcher.candidates(anywhere) if passage["source"] not in query.files]
     return searcher.rank(anywhere, others[:OUTSIDE])[:1]
 
 

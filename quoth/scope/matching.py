@@ -132,6 +132,10 @@ def _best_named(profiles: Sequence[Profile], said: frozenset[str], reference: Re
     """Those with all the words in their names; failing that, with the help of a party; or else of their opening."""
     if reference.kind == "document":
         return [each for each in profiles if _is_called(each, said)]
+    # "Al's email" is one that he wrote, and not any that he was sent.
+    sent = [each for each in profiles if said & each.sender and _has_all(each.sender | each.names, said)]
+    if sent and reference.link != "to":
+        return sent
     if named := [each for each in profiles if _has_all(each.names, said)]:
         exact = [each for each in named if _is_called(each, said)]
         return [each for each in named if each in exact or each.names & _CHANGES_ANOTHER] if exact else named

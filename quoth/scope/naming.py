@@ -7,19 +7,27 @@ from dataclasses import replace
 from quoth.documents.passage import searchable_text
 from quoth.index.terms import content_terms, terms
 from quoth.questions.across import put_to_each
+from quoth.questions.dates import without_date
 from quoth.questions.query import Query
-from quoth.questions.references import KIND_OF, Reference, describing_terms, references_in, without_phrase
+from quoth.questions.references import (
+    Reference,
+    describing_terms,
+    references_in,
+    with_owner_named,
+    without_phrase,
+)
 from quoth.questions.wants import with_wants
-from quoth.scope.matching import FEW_FILES, HITS, Fit, Shelf
+from quoth.scope.matching import Fit, Shelf
 from quoth.scope.pages import with_page
+from quoth.scope.parties import PARTY_HITS, with_party
 from quoth.scope.profiles import CONTRACTS
 
-MOST_FILES_OF_A_PARTY = 3  # a name that more files have says little about which is meant
-PARTY_HITS = 12
 FEW_CONTRACTS = 4
 
 _WITHOUT_NOUN = r"\b(?:in|at|from|about|and|does|summari[sz]e) the (?:most recent|latest|newest)(?=\W*$| say\b)"
-_CONTRACT = "|".join(noun for noun, kind in KIND_OF.items() if kind in CONTRACTS)
+_ON_A_DAY = (
+    r"(?P<asked>.*\b(?:was|were)\b.* (?=from)|.*\b(?:decided?|agreed?|discuss(?:ed)?) )(?:from|on) (?P<day>.+?)\W*"
+)
 _TITLE_AS_SOURCE = r"\b(?:according to (?:the )?([^,?]+)|(?<=does )(?:the )?(.+?)(?= say\b))"
 
 
@@ -29,7 +37,7 @@ def with_scope(query: Query, shelf: Shelf) -> Query:
         return query
     if len(query.files) != len(shelf.chosen):  # it has files' names in it
         shelf = Shelf(shelf.index, query.files)
-    typed, query = query, replace(query, question=re.sub(_WITHOUT_NOUN, r"\g<0> one", query.question, flags=re.I))
+    typed, query = query, replace(query, question=_spelt_out(query.question))
     fits: list[tuple[Reference, Fit]] = []
     unknown = None
     for readings in references_in(query.question):
@@ -46,7 +54,17 @@ def with_scope(query: Query, shelf: Shelf) -> Query:
         return replace(query, unknown=f"No document seems to be “{phrase}”. Name it by its title or its file.")
     if fits:
         return with_page(_limited(query, fits), shelf)
-    return with_page(_by_title(typed, shelf) or _by_party(typed, shelf) or typed, shelf)
+    return with_page(_by_title(typed, shelf) or with_party(typed, shelf) or typed, shelf)
+
+
+def _spelt_out(question: str) -> str:
+    """With the noun or the name put in that a speaker leaves out: "the latest one", "the notes of 3 May"."""
+    question = re.sub(_WITHOUT_NOUN, r"\g<0> one", with_owner_named(question), flags=re.I)
+    if found := re.fullmatch(_ON_A_DAY, question, re.I):
+        rest, date = without_date(found["day"])
+        if date and date.day and not content_terms(rest):
+            return f"{found['asked'].strip()} in the notes of {found['day']}?"
+    return question
 
 
 def _narrows(reference: Reference, fit: Fit, shelf: Shelf) -> bool:
@@ -128,37 +146,3 @@ def _by_title(query: Query, shelf: Shelf) -> Query | None:
     if not (fit := shelf.fit(reference)):
         return None
     return replace(query, files=tuple(each.source for each in fit.profiles), named=reference.words)
-
-
-def _by_party(query: Query, shelf: Shelf) -> Query | None:
-    """A question about one contract's party is put to the few files that speak of that party."""
-    if len(shelf.sources) < 2 or not query.needs_search or query.compares:
-        return None
-    hits = shelf.index.by_keywords(query.question, PARTY_HITS, shelf.chosen)
-    if len(shelf.sources) > FEW_FILES:  # then only a name is worth the time that reading an opening takes
-        hits = [hit for hit in hits if re.search(_CONTRACT, f"{hit['source']} {hit['title']}", re.I)]
-    contracts = [each for hit in hits if "contract" in (each := shelf.profile(hit["source"])).kinds]
-    typed = {name for each in contracts for party in each.parties if (name := _as_typed(party, query.question))}
-    files: set[str] = set()
-    for name in sorted(typed):
-        hits, said = shelf.index.by_keywords(name, HITS, shelf.chosen), set(content_terms(name.lower()))
-        having = {hit["source"] for hit in hits if said.issubset(terms(searchable_text(hit)))}
-        if len(hits) < HITS and 0 < len(having) <= min(MOST_FILES_OF_A_PARTY, len(shelf.sources) / 2):
-            files, named = files & having or files | having, name
-    if not files:
-        return None
-    # The name has done its work once it has chosen the one document, whose clauses may never repeat it.
-    other_side = (
-        rf" (?:at|with|for) (?:the )?{re.escape(named)}(?=\W*$)|(\b(?:we|I) \w+) (?:the )?{re.escape(named)}\b(?!')"
-    )
-    question = re.sub(other_side, r"\1", query.question) if len(files) == 1 else query.question
-    return replace(query, question=question, files=tuple(sorted(files)), named=named)
-
-
-def _as_typed(party: str, question: str) -> str:
-    """The words of the question that name the party: all of its name, "the" and its role, or a capitalised part."""
-    words = [word for word in party.split() if word.lower() not in KIND_OF and content_terms(word)]
-    whole = re.escape(party) if " " in party else rf"the (?:\w+ing )?{re.escape(party)}"
-    if found := re.search(rf"\b{whole}\b", question, re.I):
-        return found[0][-len(party) :] if words else ""
-    return " ".join(word for word in words if word[0].isupper() and re.search(rf" {re.escape(word)}\b", question))

@@ -47,6 +47,7 @@ class Profile:
     parties: tuple[str, ...] = ()  # who signs it, sends or gets it, or was at the meeting
     date: str = ""  # ISO
     series: frozenset[str] = frozenset()
+    sender: frozenset[str] = frozenset()  # of a mail or a memo
 
 
 def profile_of(source: str, library: Library) -> Profile:
@@ -125,6 +126,7 @@ def _profile(source: str, title: str, lines: tuple[str, ...], date: str, series:
         tuple(dict.fromkeys(parties)),
         max([date, *sent[:1]], key=len),
         series,
+        _terms([line.removeprefix("From:") for line in text if line.startswith("From:")][:1]),
     )
 
 
@@ -158,6 +160,8 @@ def _parties(lines: Sequence[str]) -> list[str]:
             parties += filter(None, map(str.strip, re.split(r",|;| and ", line.removeprefix("Present: "))))
         elif given := re.search(rf"(?i)(?:^|: ){_ROLES}(?:; \w+)?: ([^;]+)|\bbetween (.+ and .+)", line):
             parties += names_in(re.split(r"<| (?:for|at|of|whose) ", given[1])[0] if given[1] else given[2])
+        for before in re.findall(rf"([^()]+) \((?:the )?[\"“]?(?i:{_ROLES})[\"”]?\)", line):
+            parties += names_in(before)[-1:]
         parties += re.findall(_ACTS, line)
     return parties
 

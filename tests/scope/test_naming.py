@@ -21,6 +21,9 @@ DOCUMENTS = {
     "editing.md": "# Editing a bucket policy\n\nOpen the console.\n",
     "log-file.md": "# Rotating the log file\n\nIt is rotated at night.\n",
     "board-1.md": "# Board meeting, 2 May 2024\n\n## Present\n\n- Ira\n- Noor\n\n## Roof\n\nIt leaks.\n",
+    "barn.txt": "BARN TENANCY\n\nIra Stone (the Landlord) lets the barn to Bo and Kit Yarrow (the Tenants).\n",
+    "a.txt": "From: Ira Stone\nTo: Noor Malik\nDate: 1 March 2024\nSubject: Keys\n\nThey are cut.\n",
+    "b.txt": "From: Noor Malik\nTo: Ira Stone\nDate: 2 March 2024\nSubject: Re: Keys\n\nThank you.\n",
     "board-2.md": "# Board meeting, 6 June 2024\n\nPresent: Ira\n\nThe next meeting is on 4 July.\n",
 }
 INDEX = MemoryIndex(DOCUMENTS)
@@ -45,6 +48,12 @@ def test_a_profile_has_the_kind_date_parties_and_series():
         ("Who mends the roof at Elm Road?", ["elm-road.txt"], "Who mends the roof?"),
         ("When does the cleaner's contract end?", ["cleaning.md"], "When does the contract end?"),
         ("What is the rent in the shop lease?", ["shop-lease-amendment.md", "shop-lease.md"], "What is the rent?"),
+        ("How much is the rent on the barn?", ["barn.txt"], "How much is the rent?"),
+        ("May the Yarrows keep hens?", ["barn.txt"], "May the Yarrows keep hens?"),
+        ("What was cut in Ira's email?", ["a.txt"], "What was cut?"),
+        ("What did Ira offer in his last email?", ["a.txt"], "What did Ira offer?"),
+        ("What was agreed on 2 May?", ["board-1.md"], "What was agreed?"),
+        ("What were the actions from 6 June?", ["board-2.md"], "What were the actions?"),
         ("Who spoke at the May meeting?", ["board-1.md"], "Who spoke at the meeting?"),
         ("Who spoke in the last two meetings?", ["board-1.md", "board-2.md"], "Who spoke?"),
     ],
