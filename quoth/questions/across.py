@@ -8,6 +8,8 @@ from quoth.questions.references import Reference, without_phrase
 from quoth.questions.wants import MENTIONING, with_wants
 
 _SINGULAR = {"are": "is", "is": "is", "were": "was", "was": "was", "can": "can", "will": "will", "must": "must"}
+_OVER_ALL = r"\b(?:total|sum(?! up)|average|mean|combined|altogether|highest|lowest)\b"
+_SHOW_ME = r"^(?:show|give|list|tell)(?: me)? (the (?!summary|overview).+?)\W*$"  # the judge learnt from questions
 _ATTENDED = r"(?:did|has|was|were) (.+?) (?:attend(?:ed)?|(?:go|come|been) to|(?:present )?(?:at|in))"
 _THERE = r"(?:are|were) (?:there|held)|(?:do|did) (?:i|we|you) (?:have|hold)|have there been|have we had"
 # "How many meetings must we hold?" and "Which documents do I need?" are not about these files.
@@ -23,9 +25,12 @@ def put_to_each(query: Query, reference: Reference) -> Query | None:
     across = reference.quantifier
     if reference.kind == "document" and query.wants in ("mentions", "documents") and across != "count":
         return None  # those go through every file as it is
+    if re.search(_OVER_ALL, before, re.I) and re.match(r"(?i)all|both", query.question[reference.start :]):
+        return None  # one figure is wanted, and tables give that
     if across == "each":
         shorter = without_phrase(query.question, reference.start, reference.end)
-        single = with_wants(replace(query, question=shorter or f"{before}{one}{after}", across=across))
+        question = re.sub(_SHOW_ME, r"What is \1?", shorter or f"{before}{one}{after}", flags=re.I)
+        single = with_wants(replace(query, question=question, across=across))
         # "How do I name each file?" is about files, but not about these.
         return None if reference.kind == "document" and single.wants == "procedure" else single
     if subject := re.fullmatch(

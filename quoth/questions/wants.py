@@ -108,7 +108,10 @@ _WHO_WAS_THERE = (
     r"(?:and )?(?:who|how many(?: people)?) (?:(?:was|were)(?: present| there)?|attended|came|took part)"
     r"(?:(?: at| in| to)? (?:the \w+|it))?"
 )
-_PAST = r"\b(?:when|version|release|since|was|were|did)\b|\d\.\d|\b(?:chang|remov|add|fix|deprecat)ed\b"
+_PAST = (
+    r"\b(?:when(?!'s| (?:is|are|do|does|will)\b)|version|release|since|was|were|did)\b"
+    r"|\d\.\d|\b(?:chang|remov|add|fix|deprecat)ed\b"
+)
 _COMPARES = r"\b(?:or|both|compared?|comparison|differ\w*|than|versus|vs|same|in common)\b"
 # As in "the town where the founder was born".
 _NESTED = r"\w (?:that|which|who|whose|where|whom)\b(?!\W{0,3}$)|\w's \w|\bof the \w+ (?:of|in)\b|\bthe \w+ of [A-Z]"

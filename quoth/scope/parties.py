@@ -36,14 +36,15 @@ def with_party(query: Query, shelf: Shelf) -> Query | None:
     other_side = (
         rf" (?:at|with|for|on) (?:the )?{re.escape(named)}(?=\W*$)|(\b(?:we|I) \w+) (?:the )?{re.escape(named)}\b(?!')"
     )
-    question = re.sub(other_side, r"\1", query.question) if len(files) == 1 else query.question
+    describes = f"the {named} " in query.question and (named[0].isupper() or not typed)  # as in "the Elm flat"
+    question = re.sub(other_side, r"\1", query.question) if len(files) == 1 and not describes else query.question
     return replace(query, question=question, files=tuple(sorted(files)), named=named)
 
 
 def _premises(question: str, contracts: Sequence[Profile], shelf: Shelf) -> Iterator[str]:
     """Words such as "the warehouse", if a lease is named for it and no other file has the word."""
-    for word in re.findall(r"\b(?:the|our|my) ([a-z]+)", question):
-        said = set() if word in KIND_OF else set(content_terms(word))
+    for word in re.findall(r"\b(?:the|our|my) (\w+)", question):
+        said = set() if word.lower() in KIND_OF else set(content_terms(word.lower()))
         named = {each.source for each in contracts if "lease" in each.kinds and said & each.names}
         if named and _files_with(word, shelf) <= named:
             yield word

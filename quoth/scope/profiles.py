@@ -27,7 +27,7 @@ ATTENDANCE = r"(?:(?:\w+ )?present|attendees|attendance|attending|in attendance|
 
 _ROLES = (
     r"(?:from|to|cc|landlord|tenants?|lessor|lessee|client|customer|supplier|contractor|employer|employee|lender"
-    r"|borrower|buyer|seller|licensor|licensee|parties)"
+    r"|borrower|buyer|seller|licensor|licensee|owner|resident|parties)"
 )
 _ACTS = r"The ([A-Z][a-z]+) (?:shall|will|must|may|agrees|(?!is|was|has|means|includes|begins|starts|ends)[a-z]+s)\b"
 # "Editing a bucket policy" is about policies, and is not one.

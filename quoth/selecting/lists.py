@@ -1,6 +1,7 @@
 """Lists and procedures, whole and in order, however their items were cut into passages."""
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -54,6 +55,21 @@ def has_short_items(quotes: Sequence[Quote]) -> bool:
     sentences = sum(len(quote.sentences) for quote in quotes if quote.passage["kind"] == "list")
     is_marked = any(_ANY_ITEM.search(quote.passage["text"]) for quote in quotes)
     return sum(quote.words for quote in quotes) <= LONG_ITEM * (items if is_marked else max(sentences, 1))
+
+
+def are_clauses(passage: Passage) -> bool:
+    """Whether its items are paragraphs that only happen to be numbered, each on a subject of its own."""
+    sentences = [passage.get("lead", ""), *(each["plain"] for each in passage["sentences"])]
+    has_lead_in = any(each.endswith(":") for each in sentences)
+    items = len(_ANY_ITEM.findall(passage["text"]))
+    return len(_markers(passage)) > 1 and not has_lead_in and len(passage["sentences"]) >= 2 * items
+
+
+def same_item(passage: Passage, at: int) -> list[int]:
+    """The sentences of the item that this one is in."""
+    starts = [found.start() for found in _ANY_ITEM.finditer(passage["text"])]
+    items = [bisect(starts, sentence["start"]) for sentence in passage["sentences"]]
+    return [number for number, item in enumerate(items) if item == items[at]]
 
 
 def as_far_as_fits(quotes: Sequence[Quote]) -> Selection:

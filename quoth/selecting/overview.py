@@ -82,9 +82,14 @@ def overview(passages: Sequence[Passage], room: int, library: Library) -> Select
         return outline(passages, room, library)
     if sum(line.quote.words for line in lines) <= room:
         return Selection(_under_headings(lines))
-    lines = [line for line in lines if not announces(line.quote.plain)] or lines
+    count = len(lines)
+    # Sentences that differ only in their numbers would otherwise look like the main theme.
+    unlike: dict[str, _Line] = {}
+    for line in [line for line in lines if not announces(line.quote.plain)] or lines:
+        unlike.setdefault(re.sub(r"\d+", "", line.quote.plain), line)
+    lines = [*unlike.values()]
     chosen = _choose(lines, room, library)
-    note = f"This is an overview: {len(chosen)} of {len(lines):,} sentences in {passages[0]['source']}."
+    note = f"This is an overview: {len(chosen)} of {count:,} sentences in {passages[0]['source']}."
     return Selection(_under_headings([lines[at] for at in sorted(chosen)]), note)
 
 
@@ -132,12 +137,12 @@ def _choose(lines: Sequence[_Line], room: int, library: Library) -> list[int]:
                 worth[at] += WORTH["same_part"]
             if lines[at].passage["heading"] == lines[best].passage["heading"]:
                 worth[at] += WORTH["same_section"]
-        left = [at for at in left if lines[at].quote.plain != lines[best].quote.plain]
+        left.remove(best)
         # Stopping here, and not looking for one that fits, keeps scraps out.
         if (
             not left
             or words[best := max(left, key=worth.__getitem__)] > room
-            or (worth[best] < LEAST_WORTH and len(chosen) >= PARTS)
+            or (worth[best] < LEAST_WORTH and len(chosen) >= min(PARTS, len(lines) / 2))
         ):
             return chosen
 

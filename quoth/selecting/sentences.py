@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from quoth.documents.passage import Passage
 from quoth.selecting.finding import Quote
+from quoth.selecting.lists import are_clauses, same_item
 
 _POINTS_BACK = r"(?:It|Its|They|Their|He|His|She|Her|This|These|That|Those|Such)\b"
 
@@ -21,7 +22,8 @@ def best_sentences(passage: Passage, chances: Sequence[float], room: int) -> Quo
     if best and points_back(passage["sentences"][best]["plain"]):
         worth[best - 1] += 0.5  # it says who or what is meant
     chosen = [best]
-    for at in sorted(range(len(worth)), key=lambda at: (-worth[at], at < best, abs(at - best))):
+    others = same_item(passage, best) if are_clauses(passage) else range(len(worth))
+    for at in sorted(others, key=lambda at: (-worth[at], at < best, abs(at - best))):
         if at != best and Quote(passage, [*chosen, at]).words <= room:
             chosen.append(at)
     return Quote(passage, sorted(chosen))

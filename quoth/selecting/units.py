@@ -12,6 +12,7 @@ from quoth.selecting.lists import (
     LONG_ITEM,
     MOST_WORDS,
     announces,
+    are_clauses,
     as_far_as_fits,
     cut_short,
     has_short_items,
@@ -40,6 +41,8 @@ def expand_quote(quote: Quote, room: int, wants: Wants, library: Library) -> Sel
         return Selection([quote])
     if passage["kind"] == "row":
         return Selection((_small_table(passage, room, library) if wants in ("list", "overview") else []) or [quote])
+    if are_clauses(passage) and wants not in ("list", "procedure") and not announces(quote.plain):
+        return Selection([quote])
     if listed := _whole_list(quote, wants, library):
         return listed
     whole = Quote.whole(passage)

@@ -115,3 +115,12 @@ def test_the_next_one_is_the_one_announced_last_and_may_have_passed(ask):
     assert "That date, 2 March 2024, has passed" in swap.answer
     dinner = ask("When is the next dinner?").answer
     assert ("5 May 2099" in dinner, "passed" in dinner) == (True, False)
+
+
+def test_a_date_that_was_moved_comes_with_the_move(tmp_path_factory):
+    notes = {
+        "2023-05-02.md": "# Crew notes\n\nThe crew picnic will be on 10 June at the weir.\n",
+        "2023-05-09.md": "# Crew notes\n\nThe picnic has moved to 24 June because of the regatta.\n",
+    }
+    with asking(notes, tmp_path_factory) as ask:
+        assert "24 June" in ask("When is the crew picnic?").answer

@@ -81,3 +81,18 @@ def test_an_overview_has_the_purpose_and_the_finding_and_no_bare_heading(ask):
 def test_a_refused_question_does_not_break_the_next_follow_up(ask):
     for refused in ("Who directed Casablanca?", "Does it come in purple?"):
         assert "£30" in ask("How much does the Heron hold?", refused, "What does it cost?").answer
+
+
+def test_one_numbered_clause_is_no_list_cut_short(tmp_path_factory):
+    clauses = [
+        "TERM. The hire lasts a year. It may be renewed.",
+        "FEE. The fee is £40 a month. Cash is not taken.",
+        "FIRES. Bonfires are forbidden. Stoves need a permit.",
+        "KEYS. Two keys are issued. A lost one costs £9.",
+    ]
+    text = "\n\n".join(f"{number}. {clause}" for number, clause in enumerate(clauses, 1))
+    with asking({"hut.txt": f"HUT HIRE\n\nThe hut is hired on the terms below.\n\n{text}\n"}, tmp_path_factory) as ask:
+        answer = ask("Are bonfires allowed?").answer
+    assert "Bonfires are forbidden" in answer
+    assert "lasts a year" not in answer
+    assert "cut short" not in answer
