@@ -9,6 +9,7 @@ from quoth.questions.wants import MENTIONING, with_wants
 
 _SINGULAR = {"are": "is", "is": "is", "were": "was", "was": "was", "can": "can", "will": "will", "must": "must"}
 _OVER_ALL = r"\b(?:total|sum(?! up)|average|mean|combined|altogether|highest|lowest)\b"
+_EXTREME = r"\b(?:highest|lowest|largest|smallest|biggest|cheapest|dearest|most expensive)\b"
 _SHOW_ME = r"^(?:show|give|list|tell)(?: me)? (the (?!summary|overview).+?)\W*$"  # the judge learnt from questions
 _ATTENDED = r"(?:did|has|was|were) (.+?) (?:attend(?:ed)?|(?:go|come|been) to|(?:present )?(?:at|in))"
 _THERE = r"(?:are|were) (?:there|held)|(?:do|did) (?:i|we|you) (?:have|hold)|have there been|have we had"
@@ -27,6 +28,8 @@ def put_to_each(query: Query, reference: Reference) -> Query | None:
         return None  # those go through every file as it is
     if re.search(_OVER_ALL, before, re.I) and re.match(r"(?i)all|both", query.question[reference.start :]):
         return None  # one figure is wanted, and tables give that
+    if across == "which" and re.search(_EXTREME, rest, re.I):
+        return None  # no document can say so of itself
     if across == "each":
         shorter = without_phrase(query.question, reference.start, reference.end)
         question = re.sub(_SHOW_ME, r"What is \1?", shorter or f"{before}{one}{after}", flags=re.I)

@@ -65,7 +65,7 @@ _BETWEEN_SIDES = r",? (?:and|vs\.?|versus|(?:differ(?:ent)?|compared?) (?:from|t
 _IN_GENERAL = (
     "describe read show say said contain cover discuss happen decide decision agree outcome main key important point "
     "gist summarise summarize summary sum recap overview outline brief short quick give made come came topic purpose "
-    "go went"
+    "go went up"
 )
 _SHOWING = "describe read show say contain cover"
 _QUANTITY = r"how (?:many|much|long|old|far|often|big|large|small|high|tall|deep|wide|fast|heavy|soon)\b"

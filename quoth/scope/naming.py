@@ -54,7 +54,8 @@ def with_scope(query: Query, shelf: Shelf) -> Query:
         return replace(query, unknown=f"No document seems to be “{phrase}”. Name it by its title or its file.")
     if fits:
         return with_page(_limited(query, fits), shelf)
-    return with_page(_by_title(typed, shelf) or with_party(typed, shelf) or typed, shelf)
+    otherwise = _by_title(typed, shelf) or with_party(typed, shelf) or _by_background(typed, shelf)
+    return with_page(otherwise or typed, shelf)
 
 
 def _spelt_out(question: str) -> str:
@@ -89,7 +90,8 @@ def _limited(query: Query, fits: Sequence[tuple[Reference, Fit]]) -> Query:
     if len(fits) > 1 and len(files) > 1:
         return _side_by_side(replace(query, files=files, named=named), [each for each, _ in fits])
     series = {each.series for each in fit.profiles}
-    is_one_thing = reference.plural or len(files) == 1 or (len(series) == 1 and all(each.date for each in fit.profiles))
+    is_a_series = reference.noun == "thread" or (len(series) == 1 and all(each.date for each in fit.profiles))
+    is_one_thing = reference.plural or len(files) == 1 or is_a_series
     limited = replace(query, question=question, files=files, named=named, stretch=fit.stretch, part=fit.part)
     # Of a few contracts, each one's answer says more than the best one's.
     is_few = not is_one_thing and reference.kind in CONTRACTS and len(files) <= FEW_CONTRACTS
@@ -135,6 +137,16 @@ def _names_nothing(reference: Reference, query: Query, shelf: Shelf) -> bool:
     hits = shelf.index.by_keywords(reference.words, PARTY_HITS, shelf.chosen)
     stands_somewhere = any(said.issubset(terms(searchable_text(hit))) for hit in hits)
     return not stands_somewhere and len(shelf.of_kind(reference)) > 1
+
+
+def _by_background(query: Query, shelf: Shelf) -> Query | None:
+    """For "We are on the hosting terms. What is the cap?". A story may mention any kind, so one contract must fit."""
+    for reference in (each for readings in references_in(query.background) for each in readings):
+        is_named = reference.kind in CONTRACTS and reference.definite and describing_terms(reference.words)
+        if is_named and (fit := shelf.fit(reference)) and len(fit.profiles) == 1 < len(shelf.sources):
+            named = query.background[reference.start : reference.end]
+            return replace(query, files=(fit.profiles[0].source,), named=named)
+    return None
 
 
 def _by_title(query: Query, shelf: Shelf) -> Query | None:

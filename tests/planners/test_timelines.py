@@ -124,3 +124,8 @@ def test_a_date_that_was_moved_comes_with_the_move(tmp_path_factory):
     }
     with asking(notes, tmp_path_factory) as ask:
         assert "24 June" in ask("When is the crew picnic?").answer
+
+
+def test_a_thread_of_several_files_is_summed_up_as_one_thing(ask):
+    result = ask("Can you sum up the skip hire thread?")
+    assert (sources(result), result.warnings) == (["mail/b.eml", "mail/a.eml"], [])

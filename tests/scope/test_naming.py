@@ -49,6 +49,7 @@ def test_a_profile_has_the_kind_date_parties_and_series():
         ("When does the cleaner's contract end?", ["cleaning.md"], "When does the contract end?"),
         ("What is the rent in the shop lease?", ["shop-lease-amendment.md", "shop-lease.md"], "What is the rent?"),
         ("How much is the rent on the barn?", ["barn.txt"], "How much is the rent?"),
+        ("We signed the cleaning agreement. Who mops?", ["cleaning.md"], "Who mops?"),
         ("May the Yarrows keep hens?", ["barn.txt"], "May the Yarrows keep hens?"),
         ("What was cut in Ira's email?", ["a.txt"], "What was cut?"),
         ("What did Ira offer in his last email?", ["a.txt"], "What did Ira offer?"),
@@ -66,6 +67,8 @@ def test_the_name_becomes_the_scope(question, files, asked):
 @pytest.mark.parametrize(
     "question",
     [
+        "Which lease has the highest rent?",
+        "What is the total rent across all leases?",
         "How large may the bucket policy be?",
         "What is written in the log file?",
         "What are the payment terms?",
