@@ -8,7 +8,7 @@ RUN pip install --no-cache-dir '/tmp/quoth[serve,postgres]' && rm -rf /tmp/quoth
 ENV QUOTH_CACHE_DIR=/opt/quoth
 RUN mkdir /tmp/build \
     && echo "This note gives the check a document to look at." > /tmp/build/note.txt \
-    && HF_HOME=/tmp/build/hub QUOTH_STYLE=write \
+    && HF_HOME=/tmp/build/hub \
         quoth doctor --fetch --corpus /tmp/build/note.txt --home /tmp/build/home \
     && rm -rf /tmp/build \
     && chmod -R a+rX /opt/quoth \

@@ -9,10 +9,12 @@ demo: .venv/installed
 		printf '\n$$ quoth ask "%s"\n' "$$question"; \
 		$(BIN)/quoth ask "$$question" || [ $$? -eq 1 ] || exit 2; \
 	done
+	@printf '\n$$ quoth check examples/summary.md\n'
+	@$(BIN)/quoth check examples/summary.md || [ $$? -eq 1 ]
 
 # The models come first, so that no test spends its time limit on a download.
 test: .venv/installed-dev
-	-QUOTH_STYLE=write $(BIN)/quoth doctor --fetch
+	-$(BIN)/quoth doctor --fetch
 	$(BIN)/pytest
 
 lint: .venv/installed-dev

@@ -10,7 +10,7 @@ from typing import Any
 from quoth.app import App
 from quoth.models.cache import adapter_digest
 from quoth.models.encoders import Encoders
-from quoth.models.protocols import Verdict
+from quoth.models.protocols import Support, Verdict
 from quoth.settings import load_settings
 
 
@@ -39,6 +39,14 @@ def cached_app(folder: Path, **settings: Any) -> App:
     app = App(load_settings(corpus=folder / "docs", **settings))
     _remember(app.encoders, Scores(app.settings.home / "model-scores.sqlite"))
     return app
+
+
+def remember_checker(app: App) -> None:
+    """Keep the checker's scores too. It is loaded for that, so this is apart from `cached_app`."""
+    checker, scores = app.encoders.checker, Scores(app.settings.home / "model-scores.sqlite")
+    if checker and checker.model.adapter:
+        read, name = checker.read, adapter_digest(checker.model.adapter)
+        checker.read = lambda *pair: Support(*scores.of([name, *pair], lambda: read(*pair)))
 
 
 def _remember(encoders: Encoders, scores: Scores) -> None:

@@ -30,9 +30,10 @@ def cleaned_input(given: Any, settings: Settings, *, in_parent: bool = False) ->
         given = dict(given)
     if not isinstance(given, Mapping):
         raise QuothError(f"""The input must be a dict, not {type(given).__name__}. Give {{"question": "..."}}.""")
-    # Both keys are always written, or those of an interrupted turn would stand in for them.
+    # These keys are always written, or those of an interrupted turn would stand in for them.
     clean = _cleaner(settings)
     values = {"question": clean(given.get("question", "")), "options": clean(given.get("options", {}))}
+    values["as_claim"] = clean(given["as_claim"]) if isinstance(given.get("as_claim"), Mapping) else None
     if given.get("messages") is not None and not values["question"]:
         values |= from_messages(given["messages"], clean, settings)
         if in_parent:
@@ -53,7 +54,7 @@ def cleaned_update(values: Any, settings: Settings) -> Any:
 
 def is_blocked(given: Any, question_chars: int) -> bool:
     """Whether `retrieve` is going to block this input."""
-    question = given.get("question") if isinstance(given, dict) else None
+    question = given.get("question") if isinstance(given, dict) and not given.get("as_claim") else None
     return isinstance(question, str) and len(question) <= question_chars and screen(question) is None
 
 

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from quoth.documents.citing import Excerpt, excerpts
 from quoth.documents.passage import Passage
 from quoth.judging.confidence import SURE
+from quoth.nodes.claims import with_verdict
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
 from quoth.nodes.turn import append_trace, finish_turn, queries_of, unread_warnings
@@ -31,6 +32,8 @@ def answer(state: State, deps: Deps) -> Update:
     decision = state["decision"]
     assert decision is not None and decision["action"] == "answer"
     quoted, stripped = _copy(decision, state)
+    for excerpt in quoted if "verdict" in decision else ():  # a check shows each quote by itself
+        excerpt.citation.preview = excerpt.plain or None
     steps = [step for at, step in enumerate(state["steps"]) if at in decision.get("results", []) and "value" in step]
     computed = [{"expression": step["arguments"]["expression"], "value": step["value"]} for step in steps]
     computed += decision.get("computed", [])
@@ -47,9 +50,10 @@ def answer(state: State, deps: Deps) -> Update:
     record: Update = {"style": "written" if own_words else "quoted", "model_calls": state["model_calls"]}
     detail: dict[str, object] = {}
 
-    if state["choices"]["style"] == "write" and deps.writer is None:
+    writes = state["choices"]["style"] == "write" and "verdict" not in decision
+    if writes and deps.writer is None:
         warnings.append(notice("no_chat_model", "Writing needs a chat model, so this is quoted. Use --model."))
-    elif state["choices"]["style"] == "write" and deps.writer and quotes:
+    elif writes and deps.writer and quotes:
         yes_or_no = [query.wants for query in queries_of(state, deps)] == ["yes-no"]
         prose = deps.writer.write(Asked(screen(state["question"]) or "", yes_or_no), quotes, sums)
         record["model_calls"] += len(prose.calls)
@@ -75,7 +79,7 @@ def answer(state: State, deps: Deps) -> Update:
             "trace": append_trace(state, "answer", f"{len(quoted)} quoted, {len(computed)} computed", **detail),
         }
     )
-    return finish_turn(state, record, deps)
+    return finish_turn(state, with_verdict(record, state), deps)
 
 
 def _copy(decision: Answer, state: State) -> tuple[list[Excerpt], bool]:

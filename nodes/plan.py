@@ -47,5 +47,5 @@ def plan(state: State, deps: Deps) -> Update:
 
 
 def _facts(decision: Decision) -> dict[str, object]:
-    shown = ("action", "by", "tool", "arguments", "picks", "confidence", "weights", "signals", "terms")
+    shown = ("action", "by", "tool", "arguments", "picks", "confidence", "weights", "signals", "terms", "verdict")
     return {key: value for key, value in decision.items() if key in shown}

@@ -4,6 +4,7 @@ from typing import Any
 
 from quoth.documents.citing import cite_whole
 from quoth.documents.passage import Passage, plain_text
+from quoth.nodes.claims import with_verdict
 from quoth.nodes.deps import Deps
 from quoth.nodes.state import State, Update
 from quoth.nodes.turn import append_trace, finish_turn, queries_of, unread_warnings
@@ -55,7 +56,7 @@ def refuse(state: State, deps: Deps) -> Update:
         "needs_human_review": True,
         "trace": append_trace(state, "refuse", reason),
     }
-    return finish_turn(state, record, deps)
+    return finish_turn(state, with_verdict(record, state), deps)
 
 
 def _nearest(state: State) -> list[dict[str, Any]]:

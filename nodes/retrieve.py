@@ -2,6 +2,7 @@
 
 from pydantic import ValidationError
 
+from quoth.nodes.claims import retrieve_for_claim
 from quoth.nodes.deps import Deps
 from quoth.nodes.searching import find_leads
 from quoth.nodes.state import State, Update
@@ -30,7 +31,8 @@ def retrieve(state: State, deps: Deps) -> Update:
         options = deps.settings.for_turn(deps.memory.preferences(turn["owner"]) | (state.get("options") or {}))
     except ValidationError as error:
         return _turned_away(turn, "invalid_input", explain(error, Options, "option"))
-    if (question := screen(state["question"])) is None:
+    # A claim is only ever compared, so an order in it is text like any other.
+    if (question := state["question"] if state.get("as_claim") else screen(state["question"])) is None:
         return _turned_away(turn, "blocked")
 
     report = deps.searcher.index.refresh()
@@ -39,6 +41,9 @@ def retrieve(state: State, deps: Deps) -> Update:
     if unknown := [name for name, files in chosen.items() if not files]:
         return _turned_away(turn, "invalid_input", f"No indexed file or folder is called '{unknown[0]}'. {PATHS}")
     files = list(dict.fromkeys(file for files in chosen.values() for file in files))
+    turn.update({"choices": options.model_dump(mode="json"), "unread": report.unread[:MOST_UNREAD]})
+    if state.get("as_claim"):
+        return retrieve_for_claim(state, {**turn, "warnings": report.warnings()}, files, deps)
     typed = parse(question, index, files, earlier[-1]["value"] if earlier else None)
     queries, found, elsewhere = gather(typed, earlier, deps.searcher, files, search=options.retrieval == "prefix")
     searched = [query for query in queries if query.wants != "calculation"]
@@ -50,14 +55,12 @@ def retrieve(state: State, deps: Deps) -> Update:
     ]
     turn.update(
         {
-            "choices": options.model_dump(mode="json"),
             "queries": [query.text for query in queries],
             "parsed": [query.as_json() for query in queries],
             "scope": list(dict.fromkeys(scope)),
             "only_in": only_in,
             "limit": limit,
             "elsewhere": [item for item in elsewhere if is_relevant(item)],
-            "unread": report.unread[:MOST_UNREAD],
             "evidence": evidence,
             "warnings": [*report.warnings(), *(warning for query in queries[:1] for warning in cautions(query))],
         }

@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 
 from quoth.planners.contract import Decision
 from quoth.questions.conversation import Exchange
-from quoth.records import Reason
+from quoth.records import Reason, Verdict
 from quoth.retrieval.evidence import Evidence
 from quoth.tools.step import Step
 
@@ -34,6 +34,7 @@ class Input(TypedDict, total=False):
     messages: Messages
     options: dict[str, Any]
     conversation: SkipJsonSchema[list[Any]]  # not the caller's: it is made from the earlier messages
+    as_claim: SkipJsonSchema[dict[str, Any] | None]  # nor this: `check` gives it, to have `question` checked
 
 
 class Output(TypedDict, total=False):
@@ -46,6 +47,8 @@ class Output(TypedDict, total=False):
     citations: list[dict[str, Any]]
     computed: list[dict[str, Any]]
     nearest: list[dict[str, Any]]
+    verdict: Verdict | None
+    differences: list[dict[str, str]]
     only_in: list[str]
     limit: str
     warnings: list[dict[str, str]]
@@ -66,6 +69,7 @@ class State(Output, total=False):
     # The input, cleared when the turn ends.
     question: str
     options: dict[str, Any]
+    as_claim: dict[str, Any] | None  # if the question is a claim: its `topic`, what stands `before` it, and `not_in`
 
     # Kept for the thread.
     owner: str

@@ -20,7 +20,7 @@ from quoth.tools.corpus import CORPUS_TOOLS
 
 BLOCKED_PLACEHOLDER = "[a blocked message]"
 REMEMBERED_CHARS = 600  # of an answer, in the conversation; the transcript has it whole
-FORGOTTEN = ("background", "typed")  # of a query; they hold for one turn
+FORGOTTEN = ("background", "typed", "not_in")  # of a query; they hold for one turn
 MOST_FILES_REMEMBERED = 200
 
 
@@ -34,6 +34,8 @@ def blank_turn() -> Update:
         "citations": [],
         "computed": [],
         "nearest": [],
+        "verdict": None,
+        "differences": [],
         "only_in": [],
         "limit": "",
         "warnings": [],
@@ -109,11 +111,11 @@ def finish_turn(state: State, record: Update, deps: Deps) -> Update:
         exchange["parsed"] = _remembered(state["parsed"][-1])
     if record["status"] == "answered" and (bookmark := _bookmark(state, record)):
         exchange["bookmark"] = bookmark
-    if not blocked and state["thread_id"]:
+    if not (blocked or state.get("as_claim")) and state["thread_id"]:
         thread, status = state["thread_id"], exchange["status"]
         deps.memory.note_episode(state["owner"], thread, state["turn"], question, status, exchange["sources"])
     conversation = [*state.get("conversation", []), exchange][-max(deps.settings.history_turns, 1) :]
-    return {**record, "conversation": conversation, "question": "", "options": {}}
+    return {**record, "conversation": conversation, "question": "", "options": {}, "as_claim": None}
 
 
 def unread_warnings(state: State, cited: Sequence[str] | None, deps: Deps) -> list[dict[str, str]]:

@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from quoth.checking.records import Check
+    from quoth.checking.run import check
     from quoth.errors import QuothError
     from quoth.evals.run import evaluate
     from quoth.graph.as_tool import as_tool
@@ -11,16 +13,18 @@ if TYPE_CHECKING:
     from quoth.records import Result
     from quoth.threads.threads import Threads
 
-__all__ = ["QuothError", "Result", "Threads", "as_tool", "build_graph", "evaluate"]
+__all__ = ["Check", "QuothError", "Result", "Threads", "as_tool", "build_graph", "check", "evaluate"]
 __version__ = "0.1.0"
 
 # Exported lazily: LangGraph takes a second to import, and `quoth --help` needs none of it.
 _MODULES = {
+    "Check": "quoth.checking.records",
     "QuothError": "quoth.errors",
     "Result": "quoth.records",
     "Threads": "quoth.threads.threads",
     "as_tool": "quoth.graph.as_tool",
     "build_graph": "quoth.graph.build",
+    "check": "quoth.checking.run",
     "evaluate": "quoth.evals.run",
 }
 

@@ -5,6 +5,10 @@ class QuothError(Exception):
     """Something the user must put right. The message is one line with the cause and the fix."""
 
 
+class InvalidInputError(QuothError):
+    """A text that cannot be checked as it is, or an option that is not valid."""
+
+
 class NotFoundError(QuothError):
     """A thread, turn, checkpoint or document that does not exist, or is another owner's."""
 

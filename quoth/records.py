@@ -16,6 +16,7 @@ Reason = Literal[
     "model_unavailable",
     "invalid_output",
 ]
+Verdict = Literal["supported", "contradicted", "not_found", "no_claim"]
 NodeName = Literal["retrieve", "refuse", "plan", "act", "observe", "answer"]
 
 
@@ -32,7 +33,7 @@ class Citation(BaseModel):
     header: bool = False  # a table's header, cited for the row that follows
     unique: bool | None = None  # whether the quote stood only once in its document; None if that is not known
     url: str | None = None
-    preview: str | None = None  # of a nearest passage: how it reads, without markup
+    preview: str | None = None  # of a nearest passage or a claim's evidence: how it reads, without markup
     guess: bool = False  # the first nearest passage, if it came close to being the answer; its preview is not cut
 
     @property
@@ -62,6 +63,14 @@ class Notice(BaseModel):
     message: str
 
 
+class Difference(BaseModel):
+    """Words of a claim that its evidence does not bear out."""
+
+    kind: str  # "number", "date", "name", "quotation" or "address"
+    claimed: str
+    found: str = ""  # what the evidence has in their place, if anything
+
+
 class TraceEvent(BaseModel):
     """What one node decided, in a line, and the facts that it went by."""
 
@@ -83,6 +92,8 @@ class Result(BaseModel):
     citations: list[Citation] = Field(default_factory=list)
     computed: list[Computed] = Field(default_factory=list)
     nearest: list[Citation] = Field(default_factory=list)
+    verdict: Verdict | None = None  # if the turn checked a claim
+    differences: list[Difference] = Field(default_factory=list)
     only_in: list[str] = Field(default_factory=list)  # the files or folders that the turn kept to
     limit: str = ""  # the same for a person: "Only in lease.pdf, page 2"
     warnings: list[Notice] = Field(default_factory=list)

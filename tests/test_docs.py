@@ -14,10 +14,11 @@ import pytest
 import quoth
 import quoth.testing
 from quoth.app import App
+from quoth.checking.records import Claim
 from quoth.cli.main import COMMANDS, build_parser, main
 from quoth.graph.diagram import draw
 from quoth.nodes.refuse import refuse
-from quoth.records import Citation, Reason
+from quoth.records import Citation, Difference, Reason, Verdict
 from quoth.settings import Settings
 from tests.conftest import ROOT
 
@@ -61,12 +62,13 @@ def shortened_like(shown, real):
 @pytest.fixture
 def beside_the_corpus(sample_corpus, tmp_path, monkeypatch):
     (tmp_path / "corpus").symlink_to(sample_corpus)
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     monkeypatch.chdir(tmp_path)
 
 
 def commands(path):
-    """Each `quoth ask` in a console block, with the output shown under it."""
-    return re.findall(r"^\$ \S*quoth (ask .*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(path, "console")), re.M)
+    """Each `quoth ask` or `quoth check` in a console block, with the output shown under it."""
+    return re.findall(r"^\$ \S*quoth ((?:ask|check) .*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(path, "console")), re.M)
 
 
 @on_each_page(commands)
@@ -76,7 +78,7 @@ def test_a_command_prints_what_is_shown(found, sample_graph, beside_the_corpus, 
     for command, shown in found:
         code = main(shlex.split(command, comments=True))
         printed = capsys.readouterr().out
-        assert code == ("refused" in shown.lower()), printed
+        assert code == bool(re.search("refused|contradicted", shown, re.I)), printed
         if "--json" in command:
             assert shortened_like(json.loads(shown), json.loads(printed)) == json.loads(shown)
         elif shown.strip():
@@ -173,6 +175,11 @@ def test_every_command_and_flag_is_listed():
     wanted = {f"quoth {command}" for command in COMMANDS}
     wanted |= {flag for command in COMMANDS for flag in flags(build_parser(command))} - {"-h"}
     assert [name for name in sorted(wanted) if name not in page("docs/cli.md")] == []
+
+
+def test_every_key_of_a_check_is_listed():
+    names = [*quoth.Check.model_fields, *Claim.model_fields, *Difference.model_fields, *get_args(Verdict)]
+    assert [name for name in names if f"`{name}`" not in page("docs/check.md")] == []
 
 
 def test_every_export_record_key_and_code_is_listed():

@@ -66,13 +66,13 @@ def read_folder(folder: Path, public_docs: Path, name: str = "questions.txt") ->
             source = line[3:].strip()
         elif line.strip():
             question, *anchors = (part.strip() for part in line.split(" | "))
-            answers = tuple(_place(each, source, docs) for each in anchors if each != "-" and each[0] != "~")
-            arguable = tuple(_place(each.lstrip("~ "), source, docs) for each in anchors if each[0] == "~")
+            answers = tuple(place_of(each, source, docs) for each in anchors if each != "-" and each[0] != "~")
+            arguable = tuple(place_of(each.lstrip("~ "), source, docs) for each in anchors if each[0] == "~")
             examples.append(Example(question.removeprefix("* "), source, question.startswith("* "), answers, arguable))
     return Folder(folder.name, docs, examples)
 
 
-def _place(anchor: str, source: str, docs: Path) -> Place:
+def place_of(anchor: str, source: str, docs: Path) -> Place:
     if ":: " in anchor:
         source, anchor = anchor.split(":: ", 1)
     if offsets := re.fullmatch(r"(\d+)-(\d+)", anchor):

@@ -3,26 +3,21 @@
 All the pairs of a step stand in one matrix, a token to a row, so no time goes on padding.
 """
 
-import json
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 import torch
-from safetensors.torch import load_file
-from tokenizers import Tokenizer
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
-from quoth.models.download import WEIGHTS
 from quoth.models.judge_input import judge_text, tokens_by_sentence
+from training.adapting import AdaptedNetwork
 from training.groups import Pair
 
-RANK = 16
 LONGEST = 320  # tokens
 _PROJECTIONS = ("attention.self.query", "attention.self.key", "attention.self.value")
-_UPDATED = (*_PROJECTIONS, "attention.output.dense", "intermediate.dense", "output.dense")
 
 
 class Tokens(NamedTuple):
@@ -32,24 +27,16 @@ class Tokens(NamedTuple):
     sentences: list[list[int]]  # the positions of each one's tokens; none unless its sentences are taught
 
 
-class JudgeNetwork:
-    """For a pair, the log-odds that the passage answers, and those of each sentence. Only `adapter` is trained."""
+class JudgeNetwork(AdaptedNetwork):
+    """For a pair, the log-odds that the passage answers, and those of each sentence."""
 
     def __init__(self, files: Mapping[str, Path]) -> None:
-        self._config = json.loads(files["config.json"].read_text(encoding="utf-8"))
-        self._tokenizer = Tokenizer.from_file(str(files["tokenizer.json"]))
-        self._tokenizer.no_padding()
+        super().__init__(files)
         self._tokenizer.enable_truncation(LONGEST)
-        self._frozen = {name.removeprefix("roberta."): value for name, value in load_file(files[WEIGHTS]).items()}
         # The reader points at an answer's words, or at its first token if there is none. So the head starts from that.
         pointing = 0.25 * self._frozen["qa_outputs.weight"].sum(0)
-        adapter = {"verdict.weight": torch.stack([-pointing, pointing]), "verdict.bias": torch.ones(2)}
-        layers, chance = self._config["num_hidden_layers"], torch.Generator().manual_seed(0)
-        for name in (f"encoder.layer.{number}.{part}" for number in range(layers // 4, layers) for part in _UPDATED):
-            outputs, inputs = self._frozen[f"{name}.weight"].shape
-            adapter[f"{name}.down"] = torch.randn(RANK, inputs, generator=chance) / inputs**0.5
-            adapter[f"{name}.up"] = torch.zeros(outputs, RANK)
-        self.adapter = {name: nn.Parameter(value) for name, value in adapter.items()}
+        head = {"verdict.weight": torch.stack([-pointing, pointing]), "verdict.bias": torch.ones(2)}
+        self._adapt(head, self._config["num_hidden_layers"] // 4, _PROJECTIONS)
 
     def tokens(self, question: str, pair: Pair) -> Tokens:
         text, spans = judge_text(pair["context"], pair["sentences"])
@@ -84,28 +71,12 @@ class JudgeNetwork:
     def _layer(self, hidden: Tensor, name: str, lengths: list[int], only: list[int] | None) -> Tensor:
         projected = [self._dense(hidden, f"{name}.{part}").split(lengths) for part in _PROJECTIONS]
         attended = torch.cat([self._attend(*pair) for pair in zip(*projected, strict=True)])
-        if only is not None:
-            hidden, attended = hidden[only], attended[only]
-        mixed = self._dense(attended, f"{name}.attention.output.dense")
-        hidden = self._normalise(hidden + mixed, f"{name}.attention.output")
-        widened = functional.gelu(self._dense(hidden, f"{name}.intermediate.dense"))
-        return self._normalise(hidden + self._dense(widened, f"{name}.output.dense"), f"{name}.output")
+        return self._after_attention(hidden, attended, name, only)
 
     def _attend(self, *projected: Tensor) -> Tensor:
-        heads = self._config["num_attention_heads"]
-        query, key, value = (each.unflatten(1, (heads, -1)).transpose(0, 1) for each in projected)
+        query, key, value = map(self._by_head, projected)
         weights = (query * query.shape[-1] ** -0.5 @ key.transpose(1, 2)).softmax(-1)
         return (weights @ value).transpose(0, 1).flatten(1)
-
-    def _dense(self, hidden: Tensor, name: str) -> Tensor:
-        output = functional.linear(hidden, self._frozen[f"{name}.weight"], self._frozen[f"{name}.bias"])
-        if f"{name}.up" in self.adapter:
-            output.addmm_(hidden @ self.adapter[f"{name}.down"].T, self.adapter[f"{name}.up"].T)
-        return output
-
-    def _normalise(self, hidden: Tensor, name: str) -> Tensor:
-        gain, bias = (self._frozen[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return functional.layer_norm(hidden, gain.shape, gain, bias, self._config["layer_norm_eps"])
 
 
 def _mean(odds: Tensor) -> Tensor | None:

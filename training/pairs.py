@@ -47,7 +47,10 @@ def _search(folder: Folder, app: App) -> Iterator[Group]:
         scores = {passage_key(item["passage"]): relevance(item) for item in found}
         sources = sorted({place.source for place in example.answers})
         labelled = [
-            each for source in sources for each in app.index.passages(source) if any(_marks(each, example.answers))
+            each
+            for source in sources
+            for each in app.index.passages(source)
+            if any(marked_sentences(each, example.answers))
         ]
         passages = {passage_key(each): each for each in [*(item["passage"] for item in found), *labelled]}
         pairs = [_pair(passage, example, scores.get(key)) for key, passage in passages.items()]
@@ -57,7 +60,7 @@ def _search(folder: Folder, app: App) -> Iterator[Group]:
 
 def _pair(passage: Passage, example: Example, score: float | None) -> Pair | None:
     """None if it is arguable whether the passage answers."""
-    answering, arguable = _marks(passage, example.answers), _marks(passage, example.arguable)
+    answering, arguable = marked_sentences(passage, example.answers), marked_sentences(passage, example.arguable)
     if any(arguable) and not any(answering):
         return None
     unknown = any(answering) and not example.marks_sentences
@@ -71,7 +74,7 @@ def _pair(passage: Passage, example: Example, score: float | None) -> Pair | Non
     }
 
 
-def _marks(passage: Passage, places: Sequence[Place]) -> list[bool]:
+def marked_sentences(passage: Passage, places: Sequence[Place]) -> list[bool]:
     """For each sentence, whether it overlaps one of the places."""
     here = [
         (place.start - passage["offset"], place.end - passage["offset"])

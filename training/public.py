@@ -18,9 +18,9 @@ FIRST_HELD_OUT_ARTICLE = 2600  # the questions on these articles are held out
 def public_folders(data: Path, docs: Path) -> list[Folder]:
     """Write each set's documents under `docs`, and return the examples that its own labels give."""
     shutil.copytree(data / "tts-handbook", docs / "tts-handbook", dirs_exist_ok=True, copy_function=shutil.copyfile)
-    for number, claim in enumerate(_lines(data / "wice" / "dev.jsonl")):
+    for number, claim in enumerate(json_lines(data / "wice" / "dev.jsonl")):
         page = "\n\n".join(line.removeprefix("(meta data) ") for line in claim["evidence"])
-        _write(docs / "wice" / f"page-{number:03}.txt", f"{page}\n")
+        write_document(docs / "wice" / f"page-{number:03}.txt", f"{page}\n")
     readers = {"boolq": _boolq, "contract-nli": _contract_nli, "or-sharc": _or_sharc}
     return [Folder(name, docs / name, list(read(data / name, docs / name))) for name, read in readers.items()]
 
@@ -28,8 +28,8 @@ def public_folders(data: Path, docs: Path) -> list[Folder]:
 def _boolq(data: Path, docs: Path) -> Iterator[Example]:
     """A paragraph answers its question whether it says yes or no."""
     examples = []
-    for number, row in enumerate(_lines(data / "dev.jsonl")):
-        place = _write(docs / f"article-{number:04}.md", f"# {row['title']}\n\n{row['passage']}\n")
+    for number, row in enumerate(json_lines(data / "dev.jsonl")):
+        place = write_document(docs / f"article-{number:04}.md", f"# {row['title']}\n\n{row['passage']}\n")
         examples.append(Example(row["question"], place.source, True, (place,), marks_sentences=False))
     yield from random.Random(0).sample(examples[:FIRST_HELD_OUT_ARTICLE], YES_OR_NO_QUESTIONS)
 
@@ -39,7 +39,7 @@ def _contract_nli(data: Path, docs: Path) -> Iterator[Example]:
     wordings = json.loads((EXAMPLES / "contract-wordings.json").read_text(encoding="utf-8"))
     chance = random.Random(0)
     for contract in json.loads((data / "train.json").read_text(encoding="utf-8"))["documents"]:
-        source = _write(docs / f"contract-{contract['id']}.txt", contract["text"]).source
+        source = write_document(docs / f"contract-{contract['id']}.txt", contract["text"]).source
         labels = contract["annotation_sets"][0]["annotations"]
         for statement in chance.sample(sorted(labels), STATEMENTS_A_CONTRACT):
             answers = tuple(Place(source, *contract["spans"][span]) for span in labels[statement]["spans"])
@@ -49,18 +49,18 @@ def _contract_nli(data: Path, docs: Path) -> Iterator[Example]:
 def _or_sharc(data: Path, docs: Path) -> Iterator[Example]:
     """One situation for each question, with the rule that decides it."""
     rules = json.loads((data / "id2snippet.json").read_text(encoding="utf-8"))
-    places = {key: _write(docs / f"rule-{key}.md", f"{rule}\n") for key, rule in rules.items()}
-    turns = [turn for split in ("dev", "test") for turn in _lines(data / f"open_retrieval_sharc_{split}.json")]
+    places = {key: write_document(docs / f"rule-{key}.md", f"{rule}\n") for key, rule in rules.items()}
+    turns = [turn for split in ("dev", "test") for turn in json_lines(data / f"open_retrieval_sharc_{split}.json")]
     for turn in {turn["question"]: turn for turn in turns if turn["scenario"]}.values():
         place = places[turn["gold_snippet_id"]]
         yield Example(f"{turn['scenario']} {turn['question']}", place.source, True, (place,), marks_sentences=False)
 
 
-def _lines(path: Path) -> list[dict[str, Any]]:
+def json_lines(path: Path) -> list[dict[str, Any]]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
 
 
-def _write(path: Path, text: str) -> Place:
+def write_document(path: Path, text: str) -> Place:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")
     return Place(path.name, 0, len(text))

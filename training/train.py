@@ -9,25 +9,21 @@ stopped goes on where it was. It also gets a copy of the adapter at each point o
 import argparse
 import statistics
 import time
+from functools import partial
 from pathlib import Path
-
-from safetensors.torch import save_file
 
 from quoth.models.catalogue import JUDGE
 from quoth.models.download import hub_files
 from quoth.progress import silent
 from training.examples import HELD_OUT, model_labelled
-from training.fitting import fit, lessons_from
+from training.fitting import fit
+from training.lessons import QUESTIONS_A_STEP, lessons_from, loss_of
 from training.network import JudgeNetwork
 from training.pairs import groups_of
 from training.public import public_folders
 
 CURVE = (600, 1200, 2400, 4800)  # questions
 REPORT_EVERY = 300
-
-
-def save(network: JudgeNetwork, path: Path) -> None:
-    save_file({name: value.detach().half() for name, value in network.adapter.items()}, path)
 
 
 def main() -> None:
@@ -43,16 +39,16 @@ def main() -> None:
     groups = [group for folder in folders if folder.name not in HELD_OUT for group in groups_of(folder, args.work)]
     lessons, network = lessons_from(groups, args.epochs), JudgeNetwork(hub_files(JUDGE, silent))
     print(f"{len(lessons)} questions, in {sum(len(lesson.pairs) for lesson in lessons)} pairs", flush=True)
-    save(network, args.work / "after-0.safetensors")
+    network.save(args.work / "after-0.safetensors")
     started, losses = time.monotonic(), []
-    for done, loss in fit(network, lessons, args.work / "progress.pt"):
+    for done, loss in fit(network, lessons, partial(loss_of, network), QUESTIONS_A_STEP, args.work / "progress.pt"):
         losses.append(loss)
         if done % REPORT_EVERY == 0:
             print(f"{done}: loss {statistics.mean(losses):.3f}, {time.monotonic() - started:.0f} s", flush=True)
             losses.clear()
         if done in CURVE:
-            save(network, args.work / f"after-{done}.safetensors")
-    save(network, args.output)
+            network.save(args.work / f"after-{done}.safetensors")
+    network.save(args.output)
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
 
 
 def _run_batch(args: argparse.Namespace, settings: "Settings") -> int:
-    from quoth.cli.batch import parse_line, read_lines
+    from quoth.cli.batch import BatchLine, parse_line, read_lines
     from quoth.cli.session import open_graph
     from quoth.cli.terminal import show_json, show_warnings
     from quoth.records import Result
@@ -48,7 +48,7 @@ def _run_batch(args: argparse.Namespace, settings: "Settings") -> int:
         for number, line in read_lines(args.batch):
             thread_id = args.thread
             try:
-                asked = parse_line(line)
+                asked = parse_line(line, BatchLine)
                 thread_id = thread_id if asked.thread_id is None else asked.thread_id
                 result = _ask(graph, asked.question, thread_id, options_given(args) | (asked.options or {}))
             except QuothError as error:

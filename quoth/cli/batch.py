@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -16,7 +16,6 @@ from quoth.settings.model import explain
 
 LONGEST_LINE = 1_000_000
 _LONGEST_BYTES = 4 * LONGEST_LINE
-SHAPE = 'Write each line as {"question": "..."}.'
 
 
 class BatchLine(BaseModel):
@@ -27,6 +26,16 @@ class BatchLine(BaseModel):
     question: str
     thread_id: str | None = None
     options: dict[str, Any] | None = None
+
+
+class TextLine(BaseModel):
+    """One line of a batch of checks. Other keys are ignored here too."""
+
+    text: str
+    options: dict[str, Any] | None = None
+
+
+Line = TypeVar("Line", BatchLine, TextLine)
 
 
 def read_lines(name: str) -> Iterator[tuple[int, str | None]]:
@@ -41,24 +50,26 @@ def read_lines(name: str) -> Iterator[tuple[int, str | None]]:
                 yield number, line and line.lstrip("\ufeff")
 
 
-def parse_line(line: str | None) -> BatchLine:
-    """The question on a line. Raises `QuothError` if it cannot be asked."""
+def parse_line(line: str | None, model: type[Line]) -> Line:
+    """The question or the text on a line. Raises `QuothError` if it has none."""
+    key = next(iter(model.model_fields))
+    shape = f'Write each line as {{"{key}": "..."}}.'
     if line is None:
-        raise QuothError(f"It is not text. {SHAPE}")
+        raise QuothError(f"It is not text. {shape}")
     if len(line) >= LONGEST_LINE:
-        raise QuothError(f"It is over {LONGEST_LINE:,} characters long. Shorten the question.")
+        raise QuothError(f"It is over {LONGEST_LINE:,} characters long. Shorten the {key}.")
     if line.lstrip().startswith("["):
         raise QuothError("It starts a JSON array. Write one object a line, as `jq -c '.[]' FILE` does.")
     try:
         value = json.loads(line)
     except (ValueError, RecursionError) as error:
-        raise QuothError(f"It is not JSON ({getattr(error, 'msg', 'too large or deep')}). {SHAPE}") from None
+        raise QuothError(f"It is not JSON ({getattr(error, 'msg', 'too large or deep')}). {shape}") from None
     if not isinstance(value, dict):
-        raise QuothError(f"It is not a JSON object. {SHAPE}")
+        raise QuothError(f"It is not a JSON object. {shape}")
     try:
-        return BatchLine.model_validate(value)
+        return model.model_validate(value)
     except ValidationError as error:
-        raise QuothError(f"{explain(error, BatchLine, 'key')} {SHAPE}") from None
+        raise QuothError(f"{explain(error, model, 'key')} {shape}") from None
 
 
 def _pieces(raw: io.BufferedReader) -> Iterator[bytes]:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Check = tuple[str, Callable[[], str]]
 WITHOUT_IT = {
     "judge": "; without it, answers rest on lighter signals",
-    "check": "; without it, written sentences are checked by their words alone",
+    "check": "; without it, claims and written sentences are checked by their words alone",
 }
 
 

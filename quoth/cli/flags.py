@@ -38,6 +38,14 @@ def add_per_turn(parser: argparse.ArgumentParser) -> None:
     _add(parser.add_argument_group("answers"), PER_TURN)
 
 
+def add_files(parser: argparse.ArgumentParser) -> None:
+    """Add `--file` alone."""
+    _add(
+        parser.add_argument_group("evidence"),
+        {"files": ("PATH", "use only this file or folder of the corpus; repeatable")},
+    )
+
+
 def settings_given(args: argparse.Namespace) -> dict[str, Any]:
     """The settings that were given as flags."""
     given = {}

@@ -15,6 +15,7 @@ from quoth.cli.startup import defer_pydantic_models, no_garbage_collection, skip
 COMMANDS = {
     "ask": "answer a question, or a batch of them",
     "chat": "hold a conversation in the terminal",
+    "check": "hold a text against the documents, sentence by sentence",
     "search": "show the passages that best match a query",
     "index": "bring the index up to date",
     "threads": "list, show, replay, fork, resume, export and delete threads",
@@ -29,7 +30,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Exit 0 when answered or done, 1 when refused, 2 on an error."""
+    """Exit 0 when answered or done, 1 when refused or not supported, 2 on an error."""
     arguments = list(sys.argv[1:] if argv is None else argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

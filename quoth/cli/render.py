@@ -28,7 +28,9 @@ def show_passages(labelled: Iterable[tuple[str, Citation]]) -> None:
 def show_result(result: Result, *, numbered: bool = False) -> None:
     """An answer with its sources, or a refusal with the nearest passages, which `numbered` numbers too."""
     answered = result.status == "answered"
-    if not answered:
+    if result.verdict:
+        show((f"Checked as a claim{', with doubt' if result.needs_human_review else ''}.", "bold"))
+    elif not answered:
         show((f"Refused ({result.reason}).", "bold"))
     elif result.needs_human_review:
         show((PROBABLE_NOTE, "bold yellow"))

@@ -21,6 +21,7 @@ AT_MOST = {
     "other_party": 0.3,
     "other_time": 0.3,
     "written_earlier": 0.6,
+    "overtaken": 0.6,
     "guess": 0.6,
     "other_section": 0.6,
     "two_passages": NOT_QUITE_SURE,

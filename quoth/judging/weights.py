@@ -20,7 +20,13 @@ CONFIDENCE = {
         "figure_unasked": -3.07,
     },
     "structure": {"bias": 2.187, "unlike": -3.529, "lacking": -1.294},
+    # The log-odds that a verdict on a claim is right.
+    "supported": {"bias": -3.05, "checker": 1.23, "words": 1.42},
+    "contradicted": {"bias": 0.32, "checker": 1.02, "words": -0.21, "unmet_detail": 0.4},
+    "not_found": {"bias": 0.83, "checker": 0.52, "words": -0.93, "unmet_detail": -2.15},
     # These are set, and not fitted.
+    "word_for_word": {"bias": 3.5},
+    "by_words": {"bias": 0.0},
     "exact": {"bias": 30.0},
     "nothing": {"bias": -30.0},
     "table_lacks_it": {"bias": -2.944439},

@@ -19,7 +19,7 @@ def build_bert(
     config: Mapping[str, Any], weights: Mapping[str, NDArray[Any]], head: Head, bits: int, values: BinaryIO
 ) -> ModelProto:
     """The model with its head."""
-    graph = _Bert(config, weights, bits, values)
+    graph = BertGraph(config, weights, bits, values)
     hidden = graph.embeddings()
     last = config["num_hidden_layers"] - 1
     for number in range(last + 1):
@@ -29,13 +29,16 @@ def build_bert(
     return graph.finish(("ids", "types"), output)
 
 
-class _Bert(GraphBuilder):
+class BertGraph(GraphBuilder):
+    """The parts of a BERT. `weights` are named without the model's prefix."""
+
     def __init__(
         self, config: Mapping[str, Any], weights: Mapping[str, NDArray[Any]], bits: int, values: BinaryIO
     ) -> None:
         super().__init__(bits, values)
         self.config = config
-        self.weights = {name.removeprefix("bert.").removeprefix("roberta."): value for name, value in weights.items()}
+        self.weights = weights
+        self.epsilon = config["layer_norm_eps"]
 
     def embeddings(self) -> str:
         positions = self.weights["embeddings.position_embeddings.weight"]
@@ -57,6 +60,9 @@ class _Bert(GraphBuilder):
         else:
             projected = [self.dense(hidden, part) for part in (query, key, value)]
         attended = self.op("MultiHeadAttention", *projected, domain=FUSED, num_heads=self.config["num_attention_heads"])
+        return self.after_attention(hidden, attended, name)
+
+    def after_attention(self, hidden: str, attended: str, name: str) -> str:
         mixed = self.dense(attended, f"{name}.attention.output.dense")
         hidden = self.add_and_normalise(mixed, hidden, f"{name}.attention.output.LayerNorm")
         widened = self.op("Gelu", self.dense(hidden, f"{name}.intermediate.dense"), domain=FUSED)
@@ -80,7 +86,9 @@ class _Bert(GraphBuilder):
         return self.exact_product(hidden, self.weights[f"{name}.weight"].T, self.weights[f"{name}.bias"])
 
     def add_and_normalise(self, hidden: str, skip: str, name: str) -> str:
-        gain, bias = (self.constant(self.weights[f"{name}.{part}"]) for part in ("weight", "bias"))
         # Two operators on purpose: the fused SkipLayerNormalization is several times slower on a CPU.
-        summed = self.op("Add", hidden, skip)
-        return self.op("LayerNormalization", summed, gain, bias, epsilon=self.config["layer_norm_eps"])
+        return self.normalise(self.op("Add", hidden, skip), name)
+
+    def normalise(self, hidden: str, name: str) -> str:
+        gain, bias = (self.constant(self.weights[f"{name}.{part}"]) for part in ("weight", "bias"))
+        return self.op("LayerNormalization", hidden, gain, bias, epsilon=self.epsilon)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import shutil
 from collections.abc import Callable
 from functools import cache
@@ -81,7 +82,7 @@ def _build(model: Model, files: dict[str, Path], folder: Path) -> None:
     shutil.copyfile(files["tokenizer.json"], partial / "tokenizer.json")
     try:
         config = json.loads(files["config.json"].read_text(encoding="utf-8-sig"))
-        (_build_checker if model.head == "check" else _build_encoder)(model, config, files[WEIGHTS], partial)
+        _build_graph(model, config, files[WEIGHTS], partial)
     except (SafetensorError, ValueError, KeyError) as error:
         place = files[WEIGHTS].parent
         raise QuothError(f"The files in {place} are damaged ({error}). Remove them and fetch them again.") from None
@@ -89,27 +90,20 @@ def _build(model: Model, files: dict[str, Path], folder: Path) -> None:
     partial.replace(folder)
 
 
-def _build_checker(model: Model, config: dict[str, Any], checkpoint: Path, folder: Path) -> None:
-    from safetensors import safe_open
-    from tokenizers import Tokenizer
-
-    from quoth.models.t5_graph import build_t5
-
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    yes_and_no = [tokenizer.encode(word).ids[0] for word in ("yes", "no")]
-    with safe_open(checkpoint, "numpy") as weights:
-        _write(folder, lambda values: build_t5(config, weights.get_tensor, yes_and_no, model.window, values))
-
-
-def _build_encoder(model: Model, config: dict[str, Any], checkpoint: Path, folder: Path) -> None:
+def _build_graph(model: Model, config: dict[str, Any], checkpoint: Path, folder: Path) -> None:
     """The quickest sound graph. 8-bit kernels can overflow on x86 processors without VNNI; 7-bit weights cannot."""
     from safetensors.numpy import load_file
 
     from quoth.models.bert_graph import build_bert
+    from quoth.models.deberta_graph import build_deberta
 
-    weights = load_file(checkpoint)
+    stored = load_file(checkpoint).items()
+    weights = {re.sub(r"^(?:bert|roberta|deberta)\.", "", name): value.astype(np.float32) for name, value in stored}
     if model.adapter:
         _apply(load_file(model.adapter), weights)
+    if model.head == "check":  # a few of its activations are so large that int8 would change its verdicts
+        _write(folder, lambda values: build_deberta(config, weights, model.window, 32, values))
+        return
 
     def probe(bits: int) -> np.ndarray:
         _write(folder, lambda values: build_bert(config, weights, model.head, bits, values))
@@ -129,7 +123,7 @@ def _apply(adapter: dict[str, np.ndarray], weights: dict[str, np.ndarray]) -> No
     for name, value in exact.items():
         layer, _, part = name.rpartition(".")
         if part == "up":
-            weights[f"roberta.{layer}.weight"] += value @ exact[f"{layer}.down"]
+            weights[f"{layer}.weight"] += value @ exact[f"{layer}.down"]
         elif part != "down":
             weights[name] = value
 

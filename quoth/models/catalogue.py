@@ -30,7 +30,7 @@ class ModelSet:
     embedder: Model
     reranker: Model
     judge: Model | None = None
-    checker: Model | None = None  # of a chat model's sentences, so it is fetched only when one writes
+    checker: Model | None = None  # of claims, so it is fetched only for a check or a written answer
 
 
 JUDGE = Model(
@@ -39,6 +39,13 @@ JUDGE = Model(
     "judge",
     window=384,
     adapter=Path(__file__).with_name("judge.safetensors"),
+)
+CHECKER = Model(
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    "check",
+    window=384,
+    adapter=Path(__file__).with_name("checker.safetensors"),
 )
 MODELS = {
     "english": ModelSet(
@@ -49,7 +56,7 @@ MODELS = {
             "cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a", "rerank", window=384
         ),
         judge=JUDGE,
-        checker=Model("google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2", "check", window=512),
+        checker=CHECKER,
     ),
     "multilingual": ModelSet(
         embedder=Model(

@@ -13,9 +13,10 @@ import numpy as np
 from quoth.errors import QuothError
 from quoth.forking import is_forked, refuse_if_forked
 from quoth.models.catalogue import MODELS, Model
+from quoth.models.checker_input import Excerpts, checker_text
 from quoth.models.download import fingerprint
 from quoth.models.judge_input import judge_text, tokens_by_sentence
-from quoth.models.protocols import Embedder, Vectors, Verdict
+from quoth.models.protocols import Embedder, Support, Vectors, Verdict
 from quoth.progress import Progress, silent
 from quoth.records import notice
 from quoth.settings import Settings
@@ -29,7 +30,7 @@ UNREAD = -20.0  # the log-odds of a sentence that has no tokens
 REMEMBERED = 512  # pairs; the planner looks at the same evidence again after each tool call
 MISSING = {
     "judge": "The judge model is not here, so answers rest on lighter signals.",
-    "check": "The checker model is not here, so written sentences are checked by their words alone.",
+    "check": "The checker model is not here, so claims and written sentences are checked by their words alone.",
 }
 HOW_TO_GET_IT = "Go online and run `quoth doctor --fetch`, add it to models_dir, or set judge to false."
 
@@ -77,8 +78,8 @@ class Encoders:
 
     def all(self) -> list["OnnxEncoder"]:
         """Those that run here, as opposed to an embedder of the user's, in the order in which a turn needs them."""
-        checker = self._checker if self._settings.model or self._settings.style == "write" else None
-        return [each for each in (self.embedder, self.reranker, self._judge, checker) if isinstance(each, OnnxEncoder)]
+        every = (self.embedder, self.reranker, self._judge, self._checker)
+        return [each for each in every if isinstance(each, OnnxEncoder)]
 
     def load(self) -> None:
         """Load them all now, as far as they can be had, so that no question waits for them."""
@@ -96,7 +97,7 @@ class Encoders:
         self._closed = True
         if not is_forked():
             self._pool.shutdown(cancel_futures=True)
-            for each in filter(None, [*self._for_every_turn(), self._checker]):
+            for each in self.all():
                 each.unload()
 
     def _for_every_turn(self) -> list["OnnxEncoder"]:
@@ -206,16 +207,22 @@ class OnnxJudge(OnnxEncoder):
 
 
 class OnnxChecker(OnnxEncoder):
-    """A small language model that says yes or no."""
+    """An inference model that was trained further, to rule on a claim and say which sentences decide it."""
 
-    def __init__(
-        self, model: Model, settings: Settings, progress: Progress, pool: ThreadPoolExecutor, threads: int
-    ) -> None:
-        super().__init__(model, settings, progress, pool, threads)
-        self._ask = lru_cache(REMEMBERED)(lambda text, instruction: self.load().run_prompt(text, instruction))
+    def read(self, claim: str, excerpts: Excerpts) -> Support:
+        network, (text, spans) = self.load(), checker_text(excerpts)
+        output = network.run(window := network.text_then_claim(text, claim))
+        chances = np.exp(output[0, :3] - output[0, :3].max())
+        supported, _, contradicted = (round(float(each), 4) for each in chances / chances.sum())
+        tokens, marks = tokens_by_sentence(window.offsets, spans), output[window.first :, 3]
+        return Support(
+            supported, contradicted, [round(float(marks[own].mean()), 3) if own else UNREAD for own in tokens]
+        )
 
-    def ask(self, text: str, instruction: str) -> float:
-        return self._ask(text, instruction)
+    def is_name(self, word: str) -> bool:
+        # The vocabulary is in order of frequency, and a word that it lacks is rare.
+        lower, capitalised = (self.load().rank_of(each) for each in (word.lower(), word.capitalize()))
+        return lower is None or (capitalised is not None and capitalised < lower)
 
 
 def _embed(network: "Network", text: str) -> Vectors:

@@ -31,8 +31,8 @@ class Network:
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a document is text
-        # SentencePiece vocabularies also hold "</s>" as an ordinary piece, so it is cut in two.
-        cut = pre_tokenizers.Split(Regex(r"<(?=/?\w{1,12}>)"), "merged_with_previous")
+        # SentencePiece vocabularies also hold "</s>" or "[SEP]" as an ordinary piece, so it is cut in two.
+        cut = pre_tokenizers.Split(Regex(r"<(?=/?\w{1,12}>)|\[(?=(?:CLS|SEP|PAD|UNK|MASK)\])"), "merged_with_previous")
         self._tokenizer.pre_tokenizer = pre_tokenizers.Sequence([self._tokenizer.pre_tokenizer, cut])
         frame = self._tokenizer.encode("a", "a")  # which may be more than one token
         first, second = ([at for at, its in enumerate(frame.sequence_ids) if its == text] for text in (0, 1))
@@ -71,11 +71,19 @@ class Network:
                 windows.append(Window(head + tail, [0] * len(head) + [1] * len(tail), len(head), offsets[part]))
         return windows
 
-    def run_prompt(self, text: str, instruction: str) -> float:
-        """The judge's output for a text and what is asked of it. If they do not fit, the text's end is cut."""
-        shown, asked = (self._tokenizer.encode(each, add_special_tokens=False).ids for each in (text, instruction))
-        asked = [*asked[-self._window // 2 :], *self._closing]
-        return float(self._session.run(None, {"ids": _row(shown[: self._window - len(asked)] + asked)})[0].item())
+    def rank_of(self, word: str) -> int | None:
+        """Its place in the vocabulary; None unless it is one token."""
+        ids: list[int] = self._tokenizer.encode(word, add_special_tokens=False).ids
+        return ids[0] if len(ids) == 1 else None
+
+    def text_then_claim(self, text: str, claim: str) -> Window:
+        """One window. The text's end is cut if they do not fit, and the claim's if it alone takes half of it."""
+        encoded = self._tokenizer.encode(text, add_special_tokens=False)
+        claimed = self._tokenizer.encode(claim, add_special_tokens=False).ids[: self._window // 2]
+        tail = [*self._between, *claimed, *self._closing]
+        room = self._window - len(self._opening) - len(tail)
+        ids = [*self._opening, *encoded.ids[:room], *tail]
+        return Window(ids, [0] * len(ids), len(self._opening), encoded.offsets[:room])
 
     def run(self, window: Window) -> Vectors:
         """The model's output for one window."""

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from quoth.models.checker_input import Excerpts
+
 Vectors = NDArray[np.float32]
 
 
@@ -49,11 +51,23 @@ class Judge(Protocol):
         ...
 
 
-class Checker(Protocol):
-    """Follows an instruction about a text, as far as saying yes or no."""
+class Support(NamedTuple):
+    """What the checker makes of a claim. What is left of the two chances is that it is not found."""
 
-    def ask(self, text: str, instruction: str) -> float:
-        """The log-odds of "yes". The instruction follows the text, and asks a yes-or-no question."""
+    supported: float
+    contradicted: float
+    sentences: list[float]  # for each, the log-odds that the verdict rests on it
+
+
+class Checker(Protocol):
+    """Reads a claim together with its evidence."""
+
+    def read(self, claim: str, excerpts: Excerpts) -> Support:
+        """A yes-or-no question is read as the claim that its answer is yes."""
+        ...
+
+    def is_name(self, word: str) -> bool:
+        """Whether a capitalised word is seldom written in lower case, as "Osei" is and "Tenant" is not."""
         ...
 
 
@@ -75,7 +89,7 @@ class Readers(Protocol):
 
     @property
     def checker(self) -> Checker | None:
-        """The same, for the model that checks a chat model's sentences."""
+        """The same, for the model that checks claims."""
         ...
 
     def warnings(self, head: Literal["judge", "check"]) -> list[dict[str, str]]:

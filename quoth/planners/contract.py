@@ -9,7 +9,7 @@ from langchain_core.tools import BaseTool
 from quoth.judging.confidence import Grounds, confidence, confidence_terms
 from quoth.questions.conversation import Exchange
 from quoth.questions.query import Query
-from quoth.records import Reason
+from quoth.records import Reason, Verdict
 from quoth.retrieval.evidence import Evidence
 from quoth.retrieval.links import Link
 from quoth.retrieval.timeline import Mention
@@ -36,6 +36,8 @@ class _Move(TypedDict):
     weights: NotRequired[str]  # the kind of answer, which chooses the weights of its signals
     signals: NotRequired[dict[str, float]]
     terms: NotRequired[dict[str, float]]  # what each signal adds to the log-odds of the confidence
+    verdict: NotRequired[Verdict]  # on a claim
+    differences: NotRequired[list[dict[str, str]]]  # its details that the evidence does not bear out
 
 
 class ToolCall(_Move):
@@ -88,12 +90,14 @@ class Leads:
     finding: Finding | None = None  # of a look-up, such as a table's cell or an outline
     links: Sequence[Link] = ()  # passages that the best one leads to
     timeline: Sequence[Mention] = ()  # what dated documents say of its subject, the newest first
+    to_check: Sequence[Finding] = ()  # for a claim, its evidence in each document that it is held against
 
     def as_json(self) -> dict[str, Any]:
         """For the state."""
         lists = {
             "links": [each._asdict() for each in self.links],
             "timeline": [each._asdict() for each in self.timeline],
+            "to_check": [each.as_json() for each in self.to_check],
         }
         return {"finding": self.finding and self.finding.as_json(), **lists}
 
@@ -102,7 +106,8 @@ class Leads:
         """The reverse of `as_json`."""
         finding = stored["finding"] and Finding.from_json(stored["finding"])
         timeline = [Mention(**each) for each in stored.get("timeline", [])]
-        return cls(finding, [Link(**link) for link in stored["links"]], timeline)
+        to_check = [Finding.from_json(each) for each in stored.get("to_check", [])]
+        return cls(finding, [Link(**link) for link in stored["links"]], timeline, to_check)
 
 
 @dataclass(frozen=True)

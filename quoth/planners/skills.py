@@ -39,6 +39,7 @@ SKILLS: dict[Wants, Skill] = {
     "attendees": Skill((who_was_there,)),
     "more": Skill((continue_last_answer,)),
     "example": Skill((continue_last_answer,)),
+    "claim": Skill(),
     "documents": Skill(move=list_corpus),
     "calculation": Skill(move=calculate),
 }

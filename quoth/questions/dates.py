@@ -73,6 +73,27 @@ def without_date(text: str) -> tuple[str, PartialDate | None]:
     return text, None
 
 
+def dates_with_places(text: str) -> list[tuple[int, int, list[PartialDate]]]:
+    """Where each date with a month starts and ends, and the ways to read it: 03/04/2025 has two."""
+    found = []
+    for spelling in [*_SPELLINGS[:-1], *_WITHOUT_YEAR]:
+        for match in spelling.finditer(text):
+            parts, end = match.groupdict(), match.start() + len(match[0].rstrip("."))
+            year, month, day = parts.get("year", ""), parts["month"], parts.get("day", "").zfill(2)
+            if month.isdigit():
+                orders = [(month, day), *([] if "mark" in parts or day == "00" else [(day, month)])]
+                numbers = [(int(one), other) for one, other in orders if 1 <= int(one) <= 12]
+            else:  # "May" that opens a sentence is a verb, and "Jan" by itself a person
+                is_alone = match[0].rstrip(".") == month
+                is_word = is_alone and (month not in MONTHS or (month == "May" and not text[: match.start()].strip()))
+                numbers = [] if is_word or month.islower() else [(_month_number(month), day)]
+            if numbers:
+                readings = [PartialDate(year, f"{one:02}", other.zfill(2).replace("00", "")) for one, other in numbers]
+                found.append((match.start(), end, readings))
+                text = f"{text[: match.start()]}{' ' * (end - match.start())}{text[end:]}"
+    return sorted(found)
+
+
 def days_ahead(text: str, written_on: str) -> list[str]:
     """The days and months in a text that were not past when it was written. One with no year is the next such."""
     found = []

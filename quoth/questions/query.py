@@ -28,6 +28,7 @@ Wants = Literal[
     "calculation",  # of `expression`
     "more",  # of the last answer
     "example",  # of the last answer
+    "claim",  # `question` is a statement, to be supported or contradicted
 ]
 
 
@@ -39,6 +40,7 @@ class Query:
     background: str = ""  # what the person said besides
     topic: str = ""  # carried from earlier turns
     files: tuple[str, ...] = ()  # those that the question is limited to
+    not_in: tuple[str, ...] = ()  # files that may not be evidence, such as the one being checked
     named: str = ""  # the words that named those files, in this turn or an earlier one; empty if an option did
     fits_several: bool = False  # those words are for one document, and fit several
     unknown: str = ""  # what to tell the reader, if it names a document or a page that is not there
@@ -83,6 +85,8 @@ class Query:
 
     def allows(self, passage: Passage) -> bool:
         """Whether a passage is within its files, and its part of a file. A tool's text is in none."""
+        if passage["source"] in self.not_in:
+            return False
         in_stretch = not self.stretch or self.stretch[0] <= passage["position"] <= self.stretch[1]
         return bool(passage.get("tool")) or not self.files or (passage["source"] in self.files and in_stretch)
 

@@ -51,7 +51,9 @@ class Searcher:
     def candidates(self, query: Query) -> list[Passage]:
         """What keywords and vectors find for all of the query, and for its question alone, fused by rank."""
         searches = (self.index.by_keywords, self.index.by_meaning)
-        return fuse(*(search(text, CANDIDATES, query.files) for text in query.readings for search in searches))
+        rankings = (search(text, CANDIDATES, query.files) for text in query.readings for search in searches)
+        # Before fusing, or a copy in a file that is left out would take the place of the original.
+        return fuse(*([each for each in ranking if each["source"] not in query.not_in] for ranking in rankings))
 
     def rank(self, query: Query, candidates: Sequence[Passage], at_least: int = 0) -> list[Evidence]:
         """The best of the candidates, best first: few if one is decisive, unless `at_least` asks for more."""

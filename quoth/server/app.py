@@ -13,6 +13,7 @@ from quoth import __version__
 from quoth.graph.compiled import QuothGraph
 from quoth.graph.diagram import draw
 from quoth.server.access import Access
+from quoth.server.check_routes import check_routes
 from quoth.server.gate import Gate
 from quoth.server.health import Health, HealthCheck
 from quoth.server.problems import handle_problems, problem_responses
@@ -56,6 +57,7 @@ def create_app(graph: QuothGraph) -> FastAPI:
         return await health_check.check()
 
     app.include_router(question_routes(graph, queue))
+    app.include_router(check_routes(graph, queue))
     app.include_router(document_routes(graph.app, queue))
     app.include_router(thread_routes(graph, queue))
     app.include_router(_page_routes(graph))

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from fastapi import Query
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from quoth.checking.records import Check, Claim
 from quoth.citations import Reference
 from quoth.errors import QuothError
 from quoth.settings import Options
@@ -35,6 +36,37 @@ class Ask(BaseModel):
         None, description=f"Choices for this turn: {', '.join(Options.model_fields)}.", examples=[{"length": "brief"}]
     )
     stream: bool = Field(False, description="Send a `node` event as each node ends, then `result` or `error`.")
+
+
+class CheckText(BaseModel):
+    """A text to check."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    text: str = Field(description="Plain text or Markdown.", examples=["Refunds are possible for 60 days."])
+    options: dict[str, Any] | None = Field(None, description="`files` limits the documents.", examples=[{}])
+    stream: bool = Field(False, description="Send a `claim` event for each sentence, then `result` or `error`.")
+    report: bool = Field(False, description="Add the report, as HTML.")
+
+
+class CheckReply(Check):
+    """A check, with its report if that was asked for."""
+
+    report: str | None = None
+
+
+class CheckedClaim(BaseModel):
+    """One claim of a stream, and how far the check has come."""
+
+    claim: Claim
+    done: int
+    total: int
+
+
+class FileText(BaseModel):
+    """What a file says, as Markdown."""
+
+    text: str
 
 
 class Fork(BaseModel):

@@ -10,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from quoth.errors import NotFoundError, QuothError, UnavailableError
+from quoth.errors import InvalidInputError, NotFoundError, QuothError, UnavailableError
 
 STATUSES = {
     "unreadable": 400,
@@ -71,6 +71,8 @@ def rejection_for(error: BaseException) -> Rejected:
         case UnavailableError():
             log.warning("%s", error)
             return Rejected("unavailable", str(error), {"Retry-After": "5"})
+        case InvalidInputError():
+            return Rejected("invalid_request", str(error))
         case QuothError():
             return Rejected("conflict", str(error))
         case RequestValidationError():

@@ -15,7 +15,7 @@ from quoth.server.bodies import Ask, Corpus, Limit
 from quoth.server.contents import Contents, ContentsWatch
 from quoth.server.suggestions import Suggestions
 from quoth.server.viewing import DocumentView, Viewer
-from quoth.server.work import WorkQueue
+from quoth.server.work import UNBUFFERED, WorkQueue
 from quoth.storable import storable
 from quoth.storage.ids import ThreadKey, new_thread_id
 
@@ -34,8 +34,7 @@ def question_routes(graph: QuothGraph, queue: WorkQueue) -> APIRouter:
         turn = queue.ask(graph, key, {"question": body.question, "options": body.options or {}})
         if not body.stream:
             return await turn.result
-        unbuffered = {"X-Accel-Buffering": "no"}  # or else nginx holds the events back
-        return EventSourceResponse(await turn.server_sent_events(), headers=unbuffered)
+        return EventSourceResponse(await turn.server_sent_events(), headers=UNBUFFERED)
 
     @router.get("/search")
     async def search(

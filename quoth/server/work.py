@@ -18,6 +18,7 @@ from quoth.storage.ids import ThreadKey
 T = TypeVar("T")
 
 _MOST_RUNNING = 32  # as many as PostgreSQL's pool has connections for locks
+UNBUFFERED = {"X-Accel-Buffering": "no"}  # or else nginx holds a stream's events back
 _LAST_NODES = ("answer", "refuse")
 
 log = logging.getLogger(__name__)

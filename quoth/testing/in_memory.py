@@ -10,13 +10,27 @@ from quoth.documents.read import read_document
 from quoth.errors import NotFoundError
 from quoth.index.report import IndexReport
 from quoth.index.terms import content_terms, terms
-from quoth.models.protocols import Verdict
+from quoth.models.checker_input import Excerpts
+from quoth.models.protocols import Support, Verdict
 
 
 def overlap(query: str, text: str) -> float:
     """The share of the query's content words that the text has."""
     wanted = set(content_terms(query))
     return len(wanted & set(terms(text))) / max(len(wanted), 1)
+
+
+class OverlapChecker:
+    """A checker for which a claim is as likely as the share of its words that the evidence has."""
+
+    def read(self, claim: str, excerpts: Excerpts) -> Support:
+        sentences = [sentence for _, own in excerpts for sentence in own]
+        return Support(
+            overlap(claim, " ".join(sentences)) ** 3, 0.0, [2 * overlap(claim, each) - 1 for each in sentences]
+        )
+
+    def is_name(self, word: str) -> bool:
+        return True
 
 
 class OverlapEncoders:
@@ -29,8 +43,8 @@ class OverlapEncoders:
         return self
 
     @property
-    def checker(self) -> "OverlapEncoders":
-        return self
+    def checker(self) -> "OverlapChecker":
+        return OverlapChecker()
 
     @property
     def judge(self) -> "OverlapEncoders":
@@ -38,9 +52,6 @@ class OverlapEncoders:
 
     def warnings(self, head: str) -> list[dict[str, str]]:
         return []
-
-    def ask(self, text: str, instruction: str) -> float:
-        return 12 * overlap(instruction.partition("\n")[0].partition(": ")[2], text) - 9
 
     def score(self, query: str, texts: Sequence[str]) -> list[float]:
         return [20 * overlap(query, text) - 10 for text in texts]

@@ -80,7 +80,7 @@ class Archive:
             return self._transcripts(key).marks.remove(key, turn)
         if verdict not in ("right", "wrong"):
             raise QuothError(f"Cannot mark a reply {verdict!r}. Choose right or wrong.")
-        if result.status == "error" or result.reason in ("blocked", "invalid_input"):
+        if result.status == "error" or result.verdict or result.reason in ("blocked", "invalid_input"):
             raise QuothError(f"Turn {turn} has no question and reply to mark. Choose another turn.")
         if nearest is not None and not (verdict == "wrong" and 1 <= nearest <= len(result.nearest)):
             raise QuothError(f"Turn {turn} has {len(result.nearest)} nearest passages. Name one, with the mark wrong.")

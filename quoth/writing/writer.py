@@ -106,7 +106,7 @@ def _checked(
         fault: str | None = "there is no such quote"
         for numbers in (numbers for numbers in readings if set(numbers) <= quotes.keys()):
             grounds = [*(quotes[number] for number in numbers), *computed]
-            if not (fault := fault_in(sentence, grounds, question.text, checker)):
+            if not (fault := fault_in(sentence, grounds, checker)):
                 draft.passed.setdefault(sentence, numbers)
                 break
         if fault:

@@ -1,6 +1,6 @@
 """Writes reference.json from the original models. Needs PyTorch and sentence-transformers, which quoth does not.
 
-It must be run again whenever the judge is trained again.
+It must be run again whenever the judge or the checker is trained again.
 Run it in the benchmarks' environment for the peers: ~/.cache/quoth/peers/bin/python -m tests.models.make_reference
 """
 
@@ -11,7 +11,7 @@ from pathlib import Path
 import torch
 from safetensors.torch import load_file
 from sentence_transformers import CrossEncoder, SentenceTransformer
-from transformers import AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 from quoth.models.catalogue import MODELS
 
@@ -20,7 +20,6 @@ PAIRS = [
     ["Who wrote the report?", "Tomatoes need six hours of sun a day and regular watering."],
     ["Wann fährt die Fähre?", "Die Fähre legt jeden Morgen um sieben Uhr ab."],
 ]
-INSTRUCTION = "Question: {}\n\nDoes the text above contain the answer to the question?\nOPTIONS:\n- yes\n- no"
 ALLOTMENTS = (
     "Allotment rules\nPlots are let from the first of March, and the rent is due within thirty days. A tenant keeps at "
     "least three quarters of the plot in cultivation, and the paths beside it mown. Sheds may be no larger than eight "
@@ -47,6 +46,12 @@ JUDGED = [
     ["How many hens may I keep?", ALLOTMENTS],
     ["Who chairs the committee?", ALLOTMENTS],
 ]
+CHECKED = [
+    ["The lighthouse is 42 metres high.", PAIRS[0][1]],
+    ["The lighthouse is white.", PAIRS[0][1]],
+    ["The lighthouse has a keeper.", PAIRS[0][1]],
+    ["A tenant may keep ducks on the plot, as well as hens and bees.", ALLOTMENTS.partition("\n")[2]],
+]
 
 
 def embed(model):
@@ -62,10 +67,7 @@ def rerank(model):
 def judge(model):
     """The original reader with the adapter added to it. Each sentence's odds are the mean of its tokens'."""
     (tokenizer, network), found = load(model, AutoModel), []
-    adapter = {name: value.float() for name, value in load_file(model.adapter).items()}
-    for name, layer in network.named_modules():
-        if f"{name}.up" in adapter:
-            layer.weight += adapter[f"{name}.up"] @ adapter[f"{name}.down"]
+    adapter = adapt(network, model)
     for question, text in JUDGED:
         context, _, body = text.rpartition("\n")
         sentences = re.split(r"(?<=\.) ", body)
@@ -78,18 +80,27 @@ def judge(model):
 
 
 def check(model):
-    """The log-odds of "yes" against "no" as the first word of the reply."""
-    tokenizer, network = load(model, AutoModelForSeq2SeqLM)
-    yes, no = (tokenizer(word).input_ids[0] for word in ("yes", "no"))
-    start = torch.tensor([[network.config.decoder_start_token_id]])
-    found = []
-    for question, text in JUDGED:
-        instruction = INSTRUCTION.format(question)
-        ids = tokenizer(f"{text}\n\n{instruction}", return_tensors="pt").input_ids
-        logits = network(input_ids=ids, decoder_input_ids=start).logits[0, 0]
-        log_odds = round((logits[yes] - logits[no]).item(), 3)
-        found.append({"text": text, "instruction": instruction, "tokens": ids.shape[1], "log_odds": log_odds})
+    """The same for the checker: the chances of its three verdicts, and each sentence's odds."""
+    (tokenizer, network), found = load(model, AutoModelForSequenceClassification), []
+    adapter = adapt(network.deberta, model)
+    network.classifier.load_state_dict({part: adapter[f"classifier.{part}"] for part in ("weight", "bias")})
+    for claim, text in CHECKED:
+        sentences, inputs = re.split(r"(?<=\.) ", text), tokenizer(text, claim, return_tensors="pt")
+        output = network(**inputs, output_hidden_states=True)
+        odds = output.hidden_states[-1][0] @ adapter["evidence.weight"][0] + adapter["evidence.bias"]
+        lengths = [len(tokenizer.tokenize(sentence)) for sentence in sentences]
+        means = [round(each.mean().item(), 3) for each in odds[1 : 1 + sum(lengths)].split(lengths)]
+        chances = [round(each, 4) for each in output.logits[0].softmax(0).tolist()]
+        found.append({"claim": claim, "sentences": sentences, "tokens": len(odds), "chances": chances, "odds": means})
     return found
+
+
+def adapt(network, model):
+    adapter = {name: value.float() for name, value in load_file(model.adapter).items()}
+    for name, layer in network.named_modules():
+        if f"{name}.up" in adapter:
+            layer.weight += adapter[f"{name}.up"] @ adapter[f"{name}.down"]
+    return adapter
 
 
 def load(model, kind):

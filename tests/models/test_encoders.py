@@ -5,7 +5,6 @@ import weakref
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -57,38 +56,34 @@ def test_judge_matches_the_original_model_with_its_adapter(english):
         assert verdict.sentences == pytest.approx(each["odds"], abs=1)
 
 
-def test_checker_matches_the_original_model(english):
-    prompts = REFERENCE[english.checker.model.name]
-    found = np.array([english.checker.ask(prompt["text"], prompt["instruction"]) for prompt in prompts])
-    expected = np.array([prompt["log_odds"] for prompt in prompts])
-    assert max(prompt["tokens"] for prompt in prompts) > 300  # far enough for every bucket of distances
-    assert list(found > 0) == list(expected > 0)
-    assert found == pytest.approx(expected, abs=1)
-    assert np.abs(found - expected).mean() < 0.4
+def test_checker_matches_the_original_model_with_its_adapter(english):
+    cases = REFERENCE[english.checker.model.name]
+    assert max(case["tokens"] for case in cases) > 300  # far enough for distances that share a row
+    for case in cases:
+        found = english.checker.read(case["claim"], [("", case["sentences"])])
+        assert [found.supported, found.contradicted] == pytest.approx(case["chances"][::2], abs=0.01)
+        assert found.sentences == pytest.approx(case["odds"], abs=0.05)
 
 
-def tokens_checked(checker, text, instruction, monkeypatch):
-    """What the checker's network is really given."""
-    network = checker.load()
-    with monkeypatch.context() as patch:
-        patch.setattr(network, "_session", session := Mock(wraps=network._session))
-        checker.ask(text, instruction)
-    return session.run.call_args.args[1]["ids"][0].tolist()
+def test_a_text_too_long_for_the_checker_keeps_its_claim(english):
+    network, claim = english.checker.load(), "Dogs are welcome in the garden."
+    alone, tokens = (network.text_then_claim(text, claim).ids for text in ("", FILLER))
+    assert len(tokens) == english.checker.model.window
+    assert tokens[-len(alone) + 1 :] == alone[1:]
+    assert network.text_then_claim("It rains.", claim).ids == network._tokenizer.encode("It rains.", claim).ids
 
 
-def test_a_text_too_long_for_the_checker_keeps_its_instruction(english, monkeypatch):
-    checker, instruction = english.checker, REFERENCE[english.checker.model.name][0]["instruction"]
-    alone = tokens_checked(checker, "", instruction, monkeypatch)
-    tokens = tokens_checked(checker, FILLER, instruction, monkeypatch)
-    assert len(tokens) == checker.model.window
-    assert len(alone) > 20 and tokens[-len(alone) :] == alone
+@pytest.mark.parametrize("mark", ["[CLS]", "[PAD]", "[SEP]"])
+def test_a_special_token_in_a_document_or_a_claim_stays_text(english, mark):
+    network = english.checker.load()
+    special = network._tokenizer.token_to_id(mark)
+    with_mark, without = (network.text_then_claim(f"It was ten{each} nine {each}.", each).ids for each in (mark, "x"))
+    assert with_mark.count(special) == without.count(special)
 
 
-@pytest.mark.parametrize("mark", ["</s>", "<pad>", "<extra_id_0>"])
-def test_a_special_token_in_a_document_or_a_question_stays_text(english, mark, monkeypatch):
-    special = english.checker.load()._tokenizer.token_to_id(mark)
-    *tokens, _closing = tokens_checked(english.checker, f"It was <s>ten{mark} nine {mark} euros.", mark, monkeypatch)
-    assert special not in tokens
+def test_the_checker_tells_a_name_from_an_ordinary_word(english):
+    words = ["Osei", "Smith", "Canada", "NASA", "Tenant", "Receiving", "Information", "The"]
+    assert [word for word in words if english.checker.is_name(word)] == words[:4]
 
 
 def test_nothing_is_cut_off_at_the_token_limit(english):
@@ -131,7 +126,7 @@ def test_closing_frees_every_session():
     encoders = Encoders(Settings(style="write"))
     sessions = [weakref.ref(each.load()._session) for each in encoders.all()]
     encoders.judge.read(PAIRS[0][0], "", [PAIRS[0][1]])  # what these two remember must not hold their sessions
-    encoders.checker.ask(*PAIRS[0])
+    encoders.checker.read(PAIRS[0][0], [("", [PAIRS[0][1]])])
     encoders.close()
     assert [session() for session in sessions] == [None] * 4
 
@@ -154,9 +149,10 @@ def test_langchain_embeddings_get_unit_vectors_and_their_own_identity():
     assert small.name != large.name
 
 
-def test_the_checker_is_fetched_only_for_those_who_have_answers_written():
-    heads = [[each.model.head for each in Encoders(Settings(style=style)).all()] for style in ("quote", "write")]
-    assert heads == [["embed", "rerank", "judge"], ["embed", "rerank", "judge", "check"]]
+def test_questions_do_not_load_the_checker():
+    with closing(Encoders(Settings())) as encoders:
+        encoders.load()
+        assert [each.model.head for each in encoders.all() if each._network] == ["embed", "rerank", "judge"]
 
 
 def test_a_judge_that_was_trained_again_is_built_again(tmp_path):
@@ -164,10 +160,3 @@ def test_a_judge_that_was_trained_again_is_built_again(tmp_path):
     (other := tmp_path / "judge.safetensors").write_bytes(judge.adapter.read_bytes() + b" ")
     assert cache.built_folder(judge, Settings()) != cache.built_folder(replace(judge, adapter=other), Settings())
     assert judge.adapter.stat().st_size < 20_000_000
-
-
-def test_the_checker_is_given_the_very_tokens_of_its_prompt(english):
-    network = english.checker.load()
-    text, instruction = "Dogs are welcome.", "May I bring a dog?"
-    ids = network._tokenizer.encode(f"{text}\n\n{instruction}").ids
-    assert network.run_prompt(text, instruction) == network._session.run(None, {"ids": np.array([ids])})[0].item()

@@ -23,7 +23,9 @@ def test_an_assistant_asks_follows_up_searches_and_reads(sample_corpus, tmp_path
                 return reply.content[0].text if reply.is_error else reply.structured_content
 
             tools = (await client.list_tools()).tools
-            assert {t.name: t.annotations.read_only_hint for t in tools} == {"ask": True, "search": True, "read": True}
+            assert {t.name: t.annotations.read_only_hint for t in tools} == dict.fromkeys(
+                ["ask", "check", "search", "read"], True
+            )
 
             record = await call("ask", question=REFUND)
             assert list(record) == list(Result.model_fields)
@@ -37,6 +39,10 @@ def test_an_assistant_asks_follows_up_searches_and_reads(sample_corpus, tmp_path
             part = await call("read", source=cited["source"], quote=cited["quote"])
             assert part["text"] == (sample_corpus / cited["source"]).read_text()
             assert part["text"][slice(*part["highlight"])] == cited["quote"]
+
+            checked = await call("check", text="Refunds are possible for 60 days after delivery.")
+            assert [claim["verdict"] for claim in checked["claims"]] == ["contradicted"]
+            assert "has no words" in await call("check", text=" ")
 
             assert "No document is called" in await call("read", source="../README.md")
             assert "from 1 to 1" in await call("read", source=cited["source"], part=2)

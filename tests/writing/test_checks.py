@@ -26,37 +26,39 @@ def checker(request, shop):
     ],
 )
 def test_a_faithful_sentence_passes(sentence, checker):
-    assert fault_in(sentence, [WARRANTY], "How long is the warranty?", checker) is None
+    assert fault_in(sentence, [WARRANTY], checker) is None
 
 
 @pytest.mark.parametrize(
     ("sentence", "fault"),
     [
-        ("The Wren has a warranty of three years.", "number 3"),
-        ("The Wren has a warranty of twenty-five years.", "number 25"),
-        ("The Wren has a warranty of five years.", "another number"),
+        ("The Wren has a warranty of three years.", "number three years"),
+        ("The Wren has a warranty of twenty-five years.", "number twenty-five years"),
+        ("The Wren has a warranty of five years.", "five years, but two years"),
         ("Repairs are carried out by Acme.", "name Acme"),
-        ("Acme carries out repairs.", "name Acme"),
-        ("Repairs are carried out by Fellside for $1,200.", '"$"'),
+        ("Repairs are carried out by Fellside for $1,200.", "$1,200, but £1,200"),
         ("Repairs are carried out by Fellside for £1,200 million.", "million"),
         ("Repairs are carried out by Fellside, see evil.example.", "evil.example"),
     ],
 )
 def test_numbers_names_signs_and_addresses_are_compared_exactly(sentence, fault, checker):
-    assert fault in fault_in(sentence, [WARRANTY], "Are repairs by Acme free?", checker)
+    assert fault in fault_in(sentence, [WARRANTY], checker)
 
 
-@pytest.mark.parametrize("sentence", ["Gift cards can be refunded.", "The Wren has no warranty.", "Repairs are free."])
+@pytest.mark.parametrize(
+    "sentence",
+    ["Acme carries out repairs.", "Gift cards can be refunded.", "The Wren has no warranty.", "Repairs are free."],
+)
 def test_a_sentence_that_does_not_follow_fails(sentence, checker):
-    assert fault_in(sentence, [WARRANTY], "Are repairs by Acme free?", checker)
+    assert fault_in(sentence, [WARRANTY], checker)
 
 
 def test_the_checker_passes_most_true_sentences_and_few_false_ones(shop):
     def passed(column, checker):
-        return sum(not fault_in(sentence, [row[0]], "", checker) for row in HELD_OUT for sentence in row[column])
+        return sum(not fault_in(sentence, [row[0]], checker) for row in HELD_OUT for sentence in row[column])
 
     true, false = passed(1, shop[1].checker), passed(2, shop[1].checker)
     print(
         f"Of 24 each, the checker passes {true} true and {false} false; words, {passed(1, None)} and {passed(2, None)}"
     )
-    assert true >= 16 and false <= 3  # as measured, less one that is close to the threshold
+    assert true >= 23 and false <= 2  # as measured, less one that is close to the threshold

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from difflib import SequenceMatcher
 
+from quoth.claims.figures import numbers_in
 from quoth.documents.sentences import split_sentences
 from quoth.index.terms import words
 from quoth.planners.chat.moves import MOST_IDS, Respond
 from quoth.planners.chat.prompt import Prompt
 from quoth.planners.contract import Pick, Situation
 from quoth.tools.calculator import as_text
-from quoth.writing.numbers import numbers_in
 
 RETYPED = 0.8  # the share of a retyped sentence's words that must stand in the source, in order
 # Counts, percentages and units of time, which a calculation may use though no text states them.

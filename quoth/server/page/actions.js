@@ -1,6 +1,6 @@
 // What the user can do. Each action changes the state, and calls the server where it must.
 
-import { ApiError, call, fetchFile, streamTurn, threadPath } from "./api.js";
+import { ApiError, call, fetchFile, stream, threadPath } from "./api.js";
 import { byId, byKey, element } from "./dom.js";
 import { loadDocument, loadPlace, loadSteps, loadThread, loadThreads } from "./loading.js";
 import { askedHere, isAnswering, isUnderWay, setPlace, state, threadPlace, update } from "./state.js";
@@ -36,7 +36,7 @@ function toast(text) {
   toastTimer = setTimeout(() => update({ toast: "" }), TOAST_TIME);
 }
 
-function announceChange() {
+export function announceChange() {
   otherTabs.postMessage("changed");
   return loadThreads();
 }
@@ -77,7 +77,7 @@ export const exportMarks = request("export", async () => {
   else toast("Nothing is marked yet. Mark an answer right or wrong first.");
 });
 
-function save(blob, name) {
+export function save(blob, name) {
   const href = URL.createObjectURL(blob);
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -109,12 +109,12 @@ export async function ask(question) {
   const others = state.asked.filter((asked) => asked.threadId !== threadId || !isReplaced(asked));
   const asked = { key, threadId, question, after, at: Date.now(), status: "running", events: [] };
   update({ asked: [...others, asked], problem: "" });
-  setPlace({ threadId, view: "conversation" }, { replace: threadId === state.place.threadId });
+  setPlace({ threadId, checking: false, view: "conversation" }, { replace: threadId === state.place.threadId });
   byId("question").focus();
   const options = { ...state.options, ...(state.files.length && { files: state.files }) };
   let [events, result] = [[], null];
   try {
-    result = await streamTurn({ question, thread_id: threadId, options }, (event) => {
+    result = await stream("ask", { question, thread_id: threadId, options }, (event) => {
       changeAsked(key, { events: (events = [...events, event]) });
       if (events.length === 1) announceChange();
     });
@@ -126,7 +126,8 @@ export async function ask(question) {
     changeAsked(key, stopped ? { status: "stopped" } : { status: "failed", error: error.code });
   }
   await Promise.all([loadThread(), announceChange()]);
-  if (result && threadId === state.place.threadId && !oneColumn.matches) showProof(result.turn);
+  const isInSight = threadId === state.place.threadId && !state.place.checking;
+  if (result && isInSight && !oneColumn.matches) showProof(result.turn);
 }
 
 /** Where there is room, an answer's first source opens beside it. */
@@ -195,7 +196,7 @@ export function closePane() {
   focusOpener();
 }
 
-export const focusOpener = () => ((opener && byKey(opener)) || byId("question")).focus();
+export const focusOpener = () => ((opener && byKey(opener)) || byId(state.place.checking ? "edit-text" : "question")).focus();
 
 /** Show a turn's steps, lighting its nodes one at a time if it has finished. */
 export async function showSteps(turn) {

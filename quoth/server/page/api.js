@@ -7,14 +7,14 @@ let signingIn = null;
 
 /** A request that failed. Its message is for the user, and its code is the API's, or "unreachable". */
 export class ApiError extends Error {
-  constructor(code) {
+  constructor({ code, message = "" }) {
     super(ERRORS[code] ?? ERRORS.other);
-    this.code = code;
+    Object.assign(this, { code, cause: message });
   }
 }
 
 function unreachable() {
-  throw new ApiError("unreachable");
+  throw new ApiError({ code: "unreachable" });
 }
 
 export const threadPath = (id) => `threads/${encodeURIComponent(id)}`;
@@ -29,9 +29,11 @@ export async function call(method, path, body) {
 
 export const fetchFile = async (path) => (await send("GET", path)).blob().catch(unreachable);
 
-/** Run a turn. `onNode` gets each node's event as it ends, and the record is returned. */
-export async function streamTurn(body, onNode) {
-  const response = await send("POST", "ask", { ...body, stream: true });
+export const upload = async (path, file) => (await send("POST", path, file)).json().catch(unreachable);
+
+/** Run a turn or a check. `onEvent` gets each node's or claim's event as it ends, and the record is returned. */
+export async function stream(path, body, onEvent, signal) {
+  const response = await send("POST", path, { ...body, stream: true }, signal);
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unread = "";
   for (;;) {
@@ -42,20 +44,22 @@ export async function streamTurn(body, onNode) {
     for (const event of events) {
       const [, name, data] = event.match(/^event: (\w+)\ndata: (.*)$/s) ?? [];
       if (name === "result") return JSON.parse(data);
-      if (name === "error") throw new ApiError(JSON.parse(data).code);
-      if (name === "node") onNode(JSON.parse(data));
+      if (name === "error") throw new ApiError(JSON.parse(data));
+      if (name) onEvent(JSON.parse(data));
     }
   }
 }
 
-async function send(method, path, body) {
+async function send(method, path, given, signal) {
+  const isFile = given instanceof Blob;
+  const [type, body] = isFile ? ["application/octet-stream", given] : ["application/json", JSON.stringify(given)];
   for (;;) {
     await signingIn;
     const token = sessionStorage.getItem("token");
-    const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
-    const response = await fetch(path, { method, headers, body: body && JSON.stringify(body) }).catch(unreachable);
+    const headers = { "Content-Type": type, ...(token && { Authorization: `Bearer ${token}` }) };
+    const response = await fetch(path, { method, headers, body, signal }).catch(unreachable);
     if (response.ok) return response;
-    if (response.status !== 401) throw new ApiError((await response.json().catch(unreachable)).code);
+    if (response.status !== 401) throw new ApiError(await response.json().catch(unreachable));
     if (token === sessionStorage.getItem("token")) signingIn ??= signIn(Boolean(token));
   }
 }

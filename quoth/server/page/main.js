@@ -1,6 +1,8 @@
 // Joins the fixed controls to the actions and the state to the views, and keeps the state current.
 
 import { ask, closePane, exportMarks, exportThread, focusOpener, oneColumn, openThread, otherTabs } from "./actions.js";
+import { drawCheck } from "./check.js";
+import { checkFile, checkText, editText, saveReport, stopCheck, writeText } from "./checking.js";
 import { drawConversation } from "./conversation.js";
 import { byId, say } from "./dom.js";
 import { drawLibrary } from "./library.js";
@@ -20,16 +22,35 @@ function drawFrame({ place, side, problem, unreachable, toast, thread }) {
   Object.assign(document.body.dataset, { view, side });
   document.title = thread?.title ? `${thread.title} · quoth` : "quoth";
   byId("proof").hidden = !paneOpen;
-  const current = oneColumn.matches && view !== "side" ? view : side;
-  for (const tab of byId("views").children) tab.setAttribute("aria-current", tab.dataset.view === current);
+  byId("check").hidden = !place.checking;
+  byId("conversation").hidden = Boolean(place.checking);
+  const middle = place.checking ? "check" : "conversation";
+  const inOneColumn = { side, conversation: middle }[view];
+  const current = oneColumn.matches ? [inOneColumn] : [side, middle];
+  for (const tab of byId("views").children) tab.setAttribute("aria-current", current.includes(tab.dataset.view));
   say("problem", unreachable ? ERRORS.unreachable : problem);
   byId("toast").textContent = toast;
 }
 
 function showView(name) {
-  if (name !== "conversation") update({ side: name });
-  if (oneColumn.matches) setPlace({ view: name === "conversation" ? name : "side" });
+  const checking = name === "check";
+  if (checking || name === "conversation") {
+    const leaves = checking !== Boolean(state.place.checking);
+    if (leaves || oneColumn.matches) setPlace({ checking, view: "conversation", ...(leaves && { source: null, turn: null }) });
+    if (leaves) byId(checking ? "check-text" : "question").focus();
+    return;
+  }
+  update({ side: name });
+  if (oneColumn.matches) setPlace({ view: "side" });
   if (name === "library") loadLibrary();
+}
+
+/** Only a file is taken. Text that is dragged into the box is the browser's to insert. */
+function onDrag(event) {
+  if (!event.dataTransfer.types.includes("Files")) return;
+  event.preventDefault();
+  byId("check").classList.toggle("dropping", event.type === "dragover");
+  if (event.type === "drop") checkFile(event.dataTransfer.files[0]);
 }
 
 function submit(event) {
@@ -73,7 +94,7 @@ async function poll() {
   setTimeout(poll, awaited || state.unreachable || state.library?.indexing ? EAGER_POLL : IDLE_POLL);
 }
 
-for (const view of [drawFrame, drawThreads, drawLibrary, drawConversation, drawSteps, drawSource]) onUpdate(view);
+for (const view of [drawFrame, drawThreads, drawLibrary, drawConversation, drawCheck, drawSteps, drawSource]) onUpdate(view);
 for (const tab of byId("views").children) tab.onclick = () => showView(tab.dataset.view);
 byId("browse").onclick = () => {
   showView("library");
@@ -91,6 +112,20 @@ byId("question").onkeydown = (event) => {
   if (event.key === "Enter" && !event.shiftKey && !event.isComposing) submit(event);
 };
 byId("length").onchange = byId("strictness").onchange = chooseOption;
+byId("check-form").onsubmit = (event) => {
+  event.preventDefault();
+  checkText();
+};
+byId("check-text").oninput = ({ target }) => writeText(target.value);
+byId("check-text").onkeydown = (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) checkText();
+};
+for (const type of ["dragover", "dragleave", "drop"]) byId("check").addEventListener(type, onDrag);
+byId("choose-file").onclick = () => byId("check-file").click();
+byId("check-file").onchange = ({ target }) => checkFile(target.files[0]).then(() => (target.value = ""));
+byId("stop-check").onclick = stopCheck;
+byId("edit-text").onclick = editText;
+byId("save-report").onclick = saveReport;
 byId("plain").onclick = () => update({ plain: !state.plain });
 byId("zoom").onclick = () => update({ zoomed: !state.zoomed });
 byId("close-pane").onclick = closePane;

@@ -1,12 +1,13 @@
 // Everything that the page knows. Actions change it through `update`, and views only read it.
 
-const NOWHERE = { threadId: null, view: "conversation", source: null, turn: null };
+const NOWHERE = { threadId: null, checking: false, view: "conversation", source: null, turn: null };
 
 const remembered = (storage, name, otherwise) => JSON.parse(storage.getItem(name)) ?? otherwise;
 
 export const state = {
   // Where the user is. It is kept in the browser's history, so Back and a reload work.
   // `view` is the pane that a narrow screen shows, `source` is {name, citation, part, page}, `turn` is whose it is.
+  // While `checking`, the middle pane has a text to check in place of the conversation.
   place: placeInHistory(),
 
   // What the server last said.
@@ -25,6 +26,9 @@ export const state = {
   asked: remembered(sessionStorage, "asked", []).map((asked) =>
     asked.status === "running" ? { ...asked, status: "awaited" } : asked,
   ),
+
+  // The text of this tab, and its verdicts. `status` is "writing", "running", "stopped" or "done".
+  check: { text: "", status: "writing", claims: [], total: 0, result: null, error: "", ...remembered(sessionStorage, "check", {}) },
 
   // What the user chose.
   options: remembered(localStorage, "options", {}),
@@ -48,8 +52,19 @@ export function update(changes = {}) {
   Object.assign(state, changes);
   if (changes.asked) sessionStorage.setItem("asked", JSON.stringify(state.asked.map((a) => ({ ...a, events: [] }))));
   if (changes.files) sessionStorage.setItem("files", JSON.stringify(state.files));
+  if (changes.check) keepCheck();
   if (changes.options) localStorage.setItem("options", JSON.stringify(state.options));
   for (const view of views) view(state);
+}
+
+/** A reload keeps the text, and the verdicts too if they are complete and there is room. */
+function keepCheck() {
+  const { text, status } = state.check;
+  try {
+    sessionStorage.setItem("check", JSON.stringify(status === "done" ? state.check : { text }));
+  } catch {
+    sessionStorage.removeItem("check");
+  }
 }
 
 /** Move to another place. With `replace`, Back skips the one that is left. */

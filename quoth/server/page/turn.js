@@ -33,7 +33,8 @@ export function finishedTurn(turn) {
 }
 
 /** A guess has a heading of its own, and the other passages share one. */
-function nearestHeading({ references }, at) {
+function nearestHeading({ references, result }, at) {
+  if (result.verdict) return at === 0 && element("h3", {}, "Nearest passages");
   if (references[at].citation.guess) return element("h3", {}, "Best guess, which may not answer");
   return (at === 0 || references[at - 1].citation.guess) && element("h3", {}, "Nearest passages");
 }
@@ -98,6 +99,7 @@ function referenceRow(turn, group) {
   const click = () => mark(turn.turn, picked ? null : { verdict: "wrong", nearest: at + 1 });
   const pick =
     !number &&
+    !turn.result.verdict &&
     button(`pick ${turn.turn} ${at}`, { class: "pick", "aria-pressed": picked, click }, "This was the answer");
   return element("div", { class: "reference" }, open, pick);
 }
@@ -119,7 +121,7 @@ function footer({ turn, result, text, mark: marked }) {
     const click = () => mark(turn, pressed ? null : { verdict: chosen });
     return button(`${label} ${turn}`, { class: chosen, "aria-pressed": pressed, click }, label);
   };
-  const markable = result.status !== "error" && !UNMARKABLE.includes(result.reason);
+  const markable = result.status !== "error" && !result.verdict && !UNMARKABLE.includes(result.reason);
   return element(
     "footer",
     {},

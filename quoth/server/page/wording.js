@@ -34,7 +34,7 @@ const WARNINGS = {
   part_unanswered: "", // the answer says so itself
 };
 
-const NAMING_FILES = ["sources_disagree", "several_documents", "other_document"];
+const NAMING_FILES = ["sources_disagree", "several_documents", "other_document", "overtaken", "own_file"];
 const OPERATORS_WORDS = /\bquoth [a-z]+|QUOTH_|--[a-z]|[a-z]_[a-z](?![\w/-]*\.\w)/; // but not a file's name
 
 /** The sentences of a message that name no command, flag or setting. */
@@ -52,8 +52,25 @@ export function refusalText({ reason, answer }) {
   return (NOT_FOUND.includes(reason) && forReaders(answer)) || REFUSALS[reason] || answer;
 }
 
+/** Why a text could not be checked. Only the server knows what is wrong with a file. */
+export function checkError({ code, message, cause }) {
+  if (code === "too_large") return "That is too large to send. Paste its text instead, or check it in parts.";
+  return (code === "invalid_request" && forReaders(cause)) || message;
+}
+
+export const VERDICTS = { supported: "Supported", contradicted: "Contradicted", not_found: "Not found" };
+const VERDICT_LOOKS = { supported: "sure", contradicted: "contradicted", not_found: "unfound" };
+
+/** How a claim looks at a glance: its class, and the words over it. */
+export function verdictOf({ verdict, needs_human_review: doubtful }) {
+  if (doubtful && verdict !== "not_found") return [`${VERDICT_LOOKS[verdict]} doubted`, `${VERDICTS[verdict]}, but check it`];
+  return [VERDICT_LOOKS[verdict], VERDICTS[verdict]];
+}
+
 /** How a reply looks at a glance: its class, and the words over it. */
-export function outcomeOf({ status, reason, warnings, needs_human_review: doubtful }) {
+export function outcomeOf(result) {
+  const { status, reason, warnings, needs_human_review: doubtful } = result;
+  if (result.verdict) return verdictOf(result);
   if (status !== "answered") return ["refused", NOT_FOUND.includes(reason) ? "No answer found" : "Not answered"];
   if (warnings.some(({ code }) => code === "sources_disagree")) return ["disagree", "The sources disagree"];
   return doubtful ? ["probable", "This may be it: check the source"] : ["sure", "Answer"];

@@ -1,0 +1,1 @@
+"""`quoth check`: from a text to its claims, through the graph, to a report."""

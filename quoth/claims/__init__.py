@@ -1,0 +1,1 @@
+"""Holding one claim against the documents: its evidence, its exact details and its verdict."""
