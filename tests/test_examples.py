@@ -15,7 +15,7 @@ PRINTED = {
 }
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in ROOT.glob("examples/*.*")))
+@pytest.mark.parametrize("name", sorted(path.name for path in ROOT.glob("examples/*.*") if path.suffix != ".md"))
 def test_an_example_runs(name, capsys):
     path = ROOT / "examples" / name
     code = path.read_text(encoding="utf-8")

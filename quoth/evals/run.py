@@ -93,7 +93,7 @@ class _Scorer:
             bucket, line = diagnose(case, asked, found, lambda: self._memory_at_fault(case, asked))
         return CaseOutcome(
             **case.model_dump(include={"id", "kind", "question", "expect"}),
-            **result.model_dump(include=set(CaseOutcome.model_fields)),
+            **result.model_dump(include=set(CaseOutcome.model_fields) - {"verdict"}),
             passed=found == PASS,
             verdict=found,
             bucket=bucket,

@@ -152,11 +152,12 @@ def test_doctor_loads_no_model(quoth, monkeypatch):
     assert quoth("doctor")[0] == 0
 
 
-def test_doctor_requires_every_model_but_the_judge(quoth, tmp_path):
+def test_doctor_requires_every_model_but_the_judge_and_the_checker(quoth, tmp_path):
     code, out, _ = quoth("doctor", "--set", f"models_dir={tmp_path}", "--set", f"cache_dir={tmp_path / 'cache'}")
-    *required, judge = [line for line in out.splitlines() if " encoder " in line]
+    *required, judge, checker = [line for line in out.splitlines() if " encoder " in line]
     assert code == 2 and all(line.startswith("FAIL") for line in required)
     assert judge.startswith("ok") and "lighter signals" in judge and not (tmp_path / "cache").exists()
+    assert checker.startswith("ok") and "words alone" in checker
 
 
 @pytest.mark.parametrize("error", [KeyError("password=hunter2\nsecond line"), BaseException("a panic in Rust")])

@@ -1,6 +1,7 @@
 """No message, however repetitive, takes long to parse. Work is counted in steps, which a busy machine leaves alone."""
 
 import _thread
+import gc
 import itertools
 import re
 import signal
@@ -35,10 +36,12 @@ def steps(work):
     again = map({None: ""}.get, map(_thread.interrupt_main, signals))
     ticker = type("Ticker", (), {"tick": property(partial(next, again))})()
     before = signal.signal(signal.SIGUSR1, partial("{0.tick}".format, ticker))
+    gc.disable()  # or the finalisers of what earlier tests left would be counted too
     try:
         _thread.interrupt_main(signal.SIGUSR1)
         work()
     finally:
+        gc.enable()
         signal.signal(signal.SIGUSR1, before if callable(before) else lambda *_: None)
     return next(ticks)
 
