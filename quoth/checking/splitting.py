@@ -14,6 +14,7 @@ from quoth.scope.dating import is_envelope
 from quoth.selecting.sentences import points_back
 
 LONGEST_QUOTATION = 4  # sentences
+LONGEST_LABEL = 3  # words, as in "Key points:"
 SENTENCES_BEFORE = 4  # that are looked at for the name of a document, or for what a pronoun means
 
 # Words about the text or to its reader, which say nothing of the world.
@@ -48,6 +49,9 @@ def statements_in(draft: Draft, name: str) -> list[Statement]:
     """In the order of the text."""
     passages = [each for each in cut(draft, name, "") if not is_property(each)]
     found = [statement for passage in passages for statement in _of_passage(passage)]
+    # A lead-in that is checked as a part of its items is half a sentence by itself.
+    joined = {each.readings[0].partition(": ")[0] + ":" for each in found if each.readings and ": " in each.readings[0]}
+    found = [replace(each, readings=()) if each.plain in joined else each for each in found]
     covered = {statement.start for statement in found}
     headings = (_of_heading(block) for block in draft.blocks if block.kind == "heading" and visible(block.view))
     found += [each for each in headings if each.start not in covered and not _overlaps(each, found)]
@@ -63,7 +67,7 @@ def _of_passage(passage: Passage) -> Iterator[Statement]:
         claim = re.sub(_OPENER, "", re.sub(_GREETING, "", re.sub(_FOOTNOTE, "", plain)))
         is_claim = passage["kind"] != "code" and _claims_something(claim, passage)
         if plain.endswith(":"):
-            lead, is_claim = plain, is_claim and any(map(str.isdigit, claim))
+            lead, is_claim = plain, is_claim and len(claim.split()) > LONGEST_LABEL
         elif lead.endswith(":") and passage["kind"] == "list" and not re.fullmatch(_COURTESY, lead):
             claim = claim if re.search(_STATES, claim) and claim[0].isupper() else f"{lead} {claim}"
         before = (*reversed(earlier[-SENTENCES_BEFORE:]), *headings)
