@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import zip_longest
 
-from quoth.documents.citing import Excerpt, excerpts
+from quoth.documents.citing import Excerpt, as_quoted, excerpts
 from quoth.documents.passage import Passage
 from quoth.judging.confidence import SURE
 from quoth.nodes.claims import with_verdict
@@ -71,6 +71,7 @@ def answer(state: State, deps: Deps) -> Update:
         {
             "status": "answered",
             "answer": "\n".join([text, *decision.get("notes", []), *unanswered]),
+            "short": None if computed else as_quoted(decision.get("short", ""), quoted),
             "citations": [excerpt.citation.model_dump(mode="json") for excerpt in quoted],
             "computed": computed,
             "warnings": warnings,

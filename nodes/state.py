@@ -44,6 +44,7 @@ class Output(TypedDict, total=False):
     reason: Reason | None
     style: Literal["quoted", "written"]
     answer: str
+    short: str | None
     citations: list[dict[str, Any]]
     computed: list[dict[str, Any]]
     nearest: list[dict[str, Any]]

@@ -31,6 +31,7 @@ def blank_turn() -> Update:
         "reason": None,
         "style": "quoted",
         "answer": "",
+        "short": None,
         "citations": [],
         "computed": [],
         "nearest": [],

@@ -10,15 +10,18 @@ if TYPE_CHECKING:
     from quoth.evals.run import evaluate
     from quoth.graph.as_tool import as_tool
     from quoth.graph.build import build_graph
+    from quoth.grids.records import Grid
+    from quoth.grids.run import grid
     from quoth.records import Result
     from quoth.threads.threads import Threads
 
-__all__ = ["Check", "QuothError", "Result", "Threads", "as_tool", "build_graph", "check", "evaluate"]
+__all__ = ["Check", "Grid", "QuothError", "Result", "Threads", "as_tool", "build_graph", "check", "evaluate", "grid"]
 __version__ = "0.1.0"
 
 # Exported lazily: LangGraph takes a second to import, and `quoth --help` needs none of it.
 _MODULES = {
     "Check": "quoth.checking.records",
+    "Grid": "quoth.grids.records",
     "QuothError": "quoth.errors",
     "Result": "quoth.records",
     "Threads": "quoth.threads.threads",
@@ -26,6 +29,7 @@ _MODULES = {
     "build_graph": "quoth.graph.build",
     "check": "quoth.checking.run",
     "evaluate": "quoth.evals.run",
+    "grid": "quoth.grids.run",
 }
 
 

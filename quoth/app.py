@@ -135,6 +135,12 @@ class App:
         toolbox = Toolbox(searcher, settings, [*self._tools, *self._outside_tools()])
         return Deps(settings, searcher, planner, writer, toolbox, self.storage.memory, self.tracer)
 
+    @property
+    def given_parts(self) -> list[str]:
+        """The names of the parts that were given in Python, in place of the built-in ones or beside them."""
+        parts = (self._model, self._embeddings, self._reranker)
+        return [*(type(part).__name__ for part in parts if part), *(tool.name for tool in self._tools), *self.nodes]
+
     def with_deps(self, **changes: Any) -> Self:
         """An app that borrows this one's parts, and gives its nodes other `Deps`, such as another `memory`."""
         deps = replace(self.deps, **changes)

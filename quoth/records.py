@@ -89,6 +89,7 @@ class Result(BaseModel):
     reason: Reason | None = None
     style: Literal["quoted", "written"] = "quoted"
     answer: str
+    short: str | None = None  # the few words that answer, copied from a citation's quote
     citations: list[Citation] = Field(default_factory=list)
     computed: list[Computed] = Field(default_factory=list)
     nearest: list[Citation] = Field(default_factory=list)

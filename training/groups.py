@@ -1,6 +1,6 @@
 """What the judge is trained on: a question, and passages that do and do not answer it."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 
 class Pair(TypedDict):
@@ -12,6 +12,7 @@ class Pair(TypedDict):
     answers: bool
     marks: list[bool | None]  # for each sentence, whether it answers; None where that is arguable or unknown
     relevance: float | None  # None if retrieval missed it
+    short: NotRequired[tuple[int, str] | None]  # a sentence and the few words of it that answer; None if no few do
 
 
 class Group(TypedDict):

@@ -8,12 +8,14 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
+from quoth.index.terms import content_terms
 from training.groups import Group, Pair
 from training.network import JudgeNetwork
 from training.swaps import names_in, swapped
 
 QUESTIONS_A_STEP = 6
 NEGATIVES = 2
+REVISED = 800  # questions of the first pass that are mixed into the second, so that long passages are not forgotten
 
 
 class Lesson(NamedTuple):
@@ -35,6 +37,23 @@ def lessons_from(groups: Sequence[Group], epochs: int) -> list[Lesson]:
     return lessons
 
 
+def twin_lessons(twins: Sequence[Group], earlier: Sequence[Lesson]) -> list[Lesson]:
+    """The second pass. A wrong twin that shares few of the question's words teaches little, and is often left out."""
+    chance, lessons = random.Random(1), []
+    for group in twins:
+        right = [pair for pair in group["pairs"] if pair["answers"]]
+        wrong = [pair for pair in group["pairs"] if not pair["answers"]]
+        nearest = max(wrong, key=lambda pair: _shared_words(group["question"], pair))
+        tempts = not right or _shared_words(group["question"], nearest) >= _shared_words(group["question"], right[0])
+        lessons.append(Lesson(group["question"], [*right, nearest] if tempts else right))
+    lessons += chance.sample(list(earlier), REVISED)
+    return chance.sample(lessons, len(lessons))
+
+
+def _shared_words(question: str, pair: Pair) -> int:
+    return len({*content_terms(question)} & {*content_terms(" ".join([pair["context"], *pair["sentences"]]))})
+
+
 def _drawn(group: Group, names: Sequence[str], chance: random.Random) -> list[Pair]:
     right = [pair for pair in group["pairs"] if pair["answers"]]
     wrong = [pair for pair in group["pairs"] if not pair["answers"]]
@@ -50,15 +69,17 @@ def _drawn(group: Group, names: Sequence[str], chance: random.Random) -> list[Pa
 
 
 def loss_of(network: JudgeNetwork, lessons: Sequence[Lesson]) -> Tensor:
-    outputs = iter(network([network.tokens(lesson.question, pair) for lesson in lessons for pair in lesson.pairs]))
-    terms = []
+    tokens = [network.tokens(lesson.question, pair) for lesson in lessons for pair in lesson.pairs]
+    outputs, terms = iter(zip(tokens, network(tokens), strict=True)), []
     for lesson in lessons:
-        passages, sentences = zip(*(next(outputs) for _ in lesson.pairs), strict=True)
-        odds = torch.stack(passages)
+        (first, *_), read = zip(*(next(outputs) for _ in lesson.pairs), strict=True)
+        odds = torch.stack([each.answers for each in read])
         terms.append(cross_entropy(odds, torch.tensor([float(pair["answers"]) for pair in lesson.pairs])))
         if lesson.pairs[0]["answers"]:
             terms.append(-0.5 * odds.log_softmax(0)[0])  # it must also beat the others
-            terms.append(0.7 * sentence_loss(sentences[0], lesson.pairs[0]["marks"]))
+            terms.append(0.7 * sentence_loss(read[0].sentences, lesson.pairs[0]["marks"]))
+        if first.short:
+            terms.append(-0.1 * read[0].pointers.log_softmax(0)[first.short, (0, 1)].sum())
     return torch.stack(terms).sum() / len(lessons)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from quoth.models.judge_input import judge_text, tokens_by_sentence
@@ -18,6 +18,7 @@ from training.groups import Pair
 
 LONGEST = 320  # tokens
 _PROJECTIONS = ("attention.self.query", "attention.self.key", "attention.self.value")
+_POINTERS = ("qa_outputs.weight", "qa_outputs.bias")
 
 
 class Tokens(NamedTuple):
@@ -25,10 +26,19 @@ class Tokens(NamedTuple):
 
     ids: list[int]
     sentences: list[list[int]]  # the positions of each one's tokens; none unless its sentences are taught
+    short: tuple[int, int] | None  # where the short answer starts and ends, among the tokens in `Odds.pointers`
+
+
+class Odds(NamedTuple):
+    """What the model makes of a pair."""
+
+    answers: Tensor
+    sentences: list[Tensor | None]  # a sentence that was cut off has none
+    pointers: Tensor  # that the short answer starts, and ends, at the first token and at each token of the sentences
 
 
 class JudgeNetwork(AdaptedNetwork):
-    """For a pair, the log-odds that the passage answers, and those of each sentence."""
+    """For a pair, the log-odds that the passage answers, that each sentence does, and where the short answer is."""
 
     def __init__(self, files: Mapping[str, Path]) -> None:
         super().__init__(files)
@@ -38,15 +48,27 @@ class JudgeNetwork(AdaptedNetwork):
         head = {"verdict.weight": torch.stack([-pointing, pointing]), "verdict.bias": torch.ones(2)}
         self._adapt(head, self._config["num_hidden_layers"] // 4, _PROJECTIONS)
 
+    def train_pointers_too(self) -> None:
+        """The reader's own head points at the short answer. It is left alone until there are labels for that."""
+        self.adapter |= {name: nn.Parameter(self._frozen[name].clone()) for name in _POINTERS}
+
     def tokens(self, question: str, pair: Pair) -> Tokens:
         text, spans = judge_text(pair["context"], pair["sentences"])
         encoded = self._tokenizer.encode(question, text)
         first = encoded.sequence_ids.index(1)
-        sentences = tokens_by_sentence(encoded.offsets[first:-1], spans) if pair["answers"] else []
-        return Tokens(encoded.ids, [[first + at for at in sentence] for sentence in sentences])
+        offsets = encoded.offsets[first:-1]
+        sentences = tokens_by_sentence(offsets, spans) if pair["answers"] else []
+        short = (0, 0) if "short" in pair else None  # pointing at the first token means that there is none
+        if labelled := pair.get("short"):
+            start = text.index(labelled[1], spans[labelled[0]][0])
+            read = [offsets[at] for sentence in sentences for at in sentence]
+            inside = [
+                at for at, (left, right) in enumerate(read, 1) if left < start + len(labelled[1]) and start < right
+            ]
+            short = (inside[0], inside[-1])
+        return Tokens(encoded.ids, [[first + at for at in sentence] for sentence in sentences], short)
 
-    def __call__(self, pairs: Sequence[Tokens]) -> list[tuple[Tensor, list[Tensor | None]]]:
-        """A sentence that was cut off has no odds."""
+    def __call__(self, pairs: Sequence[Tokens]) -> list[Odds]:
         lengths = [len(pair.ids) for pair in pairs]
         starts = [0, *accumulate(lengths)]
         read = [
@@ -59,8 +81,13 @@ class JudgeNetwork(AdaptedNetwork):
         for number in range(last + 1):
             hidden = self._layer(hidden, f"encoder.layer.{number}", lengths, read if number == last else None)
         odds = functional.linear(hidden, self.adapter["verdict.weight"], self.adapter["verdict.bias"])
-        parts = iter(odds.split([len(positions) for pair in pairs for positions in [[0], *pair.sentences]]))
-        return [(next(parts)[0, 0], [_mean(next(parts)[:, 1]) for _ in pair.sentences]) for pair in pairs]
+        pointers = functional.linear(hidden, *(self.adapter.get(name, self._frozen[name]) for name in _POINTERS))
+        counts = [[1, *map(len, pair.sentences)] for pair in pairs]
+        outputs = torch.cat([odds, pointers], dim=1).split([*map(sum, counts)])
+        return [
+            Odds(output[0, 0], [*map(_mean, output[:, 1].split(its)[1:])], output[:, 2:])
+            for output, its in zip(outputs, counts, strict=True)
+        ]
 
     def _embeddings(self, pairs: Sequence[Tokens]) -> Tensor:
         words = self._frozen["embeddings.word_embeddings.weight"][[each for pair in pairs for each in pair.ids]]

@@ -16,6 +16,7 @@ COMMANDS = {
     "ask": "answer a question, or a batch of them",
     "chat": "hold a conversation in the terminal",
     "check": "hold a text against the documents, sentence by sentence",
+    "grid": "ask the same questions of every document, and get a table",
     "search": "show the passages that best match a query",
     "index": "bring the index up to date",
     "threads": "list, show, replay, fork, resume, export and delete threads",

@@ -1,7 +1,8 @@
 """Copying text out of a passage. Every quote and every location in a record comes from here."""
 
+import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -59,3 +60,11 @@ def _citation(passage: Passage, text: str, line: int | None) -> Citation:
         heading=passage["heading"],
         url=passage.get("url"),
     )
+
+
+def as_quoted(words: str, quoted: Sequence[Excerpt]) -> str | None:
+    """Some words just as a quote spells them, with any line break; None unless they stand whole in one."""
+    spelling = r"\s+".join(map(re.escape, words.split()))
+    quotes = (each.citation.quote for each in quoted if words and not each.citation.header)
+    found = (re.search(rf"(?<![^\W_]){spelling}(?![^\W_])", quote) for quote in quotes)
+    return next((match[0] for match in found if match), None)

@@ -22,7 +22,7 @@ from quoth.settings import Settings
 T = TypeVar("T")
 
 _TRIES = 3
-_QUERIES_KEPT = 16  # a turn needs the same vector to search and to compare
+_QUERIES_KEPT = 256  # a turn needs the same vector to search and to compare, and a grid needs it in every row
 
 
 class Index(Lookups):

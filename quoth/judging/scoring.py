@@ -33,6 +33,7 @@ class ScoredPassage:
     sentences: Sequence[float]  # for each, the chance that it is part of the answer, if the passage has one
     merit: float  # for choosing among passages: a lead of 1 makes one e times as likely as another
     grounds: Grounds
+    short: str = ""  # the few words that answer, if a few do
 
     @property
     def passage(self) -> Passage:
@@ -84,11 +85,11 @@ class PassageScorer:
             grounds = Grounds(f"unjudged_{self._readers.language}", signals)
             return ScoredPassage(candidate, self.query_terms.by_sentence(passage), _merit(candidate, 0), grounds)
         plain, context = [as_statement(each["plain"]) for each in passage["sentences"]], self._context(passage)
-        answers, sentences = max(judge.read(text, context, plain) for text in self._readings)
+        answers, sentences, short = max(judge.read(text, context, plain) for text in self._readings)
         grounds = Grounds("judged", {"judge": answers, "sentence": max(sentences), **signals})
         grounds = grounds.plus(other_party=is_reversed(self.query.question, plain[sentences.index(max(sentences))]))
         verdict = min(answers, 0.0) if "other_party" in grounds.signals else answers
-        return ScoredPassage(candidate, [*map(logistic, sentences)], _merit(candidate, verdict), grounds)
+        return ScoredPassage(candidate, [*map(logistic, sentences)], _merit(candidate, verdict), grounds, short)
 
     def score_together(self, first: Candidate, opening: str, second: Passage, closing: str) -> ScoredPassage:
         """Judge two quotes of which neither answers alone, as if they were one passage."""

@@ -77,7 +77,7 @@ class BertGraph(GraphBuilder):
         return self.exact_dense(self.op("Tanh", self.exact_dense(hidden, pooler)), classifier)
 
     def verdict(self, hidden: str) -> str:
-        return self.exact_dense(hidden, "verdict")
+        return self.op("Concat", self.exact_dense(hidden, "verdict"), self.exact_dense(hidden, "qa_outputs"), axis=-1)
 
     def dense(self, hidden: str, name: str) -> str:
         return self.product(hidden, self.weights[f"{name}.weight"].T, self.weights[f"{name}.bias"])

@@ -16,6 +16,7 @@ from quoth.models.catalogue import MODELS, Model
 from quoth.models.checker_input import Excerpts, checker_text
 from quoth.models.download import fingerprint
 from quoth.models.judge_input import judge_text, tokens_by_sentence
+from quoth.models.pointing import pointed_words
 from quoth.models.protocols import Embedder, Support, Vectors, Verdict
 from quoth.progress import Progress, silent
 from quoth.records import notice
@@ -44,7 +45,7 @@ class Encoders:
         self._settings = settings
         self.language = settings.language
         models = MODELS[settings.language]
-        cores = settings.cpu_threads or _cores()
+        self.cores = cores = settings.cpu_threads or _cores()
         self._pool = ThreadPoolExecutor(cores, thread_name_prefix="quoth-encoder")
         # The small models get many texts at once, so each takes a core. The large ones get one, and take all.
         self.reranker = OnnxReranker(models.reranker, settings, progress, self._pool)
@@ -197,13 +198,16 @@ class OnnxJudge(OnnxEncoder):
         """A long passage answers as well as its best window does, and the sentences of other windows count less."""
         network, (text, spans) = self.load(), judge_text(context, sentences)
         outputs = [(window, network.run(window)) for window in network.pair_windows(question, text)]
-        answers, odds = max(float(output[0, 0]) for _, output in outputs), [UNREAD] * len(sentences)
+        answers, odds, short = max(float(output[0, 0]) for _, output in outputs), [UNREAD] * len(sentences), ""
         for window, output in outputs:
-            behind = answers - float(output[0, 0])
-            for at, tokens in enumerate(tokens_by_sentence(window.offsets, spans)):
-                if tokens:
-                    odds[at] = max(odds[at], float(output[window.first :][tokens, 1].mean()) - behind)
-        return Verdict(round(answers, 3), [round(each, 3) for each in odds])
+            behind, of_text = answers - float(output[0, 0]), output[window.first :]
+            own = tokens_by_sentence(window.offsets, spans)
+            here = [float(of_text[tokens, 1].mean()) - behind if tokens else UNREAD for tokens in own]
+            if here and max(here) > max(odds):
+                likeliest = own[here.index(max(here))]
+                short = pointed_words(text, window.offsets, of_text[:, 2:], likeliest, float(output[0, 2:].sum()))
+            odds = [*map(max, odds, here)]
+        return Verdict(round(answers, 3), [round(each, 3) for each in odds], short)
 
 
 class OnnxChecker(OnnxEncoder):

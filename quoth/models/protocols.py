@@ -41,6 +41,7 @@ class Verdict(NamedTuple):
 
     answers: float  # that the passage answers the question
     sentences: list[float]  # that each sentence is part of the answer, if the passage has one
+    short: str = ""  # the few words of the likeliest sentence that answer, if a few do
 
 
 class Judge(Protocol):

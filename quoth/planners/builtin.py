@@ -105,6 +105,8 @@ def _conclude(findings: Sequence[Finding], situation: Situation) -> Answer | Ref
         "figure": kept[0].figure if len(kept) == 1 else None,
         "warnings": warnings,
     }
+    if len(findings) == 1 and kept[0].short and situation.queries[0].wants in ("fact", "look-up"):
+        answer["short"] = kept[0].short
     return explained(answer, weakest.grounds)
 
 

@@ -58,6 +58,7 @@ class Answer(_Move):
     computed: NotRequired[list[dict[str, Any]]]  # results worked out over whole tables
     notes: NotRequired[list[str]]  # lines of ours that follow the quotes
     figure: NotRequired[int | float | None]  # the one table cell that was asked for
+    short: NotRequired[str]  # the few words that answer; they are shown only if they stand in a quote
     text: NotRequired[str]  # a chat model's own words, never allowed when retrieval is "prefix", and flagged
 
 

@@ -111,7 +111,8 @@ class Quoter:
         if passage["kind"] == "row":  # every row has the header's words, though none may have the name asked about
             names = content_terms(" ".join(sure_names_in(query.question)))
             grounds = grounds.plus(unknown_name=not all(map(self._library.knows, names)))
-        return _finding(grounds, [replace(quote, cells=cells_asked(query, quote.passage)) for quote in quotes], note)
+        quotes = [replace(quote, cells=cells_asked(query, quote.passage)) for quote in quotes]
+        return _finding(grounds, quotes, note, scored[0].short)
 
     def _side_by_side(self, best: ScoredPassage, scorer: PassageScorer, situation: Situation) -> Finding | None:
         """Each side of a comparison under its name, unless one passage has them all or a side has nothing."""
@@ -152,7 +153,7 @@ class Quoter:
         if situation.options.length != "brief":
             quotes = with_rivals(quotes, scored, self._library)
         surer = max(scored[0], together, key=lambda each: each.confidence)
-        return _finding(surer.grounds.plus(two_passages=True), quotes)
+        return _finding(surer.grounds.plus(two_passages=True), quotes, short=surer.short)
 
 
 def _search_for(links: Sequence[Link], situation: Situation) -> Call | None:
@@ -166,6 +167,6 @@ def _search_for(links: Sequence[Link], situation: Situation) -> Call | None:
     return None
 
 
-def _finding(grounds: Grounds, quotes: Sequence[Quote], note: str = "") -> Finding:
+def _finding(grounds: Grounds, quotes: Sequence[Quote], note: str = "", short: str = "") -> Finding:
     sources = " and ".join(dict.fromkeys(quote.passage["source"] for quote in quotes))
-    return Finding(f"the best match is in {sources}", grounds, quotes, note=note)
+    return Finding(f"the best match is in {sources}", grounds, quotes, short=short, note=note)

@@ -19,6 +19,7 @@ BETWEEN_ITEMS = 2  # passages, such as a step's code and a remark on it
 _MARKER = re.compile(r"^[ \t>*_]{0,12}(?:step (\d{1,3})\b|\(?(\d{1,3}|[a-z]|[ivx]{2,4})[.)][*_]{0,2}\s)", re.I | re.M)
 _ANY_ITEM = re.compile(rf"{_MARKER.pattern}|^[ \t]*[-*+•] ", re.I | re.M)
 _STEP = re.compile(r"step (\d{1,3})\b", re.I)
+_STATEMENT = re.compile(r"(?:The|This|These|An?|Any|All|No|Each|Either|Neither|Both|If) ")  # where a step has a verb
 _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii", "xiv", "xv"]
 
 
@@ -61,8 +62,9 @@ def are_clauses(passage: Passage) -> bool:
     """Whether its items are paragraphs that only happen to be numbered, each on a subject of its own."""
     sentences = [passage.get("lead", ""), *(each["plain"] for each in passage["sentences"])]
     has_lead_in = any(each.endswith(":") for each in sentences)
-    items = len(_ANY_ITEM.findall(passage["text"]))
-    return len(_markers(passage)) > 1 and not has_lead_in and len(passage["sentences"]) >= 2 * items
+    items = [passage["text"][found.end() :].lstrip() for found in _ANY_ITEM.finditer(passage["text"])]
+    stand_alone = len(passage["sentences"]) >= 2 * len(items) or all(map(_STATEMENT.match, items))
+    return len(_markers(passage)) > 1 and not has_lead_in and stand_alone
 
 
 def same_item(passage: Passage, at: int) -> list[int]:

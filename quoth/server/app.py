@@ -15,6 +15,7 @@ from quoth.graph.diagram import draw
 from quoth.server.access import Access
 from quoth.server.check_routes import check_routes
 from quoth.server.gate import Gate
+from quoth.server.grid_routes import grid_routes
 from quoth.server.health import Health, HealthCheck
 from quoth.server.problems import handle_problems, problem_responses
 from quoth.server.routes import document_routes, question_routes
@@ -58,6 +59,7 @@ def create_app(graph: QuothGraph) -> FastAPI:
 
     app.include_router(question_routes(graph, queue))
     app.include_router(check_routes(graph, queue))
+    app.include_router(grid_routes(graph.app, queue))
     app.include_router(document_routes(graph.app, queue))
     app.include_router(thread_routes(graph, queue))
     app.include_router(_page_routes(graph))

@@ -9,6 +9,7 @@ from quoth.checking.records import Check, Claim
 from quoth.citations import Reference
 from quoth.errors import QuothError
 from quoth.settings import Options
+from quoth.storage.grids import CellMark
 from quoth.storage.ids import LONGEST_ID, checked_id
 from quoth.storage.marks import Mark
 from quoth.storage.transcripts import ThreadSummary, Turn
@@ -67,6 +68,45 @@ class FileText(BaseModel):
     """What a file says, as Markdown."""
 
     text: str
+
+
+class Column(BaseModel):
+    """A question with a heading."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    label: str = Field(description="The heading.")
+    question: str
+
+
+class AskGrid(BaseModel):
+    """The questions to ask of every document."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    questions: list[str | Column] = Field(examples=[["Refunds: How long is the refund window?"]])
+    options: dict[str, Any] | None = Field(
+        None, description="As for a question. `files` limits the rows.", examples=[{}]
+    )
+    stream: bool = Field(
+        False, description="Send `grid`, a `cell` event for each that is asked, then `result` or `error`."
+    )
+    fresh: bool = Field(False, description="Ask every cell again.")
+    traces: bool = Field(True, description="Whether each cell has its trace.")
+
+    def columns(self) -> list[str | tuple[str, str]]:
+        """Each as it was typed, or as a label and a question."""
+        return [each if isinstance(each, str) else (each.label, each.question) for each in self.questions]
+
+
+class MarkCell(BaseModel):
+    """Which cell, and what to say of it."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    source: str
+    question: str
+    mark: CellMark | None = Field(description="Null takes the mark away.")
 
 
 class Fork(BaseModel):

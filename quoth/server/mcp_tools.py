@@ -1,4 +1,4 @@
-"""`ask`, `check`, `search` and `read` as MCP tools."""
+"""`ask`, `check`, `grid`, `search` and `read` as MCP tools."""
 
 import inspect
 from collections.abc import Iterator
@@ -15,6 +15,8 @@ from quoth.checking.records import Check
 from quoth.checking.run import check as check_text
 from quoth.errors import QuothError
 from quoth.graph.compiled import QuothGraph
+from quoth.grids.records import Grid
+from quoth.grids.run import grid as fill_grid
 from quoth.records import Citation, Result
 from quoth.search import Hits, search_passages
 from quoth.server.library import Library
@@ -59,6 +61,18 @@ def create_mcp_server(graph: QuothGraph) -> MCPServer[Any]:
         with _as_tool_error():
             return check_text(graph, text, options=options)
 
+    def grid(
+        questions: Annotated[list[str], Field(description='One for each column, such as "Who is the tenant?"')],
+        options: Annotated[dict[str, Any] | None, Field(description='Such as {"files": ["leases"]}.')] = None,
+    ) -> Grid:
+        """Ask the same questions of every document, to compare or list them. Limit `files` if there are many.
+
+        Each row is a document, and each cell is a record as from `ask`. `short` is the few words that answer, or null.
+        A cell's `standing` is "silent" if that document has no answer, and "doubtful" if its quote needs reading.
+        """
+        with _as_tool_error():
+            return fill_grid(graph, questions, options=options).without_traces()
+
     def search(
         query: Annotated[str, Field(min_length=1, max_length=settings.question_chars)],
         limit: Annotated[int, Field(ge=1, le=20)] = settings.passages,
@@ -77,7 +91,7 @@ def create_mcp_server(graph: QuothGraph) -> MCPServer[Any]:
             return library.locate(Citation(source=source, quote=quote)) if quote else library.read(source, part)
 
     server: MCPServer[Any] = MCPServer("quoth", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
-    for tool in (ask, check, search, read):
+    for tool in (ask, check, grid, search, read):
         hints = ToolAnnotations(read_only_hint=True, open_world_hint=tool is ask and settings.wikipedia)
         server.add_tool(tool, description=inspect.getdoc(tool), annotations=hints)
     return server

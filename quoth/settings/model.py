@@ -122,6 +122,7 @@ class Settings(Options):
     scratchpad_chars: int = Field(24_000, ge=2_000, description="Characters of evidence that one turn may hold.")
     question_chars: int = Field(2_000, ge=10, le=100_000, description="The longest question accepted.")
     check_chars: int = Field(50_000, ge=1_000, le=1_000_000, description="The longest text that is checked.")
+    grid_cells: int = Field(10_000, ge=1, le=200_000, description="The most cells, rows times columns, in a grid.")
     tool_timeout: Number = Field(20.0, gt=0, description="Seconds that one tool call may take.")
     tool_output_chars: int = Field(6_000, ge=100, description="Characters kept from one tool call.")
     trusted_tools: Names = Field((), description="Tools that may be given words the user did not type.")

@@ -1,4 +1,4 @@
-"""Threads, memory and locks: in SQLite in the home, or in PostgreSQL when `postgres_url` is set."""
+"""Threads, memory, grids and locks: in SQLite in the home, or in PostgreSQL when `postgres_url` is set."""
 
 import threading
 from collections.abc import Iterator
@@ -10,6 +10,8 @@ from quoth.errors import NotWipedError, QuothError
 from quoth.forking import refuse_if_forked
 from quoth.locks import LockTimeoutError
 from quoth.settings import Settings
+from quoth.storage.database import Migrations
+from quoth.storage.grids import GRID_MIGRATIONS, GridStore
 from quoth.storage.ids import ThreadKey
 from quoth.storage.memory import Memory
 from quoth.storage.sqlite import SqliteDatabase
@@ -40,8 +42,9 @@ class Storage:
     def __init__(self, settings: Settings, store: "BaseStore | None" = None) -> None:
         """A `store` takes the place of the built-in one for memory."""
         self.settings = settings
-        self.database = _database(settings)
+        self.database = _database(settings, "threads", MIGRATIONS)
         self.transcripts = Transcripts(self.database)
+        self.grids = GridStore(_database(settings, "grids", GRID_MIGRATIONS), settings.corpus_key)
         self._given_store = store
         self._held_on_main: set[ThreadKey] = set()
 
@@ -102,8 +105,9 @@ class Storage:
         self.database.execute("SELECT 1")
 
     def close(self) -> None:
-        """Close the database."""
+        """Close the databases."""
         self.database.close()
+        self.grids.database.close()
 
     @cached_property
     def _savers(self) -> "SqliteSavers | PostgresSavers":
@@ -113,9 +117,9 @@ class Storage:
         return SqliteSavers(database) if isinstance(database, SqliteDatabase) else PostgresSavers(database)
 
 
-def _database(settings: Settings) -> "SqliteDatabase | PostgresDatabase":
+def _database(settings: Settings, part: str, migrations: Migrations) -> "SqliteDatabase | PostgresDatabase":
     if not settings.postgres_url:
-        return SqliteDatabase(settings.home / DATABASE_FILE, MIGRATIONS, private=True)
+        return SqliteDatabase(settings.home / f"{part}.sqlite", migrations, private=True)
     from quoth.storage.postgres import PostgresDatabase
 
-    return PostgresDatabase(settings.postgres_url, "threads", MIGRATIONS, settings.store_timeout)
+    return PostgresDatabase(settings.postgres_url, part, migrations, settings.store_timeout)

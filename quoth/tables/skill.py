@@ -97,13 +97,14 @@ def as_finding(offer: Offer, index: SearchIndex) -> Finding | None:
             matcher.guesses.append(f"the table does not say '{' '.join(words)}'")
     if not (quotes := quotes_for(plan, outcome, matcher, index)):
         return None
-    amount = outcome.cells[0].amount if len(outcome.cells) == 1 and plan.name == "look-up" else None
+    cell = outcome.cells[0] if len(outcome.cells) == 1 and plan.name == "look-up" else None
     return Finding(
         f"the {what}, from {table.kind} {'like' if table.kind == 'files' else 'in'} {table.source}",
         Grounds("table").plus(**shown, guess=bool(matcher.guesses)),
         quotes,
         outcome.expression,
-        figure=amount.number if amount else None,
+        figure=cell.amount.number if cell and cell.amount else None,
+        short=cell.text if cell else "",
         note=note(plan, outcome, quotes, matcher),
         computed=None if outcome.value is None else (what, outcome.value),
     )

@@ -2,20 +2,17 @@
 
 import json
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from quoth.citations import GUESS_NOTE, reference, references
 from quoth.errors import QuothError
+from quoth.markdown_text import markdown_line, markdown_text
 from quoth.records import Citation, Result
 from quoth.storage.transcripts import Thread, Turn
 from quoth.threads.replay import ReplayStep
 
 _FORMAT = 1
-# With the direction overrides, which can make a quote read as something that it does not say.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_MARKUP = re.compile(r"[\\`*_<&|~#$]|(?<=\])[(:]|^[ ]*(?:[-+=>]|\d+[.)](?= ))", re.MULTILINE)
 
 
 def as_json(thread: Thread, steps: Sequence[ReplayStep]) -> str:
@@ -26,7 +23,7 @@ def as_json(thread: Thread, steps: Sequence[ReplayStep]) -> str:
 
 def as_markdown(thread: Thread) -> str:
     """The questions, answers and quotes, for a person to read."""
-    blocks = [f"# Thread {_line(thread.thread_id)}"]
+    blocks = [f"# Thread {markdown_line(thread.thread_id)}"]
     for turn in thread.transcript:
         blocks += _turn(turn)
     return "\n\n".join(blocks) + "\n"
@@ -44,12 +41,12 @@ def write_private(path: Path, text: str) -> None:
 def _turn(turn: Turn) -> list[str]:
     result = turn.result
     return [
-        f"## {turn.turn}. {_line(turn.question)}",
-        *([f"*{_line(result.limit)}*"] if result.limit else []),
-        _text(result.answer).replace("\n", "  \n"),
+        f"## {turn.turn}. {markdown_line(turn.question)}",
+        *([f"*{markdown_line(result.limit)}*"] if result.limit else []),
+        markdown_text(result.answer).replace("\n", "  \n"),
         *_sources(result),
         *(_quoted(f"{GUESS_NOTE}:" if citation.guess else "Nearest:", citation) for citation in result.nearest),
-        *(f"Warning: {_line(warning.message)}" for warning in result.warnings),
+        *(f"Warning: {markdown_line(warning.message)}" for warning in result.warnings),
         f"*{turn.finished_at:%Y-%m-%d %H:%M} UTC, {_outcome(result)}*",
     ]
 
@@ -58,7 +55,7 @@ def _sources(result: Result) -> list[str]:
     """A quoted answer has its quotes in it already."""
     if result.style == "written":
         return [_quoted(f"[{number}]", citation) for number, citation in enumerate(result.citations, 1)]
-    return [_line(entry.label) for entry in references(result) if entry.number]
+    return [markdown_line(entry.label) for entry in references(result) if entry.number]
 
 
 def _outcome(result: Result) -> str:
@@ -68,15 +65,5 @@ def _outcome(result: Result) -> str:
 
 
 def _quoted(marker: str, citation: Citation) -> str:
-    quote = "\n".join(f"> {line}" for line in _text(citation.quote).split("\n"))
-    return f"{marker} {_line(reference(citation).label)}\n\n{quote}"
-
-
-def _line(text: str) -> str:
-    return _text(" ".join(text.split()))
-
-
-def _text(text: str) -> str:
-    """Escaped, so that a link, image or tag in a question or a document shows as the characters it is."""
-    unindented = "\n".join(line.strip() for line in _CONTROL.sub("", text).split("\n"))
-    return _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", unindented)
+    quote = "\n".join(f"> {line}" for line in markdown_text(citation.quote).split("\n"))
+    return f"{marker} {markdown_line(reference(citation).label)}\n\n{quote}"

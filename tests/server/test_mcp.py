@@ -24,7 +24,7 @@ def test_an_assistant_asks_follows_up_searches_and_reads(sample_corpus, tmp_path
 
             tools = (await client.list_tools()).tools
             assert {t.name: t.annotations.read_only_hint for t in tools} == dict.fromkeys(
-                ["ask", "check", "search", "read"], True
+                ["ask", "check", "grid", "search", "read"], True
             )
 
             record = await call("ask", question=REFUND)
@@ -43,6 +43,10 @@ def test_an_assistant_asks_follows_up_searches_and_reads(sample_corpus, tmp_path
             checked = await call("check", text="Refunds are possible for 60 days after delivery.")
             assert [claim["verdict"] for claim in checked["claims"]] == ["contradicted"]
             assert "has no words" in await call("check", text=" ")
+
+            table = await call("grid", questions=[REFUND], options={"files": ["policies/refunds.md"]})
+            assert [cell["short"] for row in table["rows"] for cell in row["cells"]] == [record["short"]]
+            assert "is empty" in await call("grid", questions=[" "])
 
             assert "No document is called" in await call("read", source="../README.md")
             assert "from 1 to 1" in await call("read", source=cited["source"], part=2)

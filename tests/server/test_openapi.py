@@ -35,4 +35,4 @@ def test_no_request_gives_a_server_error_or_an_undescribed_reply(serve, tmp_path
     run = subprocess.run([*command, *options, *token], cwd=tmp_path, capture_output=True, text=True)
     print(run.stdout, run.stderr)
     assert run.returncode == 0
-    assert "Tested: 21" in run.stdout
+    assert "Tested: 28" in run.stdout

@@ -3,7 +3,7 @@
 import { ApiError, call, fetchFile, stream, threadPath } from "./api.js";
 import { byId, byKey, element } from "./dom.js";
 import { loadDocument, loadPlace, loadSteps, loadThread, loadThreads } from "./loading.js";
-import { askedHere, isAnswering, isUnderWay, setPlace, state, threadPlace, update } from "./state.js";
+import { askedHere, isAnswering, isUnderWay, middlePane, setPlace, state, threadPlace, update } from "./state.js";
 
 const REPLAY_PACE = 450; // milliseconds a node
 const TOAST_TIME = 5000;
@@ -12,7 +12,7 @@ export const otherTabs = new BroadcastChannel("quoth");
 export const oneColumn = matchMedia("(max-width: 1020px)");
 
 /** An action that calls the server: a second click is ignored while it runs, and a failure is shown. */
-function request(name, act) {
+export function request(name, act) {
   return async (...given) => {
     if (state.busy.includes(name)) return;
     update({ busy: [...state.busy, name], problem: "" });
@@ -109,7 +109,7 @@ export async function ask(question) {
   const others = state.asked.filter((asked) => asked.threadId !== threadId || !isReplaced(asked));
   const asked = { key, threadId, question, after, at: Date.now(), status: "running", events: [] };
   update({ asked: [...others, asked], problem: "" });
-  setPlace({ threadId, checking: false, view: "conversation" }, { replace: threadId === state.place.threadId });
+  setPlace({ threadId, checking: false, inGrid: false, view: "conversation" }, { replace: threadId === state.place.threadId });
   byId("question").focus();
   const options = { ...state.options, ...(state.files.length && { files: state.files }) };
   let [events, result] = [[], null];
@@ -126,7 +126,7 @@ export async function ask(question) {
     changeAsked(key, stopped ? { status: "stopped" } : { status: "failed", error: error.code });
   }
   await Promise.all([loadThread(), announceChange()]);
-  const isInSight = threadId === state.place.threadId && !state.place.checking;
+  const isInSight = threadId === state.place.threadId && middlePane() === "conversation";
   if (result && isInSight && !oneColumn.matches) showProof(result.turn);
 }
 
@@ -196,7 +196,9 @@ export function closePane() {
   focusOpener();
 }
 
-export const focusOpener = () => ((opener && byKey(opener)) || byId(state.place.checking ? "edit-text" : "question")).focus();
+const FIRST_CONTROLS = { conversation: "question", check: "edit-text", grid: "grid-question" };
+
+export const focusOpener = () => ((opener && byKey(opener)) || byId(FIRST_CONTROLS[middlePane()])).focus();
 
 /** Show a turn's steps, lighting its nodes one at a time if it has finished. */
 export async function showSteps(turn) {

@@ -19,6 +19,8 @@ function unreachable() {
 
 export const threadPath = (id) => `threads/${encodeURIComponent(id)}`;
 
+export const gridPath = (id) => `grids/${encodeURIComponent(id)}`;
+
 export const withQuery = (path, given) =>
   `${path}?${new URLSearchParams(Object.entries(given).filter(([, value]) => value != null))}`;
 
@@ -31,9 +33,9 @@ export const fetchFile = async (path) => (await send("GET", path)).blob().catch(
 
 export const upload = async (path, file) => (await send("POST", path, file)).json().catch(unreachable);
 
-/** Run a turn or a check. `onEvent` gets each node's or claim's event as it ends, and the record is returned. */
-export async function stream(path, body, onEvent, signal) {
-  const response = await send("POST", path, { ...body, stream: true }, signal);
+/** Run a turn, a check or a grid. `onEvent` gets each event's data and name as it comes, and the record is returned. */
+export async function stream(path, body, onEvent, signal, method = "POST") {
+  const response = await send(method, path, { ...body, stream: true }, signal);
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unread = "";
   for (;;) {
@@ -45,7 +47,7 @@ export async function stream(path, body, onEvent, signal) {
       const [, name, data] = event.match(/^event: (\w+)\ndata: (.*)$/s) ?? [];
       if (name === "result") return JSON.parse(data);
       if (name === "error") throw new ApiError(JSON.parse(data));
-      if (name) onEvent(JSON.parse(data));
+      if (name) onEvent(JSON.parse(data), name);
     }
   }
 }

@@ -4,7 +4,7 @@ import { announceChange, save } from "./actions.js";
 import { ApiError, stream, upload, withQuery } from "./api.js";
 import { byId } from "./dom.js";
 import { state, update } from "./state.js";
-import { checkError } from "./wording.js";
+import { inputError } from "./wording.js";
 
 let running = null;
 
@@ -25,7 +25,7 @@ export async function checkText() {
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     const status = state.check.claims.length ? "stopped" : "writing";
-    change({ status, error: running.signal.aborted ? "" : checkError(error) });
+    change({ status, error: running.signal.aborted ? "" : inputError(error) });
   } finally {
     running = null;
   }
@@ -50,7 +50,7 @@ export async function checkFile(file) {
     await checkText();
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    change({ error: checkError(error) });
+    change({ error: inputError(error) });
   }
 }
 

@@ -1,7 +1,8 @@
 // Bringing the state in line with the server. Each loader may be called at any time, and as often as is wanted.
 
-import { ApiError, call, fetchFile, threadPath, withQuery } from "./api.js";
+import { ApiError, call, fetchFile, gridPath, threadPath, withQuery } from "./api.js";
 import { askedHere, state, update } from "./state.js";
+import { inputError } from "./wording.js";
 
 const THREADS_A_PAGE = 50;
 
@@ -37,6 +38,7 @@ export const loadLibrary = loader(async (stale) => {
   update({ library, ...(changed && { suggestions: [] }) });
   if (library.documents.length && !state.files.every(exists)) update({ files: state.files.filter(exists) });
   if (changed && hadOne) loadDocument(); // an open quote may no longer be true
+  if (changed && hadOne) loadGrid(); // nor a cell
   if (changed) loadSuggestions();
 });
 
@@ -80,6 +82,25 @@ function settled(asked, thread) {
   return asked.status === "awaited" && !thread?.running ? { ...asked, status: "interrupted" } : asked;
 }
 
+export const loadGrids = loader(async (stale) => {
+  const grids = state.place.inGrid && (await call("GET", "grids"));
+  if (grids && !stale()) update({ grids });
+});
+
+/** While its cells are coming, the stream is the newer word. */
+export const loadGrid = loader(async (stale) => {
+  const { gridId, inGrid } = state.place;
+  if (!inGrid || !gridId || state.grid.running) return;
+  const found = await call("GET", withQuery(gridPath(gridId), { traces: false })).then(
+    (record) => ({ record, error: "" }),
+    (error) => {
+      if (!["not_found", "invalid_request"].includes(error.code)) throw error;
+      return { record: null, error: inputError(error) };
+    },
+  );
+  if (!stale() && gridId === state.place.gridId && !state.grid.running) update({ grid: { ...state.grid, ...found } });
+});
+
 export const loadDocument = loader(async (stale) => {
   const wanted = state.place.source;
   const show = (found) => {
@@ -116,7 +137,8 @@ export const loadSteps = loader(async (stale) => {
 });
 
 /** Load all that the present place shows. */
-export const loadPlace = () => Promise.all([loadThread().then(loadSteps), loadDocument(), loadSuggestions()]);
+export const loadPlace = () =>
+  Promise.all([loadThread().then(loadSteps), loadDocument(), loadSuggestions(), loadGrids(), loadGrid()]);
 
 /** Pick up what happened elsewhere: in another tab, on the command line, or while the server was away. */
 export async function catchUp() {

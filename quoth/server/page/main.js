@@ -5,16 +5,19 @@ import { drawCheck } from "./check.js";
 import { checkFile, checkText, editText, saveReport, stopCheck, writeText } from "./checking.js";
 import { drawConversation } from "./conversation.js";
 import { byId, say } from "./dom.js";
+import { drawGrid } from "./grid.js";
+import * as gridding from "./gridding.js";
 import { drawLibrary } from "./library.js";
 import { catchUp, loadLibrary, loadPlace, loadSteps, loadThread, loadThreads } from "./loading.js";
 import { drawSource } from "./source.js";
-import { askedHere, enter, isAnswering, onUpdate, setPlace, state, update } from "./state.js";
+import { askedHere, enter, isAnswering, middlePane, onUpdate, setPlace, state, update } from "./state.js";
 import { drawSteps } from "./steps.js";
 import { drawThreads } from "./threads.js";
 import { ERRORS } from "./wording.js";
 
 const EAGER_POLL = 1500; // milliseconds, while something is awaited
 const IDLE_POLL = 8000;
+const BOXES = { conversation: "question", check: "check-text", grid: "grid-question" }; // where one types, in each middle pane
 
 function drawFrame({ place, side, problem, unreachable, toast, thread }) {
   const paneOpen = Boolean(place.source || place.turn);
@@ -22,9 +25,8 @@ function drawFrame({ place, side, problem, unreachable, toast, thread }) {
   Object.assign(document.body.dataset, { view, side });
   document.title = thread?.title ? `${thread.title} · quoth` : "quoth";
   byId("proof").hidden = !paneOpen;
-  byId("check").hidden = !place.checking;
-  byId("conversation").hidden = Boolean(place.checking);
-  const middle = place.checking ? "check" : "conversation";
+  const middle = middlePane();
+  for (const pane of Object.keys(BOXES)) byId(pane).hidden = pane !== middle;
   const inOneColumn = { side, conversation: middle }[view];
   const current = oneColumn.matches ? [inOneColumn] : [side, middle];
   for (const tab of byId("views").children) tab.setAttribute("aria-current", current.includes(tab.dataset.view));
@@ -33,11 +35,12 @@ function drawFrame({ place, side, problem, unreachable, toast, thread }) {
 }
 
 function showView(name) {
-  const checking = name === "check";
-  if (checking || name === "conversation") {
-    const leaves = checking !== Boolean(state.place.checking);
-    if (leaves || oneColumn.matches) setPlace({ checking, view: "conversation", ...(leaves && { source: null, turn: null }) });
-    if (leaves) byId(checking ? "check-text" : "question").focus();
+  if (name in BOXES) {
+    const leaves = name !== middlePane();
+    const place = { checking: name === "check", inGrid: name === "grid", view: "conversation" };
+    if (leaves || oneColumn.matches) setPlace({ ...place, ...(leaves && { source: null, turn: null }) });
+    if (leaves) byId(BOXES[name]).focus();
+    if (leaves && place.inGrid) loadPlace();
     return;
   }
   update({ side: name });
@@ -61,6 +64,18 @@ function submit(event) {
   box.value = "";
 }
 
+/** A question that is turned down stays in the box. */
+async function submitColumns(event) {
+  event.preventDefault();
+  const [box, typed] = [byId("grid-question"), byId("grid-question").value];
+  if ((await gridding.addColumns(typed)) && box.value === typed) box.value = "";
+}
+
+function showLibrary() {
+  showView("library");
+  byId("document-filter").focus();
+}
+
 function chooseOption({ target: { id, value } }) {
   const { [id]: _, ...others } = state.options;
   update({ options: value ? { ...others, [id]: value } : others });
@@ -74,7 +89,7 @@ function listThreads(changes) {
 function onKey(event) {
   if (document.querySelector("dialog[open]") || event.ctrlKey || event.metaKey) return;
   if (event.key === "Escape" && byId("proof").contains(event.target)) closePane();
-  if (event.key === "/" && !event.target.matches("textarea, input[type=search], select")) {
+  if (event.key === "/" && !event.target.matches("textarea, input[type=search], input[type=text], select")) {
     event.preventDefault();
     showView("conversation");
     byId("question").focus();
@@ -94,12 +109,11 @@ async function poll() {
   setTimeout(poll, awaited || state.unreachable || state.library?.indexing ? EAGER_POLL : IDLE_POLL);
 }
 
-for (const view of [drawFrame, drawThreads, drawLibrary, drawConversation, drawCheck, drawSteps, drawSource]) onUpdate(view);
+for (const view of [drawFrame, drawThreads, drawLibrary, drawConversation, drawCheck, drawGrid, drawSteps, drawSource]) {
+  onUpdate(view);
+}
 for (const tab of byId("views").children) tab.onclick = () => showView(tab.dataset.view);
-byId("browse").onclick = () => {
-  showView("library");
-  byId("document-filter").focus();
-};
+byId("browse").onclick = byId("choose-rows").onclick = showLibrary;
 byId("new-thread").onclick = () => openThread(null);
 byId("thread-search").oninput = ({ target }) => listThreads({ query: target.value, pages: 1 });
 byId("more-threads").onclick = () => listThreads({ pages: state.threads.pages + 1 });
@@ -126,6 +140,19 @@ byId("check-file").onchange = ({ target }) => checkFile(target.files[0]).then(()
 byId("stop-check").onclick = stopCheck;
 byId("edit-text").onclick = editText;
 byId("save-report").onclick = saveReport;
+byId("grid-list").onchange = ({ target }) => gridding.openGrid(target.value || null);
+byId("grid-form").onsubmit = submitColumns;
+byId("grid-question").onkeydown = (event) => {
+  if (event.key === "Enter" && !event.shiftKey && !event.isComposing) submitColumns(event);
+};
+byId("use-ticked").onclick = gridding.useTicked;
+byId("stop-grid").onclick = gridding.stopGrid;
+byId("fill-grid").onclick = gridding.fillMissing;
+byId("grid-filter").oninput = ({ target }) => gridding.arrange({ words: target.value });
+byId("grid-kind").onchange = ({ target }) => gridding.arrange({ kind: target.value });
+byId("more-rows").onclick = gridding.showMoreRows;
+byId("delete-grid").onclick = gridding.confirmDeletingGrid;
+for (const format of byId("grid-downloads").querySelectorAll("button")) format.onclick = () => gridding.downloadGrid(format.value);
 byId("plain").onclick = () => update({ plain: !state.plain });
 byId("zoom").onclick = () => update({ zoomed: !state.zoomed });
 byId("close-pane").onclick = closePane;

@@ -1,13 +1,15 @@
 // Everything that the page knows. Actions change it through `update`, and views only read it.
 
-const NOWHERE = { threadId: null, checking: false, view: "conversation", source: null, turn: null };
+const NOWHERE = { threadId: null, checking: false, inGrid: false, gridId: null, view: "conversation", source: null, turn: null };
+
+const NO_GRID = { record: null, running: false, done: 0, total: 0, error: "", words: "", kind: "", sort: null, pages: 1, chosen: null };
 
 const remembered = (storage, name, otherwise) => JSON.parse(storage.getItem(name)) ?? otherwise;
 
 export const state = {
   // Where the user is. It is kept in the browser's history, so Back and a reload work.
   // `view` is the pane that a narrow screen shows, `source` is {name, citation, part, page}, `turn` is whose it is.
-  // While `checking`, the middle pane has a text to check in place of the conversation.
+  // While `checking`, the middle pane has a text to check in place of the conversation, and while `inGrid` a grid.
   place: placeInHistory(),
 
   // What the server last said.
@@ -19,6 +21,7 @@ export const state = {
   missing: false, // the open thread is not on the server
   document: null, // {wanted, view, picture, error}
   steps: null, // {turn, list, shown}
+  grids: [],
   unreachable: false,
 
   // Questions of this tab that are in no transcript yet: {key, threadId, question, after, at, status, error, events}.
@@ -29,6 +32,9 @@ export const state = {
 
   // The text of this tab, and its verdicts. `status` is "writing", "running", "stopped" or "done".
   check: { text: "", status: "writing", claims: [], total: 0, result: null, error: "", ...remembered(sessionStorage, "check", {}) },
+
+  // The open grid: its record, how far its run has come, how its rows are arranged, and the cell that was clicked.
+  grid: NO_GRID,
 
   // What the user chose.
   options: remembered(localStorage, "options", {}),
@@ -71,17 +77,28 @@ function keepCheck() {
 export function setPlace(changes, { replace = false } = {}) {
   const place = { ...state.place, ...changes };
   const same = JSON.stringify(place) === JSON.stringify(state.place);
-  history[replace || same ? "replaceState" : "pushState"](place, "", addressOf(place.threadId));
+  history[replace || same ? "replaceState" : "pushState"](place, "", place.inGrid ? gridAddress(place.gridId) : addressOf(place.threadId));
   enter(place);
 }
 
-/** Take up a place, dropping what belonged to another thread. */
+/** Take up a place, dropping what belonged to another thread or grid. */
 export function enter(place = placeInHistory()) {
   const left = place.threadId !== state.place.threadId && { thread: null, missing: false, steps: null };
-  update({ place, ...left });
+  const leftGrid = place.gridId !== state.place.gridId && { grid: NO_GRID };
+  update({ place, ...left, ...leftGrid });
 }
 
 export const threadPlace = (threadId) => ({ ...NOWHERE, threadId });
+
+export const gridPlace = (gridId) => ({ ...NOWHERE, threadId: state.place.threadId, inGrid: true, gridId });
+
+/** Which of the three jobs the middle pane shows. */
+export function middlePane() {
+  if (state.place.inGrid) return "grid";
+  return state.place.checking ? "check" : "conversation";
+}
+
+const gridAddress = (gridId) => `#${new URLSearchParams({ grid: gridId ?? "" })}`;
 
 export const addressOf = (threadId) => (threadId ? `#${new URLSearchParams({ thread: threadId })}` : "#");
 
@@ -92,6 +109,8 @@ export const isUnderWay = (asked) => ["running", "awaited"].includes(asked.statu
 export const isAnswering = () => askedHere().some(isUnderWay);
 
 function placeInHistory() {
-  const threadId = new URLSearchParams(location.hash.slice(1)).get("thread");
-  return history.state?.threadId === threadId ? history.state : { ...NOWHERE, threadId };
+  const named = new URLSearchParams(location.hash.slice(1));
+  const place = named.has("grid") ? { inGrid: true, gridId: named.get("grid") || null } : { threadId: named.get("thread") };
+  const isRemembered = Object.entries(place).every(([name, value]) => history.state?.[name] === value);
+  return { ...NOWHERE, ...(isRemembered ? history.state : place) };
 }

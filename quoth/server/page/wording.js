@@ -52,11 +52,19 @@ export function refusalText({ reason, answer }) {
   return (NOT_FOUND.includes(reason) && forReaders(answer)) || REFUSALS[reason] || answer;
 }
 
-/** Why a text could not be checked. Only the server knows what is wrong with a file. */
-export function checkError({ code, message, cause }) {
-  if (code === "too_large") return "That is too large to send. Paste its text instead, or check it in parts.";
+/** Why a text or a grid was turned down. Only the server knows what is wrong with a file or a question. */
+export function inputError({ code, message, cause }) {
+  if (code === "too_large") return "That is too large to send. Paste its text instead, or send it in parts.";
   return (code === "invalid_request" && forReaders(cause)) || message;
 }
+
+export const STANDINGS = {
+  doubtful: "Check it",
+  failed: "Not asked",
+  confirmed: "Marked right",
+  corrected: "Corrected",
+  wrong: "Marked wrong",
+};
 
 export const VERDICTS = { supported: "Supported", contradicted: "Contradicted", not_found: "Not found" };
 const VERDICT_LOOKS = { supported: "sure", contradicted: "contradicted", not_found: "unfound" };

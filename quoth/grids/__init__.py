@@ -1,0 +1,1 @@
+"""Asking the same questions of every document."""
