@@ -11,6 +11,8 @@ demo: .venv/installed
 	done
 	@printf '\n$$ quoth check examples/summary.md\n'
 	@$(BIN)/quoth check examples/summary.md || [ $$? -eq 1 ]
+	@printf '\n$$ quoth grid --corpus examples/leases --questions examples/lease-questions.txt\n'
+	@$(BIN)/quoth grid --corpus examples/leases --questions examples/lease-questions.txt
 
 # The models come first, so that no test spends its time limit on a download.
 test: .venv/installed-dev

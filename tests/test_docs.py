@@ -17,6 +17,7 @@ from quoth.app import App
 from quoth.checking.records import Claim
 from quoth.cli.main import COMMANDS, build_parser, main
 from quoth.graph.diagram import draw
+from quoth.grids.records import Cell, Row, Standing
 from quoth.nodes.refuse import refuse
 from quoth.records import Citation, Difference, Reason, Verdict
 from quoth.settings import Settings
@@ -67,8 +68,8 @@ def beside_the_corpus(sample_corpus, tmp_path, monkeypatch):
 
 
 def commands(path):
-    """Each `quoth ask` or `quoth check` in a console block, with the output shown under it."""
-    return re.findall(r"^\$ \S*quoth ((?:ask|check) .*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(path, "console")), re.M)
+    """Each `quoth ask`, `check` or `grid` in a console block, with the output shown under it."""
+    return re.findall(r"^\$ \S*quoth ((?:ask|check|grid) .*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(path, "console")), re.M)
 
 
 @on_each_page(commands)
@@ -180,6 +181,12 @@ def test_every_command_and_flag_is_listed():
 def test_every_key_of_a_check_is_listed():
     names = [*quoth.Check.model_fields, *Claim.model_fields, *Difference.model_fields, *get_args(Verdict)]
     assert [name for name in names if f"`{name}`" not in page("docs/check.md")] == []
+
+
+def test_every_key_of_a_grid_is_listed():
+    names = [*quoth.Grid.model_fields, *Row.model_fields, *Cell.model_computed_fields, *get_args(Standing)]
+    names += Cell.model_fields.keys() - quoth.Result.model_fields.keys()
+    assert [name for name in names if f"`{name}`" not in page("docs/grid.md")] == []
 
 
 def test_every_export_record_key_and_code_is_listed():

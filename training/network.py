@@ -48,9 +48,12 @@ class JudgeNetwork(AdaptedNetwork):
         head = {"verdict.weight": torch.stack([-pointing, pointing]), "verdict.bias": torch.ones(2)}
         self._adapt(head, self._config["num_hidden_layers"] // 4, _PROJECTIONS)
 
-    def train_pointers_too(self) -> None:
-        """The reader's own head points at the short answer. It is left alone until there are labels for that."""
+    def start_second_pass(self) -> None:
+        """Train the reader's own head too, which points at the short answer. Leave the lower half, to save time."""
         self.adapter |= {name: nn.Parameter(self._frozen[name].clone()) for name in _POINTERS}
+        lower = tuple(f"encoder.layer.{number}." for number in range(self._config["num_hidden_layers"] // 2))
+        for name, value in self.adapter.items():
+            value.requires_grad = not name.startswith(lower)
 
     def tokens(self, question: str, pair: Pair) -> Tokens:
         text, spans = judge_text(pair["context"], pair["sentences"])

@@ -45,7 +45,7 @@ def main() -> None:
         if done in CURVE:
             network.save(args.work / f"after-{done}.safetensors")
     network.save(args.work / f"after-{len(lessons)}.safetensors")
-    network.train_pointers_too()
+    network.start_second_pass()
     twins = twin_lessons([*twin_groups()], lessons)
     list(_one_pass(network, twins, 2 * QUESTIONS_A_STEP, args.work / "twin-progress.pt"))  # they are half as long
     network.save(args.output)

@@ -56,11 +56,11 @@ class Finding:
     quotes: Sequence[Quote] = ()
     expression: str | None = None
     figure: int | float | None = None  # the one cell that was asked for, since its row shows others too
-    short: str = ""  # the few words of the quotes that answer, if a few do
     note: str = ""  # a line of ours under the quotes, such as how many rows were counted
     advice: str = ""  # for a refusal, when there is something more exact to say than "nothing answers"
     warnings: Sequence[dict[str, str]] = ()
     computed: tuple[str, int | float] | None = None  # a result too long for the calculator: what it is, and its value
+    short: str = ""  # the few words of the quotes that answer, if a few do
 
     @classmethod
     def nothing(cls, why: str, advice: str = "") -> "Finding":

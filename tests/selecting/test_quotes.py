@@ -83,6 +83,20 @@ def test_a_long_numbered_clause_stands_by_itself():
     assert passage["kind"] == "list" and [list(quote.sentences) for quote in quotes] == [[1]]
 
 
+@pytest.mark.parametrize(
+    ("items", "quoted"),
+    [
+        (["The hall closes at ten.", "No smoking is allowed.", "Either side may cancel."], [1]),
+        (["Unplug the urn.", "Empty the water.", "Wipe the lid."], [0, 1, 2]),
+    ],
+)
+def test_a_short_numbered_clause_stands_by_itself_and_a_step_does_not(items, quoted):
+    rules = MemoryIndex({"hall.md": "".join(f"{number}. {item}\n" for number, item in enumerate(items, 1))})
+    (passage,) = rules.passages("hall.md")
+    quotes, _ = expand_quote(Quote(passage, [1]), 40, "fact", rules)
+    assert [list(quote.sentences) for quote in quotes] == [quoted]
+
+
 def test_code_is_quoted_whole_however_long_its_lines():
     line = f"print({', '.join(f'value{number}' for number in range(30))})"
     guide = MemoryIndex({"guide.md": f"```python\n{line}\n\n{line}\n\n{line}\n```\n"})

@@ -6,6 +6,7 @@ import pytest
 
 from training.examples import EXAMPLES, HELD_OUT, read_folder
 from training.swaps import swapped
+from training.twins import read_block, twin_groups
 
 WITH_DOCUMENTS = sorted(
     path.relative_to(EXAMPLES) for path in EXAMPLES.glob("*/*.txt") if path.with_name("docs").exists()
@@ -49,3 +50,20 @@ def test_a_twin_differs_in_what_was_asked_and_answers_nothing(question, sentence
 
 def test_a_yes_or_no_question_has_no_twin():
     assert swapped("Is the rent 900?", pair_of("The rent is 900."), [], random.Random(0)) is None
+
+
+def test_the_twins_follow_their_format_and_some_are_held_out():
+    taught, held_out = ([*twin_groups(held_out)] for held_out in (False, True))
+    assert len(taught) > 10 * len(held_out) > 0
+    assert not {str(each["pairs"]) for each in taught} & {str(each["pairs"]) for each in held_out}
+
+
+def test_a_twin_question_has_one_right_passage_and_its_short_answer_stands_there():
+    passages = "A: Lease > Rent :: It is due monthly. // It is £9.\nB: Lease > Keys :: A key costs £2.\n"
+    (group,) = read_block(f"{passages}A2 How much is the rent? | £9", "leases")
+    assert [(pair["context"], pair["marks"], pair.get("short")) for pair in group["pairs"]] == [
+        ("Lease. Rent", [False, True], (1, "£9")),
+        ("Lease. Keys", [False], None),
+    ]
+    with pytest.raises(ValueError, match="does not stand"):
+        list(read_block(f"{passages}A2 How much is the rent? | £2", "leases"))
