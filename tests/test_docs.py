@@ -69,7 +69,8 @@ def beside_the_corpus(sample_corpus, tmp_path, monkeypatch):
 
 def commands(path):
     """Each `quoth ask`, `check` or `grid` in a console block, with the output shown under it."""
-    return re.findall(r"^\$ \S*quoth ((?:ask|check|grid) .*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(path, "console")), re.M)
+    shown = "".join(blocks(path, "console"))
+    return re.findall(r"^\$ \S*quoth ((?:ask|check|grid) .*)\n((?:(?!\$ ).*\n)*)", shown, re.M)
 
 
 @on_each_page(commands)

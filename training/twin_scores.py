@@ -1,6 +1,6 @@
 """How an adapter does on the twin passages that are never trained on. This needs no PyTorch.
 
-    python -m training.twin_scores [ADAPTER]
+python -m training.twin_scores [ADAPTER]
 """
 
 import argparse
@@ -25,7 +25,9 @@ def main() -> None:
     with ThreadPoolExecutor(1) as pool:
         judge = OnnxJudge(replace(JUDGE, adapter=parser.parse_args().adapter), Settings(), silent, pool, threads=1)
         for group in twin_groups(held_out=True):
-            read = [(judge.read(group["question"], pair["context"], pair["sentences"]), pair) for pair in group["pairs"]]
+            read = [
+                (judge.read(group["question"], pair["context"], pair["sentences"]), pair) for pair in group["pairs"]
+            ]
             best, its_pair = max(read, key=lambda each: each[0].answers)
             if any(pair["answers"] for pair in group["pairs"]):
                 picked.append(best.answers if its_pair["answers"] else -np.inf)

@@ -28,7 +28,9 @@ def show_grid(grid: Grid) -> None:
     console = Console(width=widest and (widest + 4) * columns)
     rows = [row for row in grid.rows if not row.problem]
     if console.width >= NARROWEST * columns:
-        headings = (Column(Text(safe(label)), overflow="fold", max_width=widest) for label in ["Document", *grid.labels])
+        headings = (
+            Column(Text(safe(label)), overflow="fold", max_width=widest) for label in ["Document", *grid.labels]
+        )
         table = Table(*headings, box=box.SQUARE, show_lines=True)
         for row in grid.rows:
             cells = [Text("Not read", "dim")] * len(row.cells) if row.problem else map(_cell, row.cells)

@@ -1,5 +1,6 @@
 """From the judge's odds to quotes. The odds are given, so no model runs."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
