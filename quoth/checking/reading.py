@@ -4,15 +4,15 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from quoth.documents.blocks import Draft
-from quoth.documents.cutting import cut
-from quoth.documents.formats import format_of, ocr_installed, unsupported
+from quoth.documents.cutting.passages import cut
+from quoth.documents.cutting.sentences import HIDDEN
+from quoth.documents.files.kinds import format_of, ocr_installed, unsupported
+from quoth.documents.formats.markdown import read_markdown
+from quoth.documents.formats.pdf.process import count_pages
+from quoth.documents.formats.scans import Recogniser
 from quoth.documents.limits import Unreadable
-from quoth.documents.markdown import read_markdown
-from quoth.documents.pdf.process import count_pages
 from quoth.documents.read import read_draft
-from quoth.documents.scans import Recogniser
-from quoth.documents.sentences import HIDDEN
+from quoth.documents.structure.blocks import Draft
 from quoth.errors import InvalidInputError
 from quoth.progress import silent
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from quoth.checking.pronouns import with_referent
-from quoth.documents.blocks import Block, Draft
-from quoth.documents.cutting import cut
+from quoth.documents.cutting.passages import cut
+from quoth.documents.cutting.sentences import HIDDEN, visible
 from quoth.documents.passage import Passage, Sentence, is_property
-from quoth.documents.sentences import HIDDEN, visible
+from quoth.documents.structure.blocks import Block, Draft
 from quoth.index.terms import content_terms
 from quoth.scope.dating import is_envelope
 from quoth.selecting.sentences import points_back

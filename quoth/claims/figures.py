@@ -5,12 +5,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen"""
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-NUMBER_WORDS = {word: value for value, word in enumerate(_SMALL.split())} | {
-    word: 10 * value for value, word in enumerate(_TENS.split(), 2)
-}
+from quoth.number_words import NUMBER_WORDS, ONES, TENS
+
 _SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "bn": 10**9, "b": 10**9}
 # Words that are no figure in a claim, but may bear one out.
@@ -45,8 +41,8 @@ _KINDS = {"second": "time", "day": "time", "month": "time", "£": "money", "$": 
 _KINDS |= {"metre": "length", "mile": "length", "°C": "heat", "°F": "heat"}
 
 _DIGITS = r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<![\w.])\.\d+"
-_ONES, _SCALE = "|".join(_SMALL.split()[1:10]), "|".join(_SCALES)
-_UNDER_100 = rf"(?:(?:{'|'.join(_TENS.split())})[- ](?:{_ONES})|{'|'.join(NUMBER_WORDS)})\b"
+_ONES, _SCALE = "|".join(ONES), "|".join(_SCALES)
+_UNDER_100 = rf"(?:(?:{'|'.join(TENS)})[- ](?:{_ONES})|{'|'.join(NUMBER_WORDS)})\b"
 _WORDS = rf"\b(?:{_UNDER_100}|a(?= (?:{_SCALE})\b))(?: (?:{_SCALE})\b(?:(?: and)? {_UNDER_100})?)*"
 _FIGURE = re.compile(
     rf"(?P<minus>(?<![\w)%])[-−]|\bminus )?(?P<sign>[£$€] ?|\b(?:usd|gbp|eur) ?)?"

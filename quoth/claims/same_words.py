@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from quoth.claims.figures import NUMBER_WORDS
 from quoth.index.terms import content_terms, terms
+from quoth.number_words import NUMBER_WORDS
 
 # Words that join a sentence up and claim nothing by themselves.
 _GLUE = """

@@ -8,16 +8,17 @@ from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
 from quoth.decoding import NotTextError, decode
-from quoth.documents import formats, limits
-from quoth.documents.blocks import Draft
-from quoth.documents.cutting import cut
-from quoth.documents.formats import format_of
+from quoth.documents import limits
+from quoth.documents.cutting.passages import cut
+from quoth.documents.cutting.pieces import HEADING_CHARACTERS
+from quoth.documents.cutting.sentences import visible
+from quoth.documents.files import kinds
+from quoth.documents.files.kinds import format_of
+from quoth.documents.formats.scans import Recogniser
+from quoth.documents.formats.text import read_text
 from quoth.documents.limits import Unreadable, UnreadableForNow
 from quoth.documents.passage import Document, Passage
-from quoth.documents.pieces import HEADING_CHARACTERS
-from quoth.documents.scans import Recogniser
-from quoth.documents.sentences import visible
-from quoth.documents.text import read_text
+from quoth.documents.structure.blocks import Draft
 from quoth.progress import Progress, silent
 
 READER_VERSION = 6  # raise it whenever the same file would give other passages
@@ -28,7 +29,7 @@ _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\n)+
 
 def reader_version(source: str) -> str:
     """What a file's passages depend on besides its bytes. When this changes, the file must be read again."""
-    return f"{READER_VERSION}+ocr" if format_of(source).may_be_scan and formats.ocr_installed() else str(READER_VERSION)
+    return f"{READER_VERSION}+ocr" if format_of(source).may_be_scan and kinds.ocr_installed() else str(READER_VERSION)
 
 
 def read_document(path: Path, source: str) -> Document:
@@ -54,7 +55,7 @@ def load_bytes(path: Path) -> bytes:
 
 def parse_document(data: bytes, source: str, progress: Progress = silent) -> Document:
     """The document in `data`, whose format `source` names. Raises `Unreadable`, whatever is wrong with it."""
-    draft = read_draft(data, source, Recogniser(source, progress) if formats.ocr_installed() else None)
+    draft = read_draft(data, source, Recogniser(source, progress) if kinds.ocr_installed() else None)
     return Document(source, draft.text, cut(draft, source, _title(draft, source)), draft.notes, _left_out(draft))
 
 
@@ -62,7 +63,7 @@ def parse_appended(data: bytes, source: str, old_text: str, last: list[Passage])
     """For a log that only grew: its whole text, and its passages from one of `last` on. None if all must be parsed."""
     if format_of(source).function != "read_code":
         return None
-    from quoth.documents.source_code import SHORT_CODE_CHARACTERS, code_blocks
+    from quoth.documents.formats.source_code import SHORT_CODE_CHARACTERS, code_blocks
 
     # A block starts at an anchor. The last one may rest on a line that was not yet complete.
     starts = [passage for before, passage in pairwise(last) if passage["block"] != before["block"]]
@@ -95,7 +96,7 @@ def read_draft(data: bytes, name: str, recogniser: Recogniser | None = None) -> 
     form = format_of(name)
     if len(data) > (most := _most_bytes(name)):
         raise limits.too_large(f"more than {most // limits.MEGABYTE} MB")
-    reader = getattr(import_module(f"quoth.documents.{form.module}"), form.function)
+    reader = getattr(import_module(f"quoth.documents.formats.{form.module}"), form.function)
     try:
         draft: Draft = reader(data if form.binary else decode(data), *[recogniser] * form.may_be_scan)
     except Unreadable:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from quoth.documents import limits
-from quoth.documents.discovery import FileStat
+from quoth.documents.files.discovery import FileStat
 from quoth.documents.limits import Unreadable, UnreadableForNow
 from quoth.documents.passage import Document
 from quoth.documents.read import load_bytes, parse_appended, parse_document, reader_version

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from quoth.documents.formats import format_of
+from quoth.documents.files.kinds import format_of
 from quoth.documents.limits import Unreadable
 from quoth.documents.passage import Document, Passage
 from quoth.documents.read import parse_document

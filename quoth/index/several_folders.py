@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from quoth.documents.discovery import Folder, Listing
+from quoth.documents.files.discovery import Folder, Listing
 from quoth.settings import Settings
 from quoth.storable import storable
 

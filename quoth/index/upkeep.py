@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from quoth.documents.discovery import FileStat, Listing
+from quoth.documents.files.discovery import FileStat, Listing
 from quoth.errors import QuothError
 from quoth.index.activity import Activity
 from quoth.index.back_ends import database_for, vector_store_for

@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from quoth.documents.discovery import Listing
+from quoth.documents.files.discovery import Listing
 from quoth.forking import is_forked, refuse_if_forked
 
 WORTH_WATCHING = 1_000  # files; fewer are scanned in a few milliseconds

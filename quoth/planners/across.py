@@ -9,6 +9,7 @@ from quoth.documents.citing import cite_whole
 from quoth.documents.passage import Passage, searchable_text
 from quoth.index.terms import content_terms
 from quoth.judging.confidence import WORTH_A_LOOK, Grounds
+from quoth.number_words import UP_TO_TWELVE
 from quoth.questions.names import sure_names_in
 from quoth.questions.query import MOST_FILES_ASKED, Query
 from quoth.retrieval.coverage import WeightedTerms
@@ -16,7 +17,6 @@ from quoth.retrieval.look_up import Request, occurrences, sentence_with
 from quoth.retrieval.timeline import own_heading
 from quoth.scope.profiles import OPENING_PASSAGES, attendance, names_present
 from quoth.scope.wording import listed
-from quoth.selecting.disagreement import NUMBER_WORDS
 from quoth.selecting.finding import Finding, Quote
 from quoth.selecting.sentences import best_sentences
 
@@ -140,6 +140,6 @@ def _meeting_the_condition(query: Query, answers: Mapping[str, Finding]) -> list
 
 def _figures(text: str) -> set[str]:
     """In digits, whether they are written so or in words."""
-    written = [str(NUMBER_WORDS.index(word) + 1) for word in re.findall(r"\w+", text.lower()) if word in NUMBER_WORDS]
+    written = [str(UP_TO_TWELVE[word]) for word in re.findall(r"\w+", text.lower()) if word in UP_TO_TWELVE]
     written += re.findall(r"\d[\d,]*(?:\.\d+)?", text)
     return {re.sub(r"\.0+$", "", figure.replace(",", "")) for figure in written}

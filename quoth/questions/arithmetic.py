@@ -3,10 +3,11 @@
 import re
 import unicodedata
 
+from quoth.number_words import UP_TO_TWELVE
+
 LONGEST_SUM = 300  # characters; a longer one must be written in digits and signs alone
 
 _NUMBER = r"(?<![\d.])-?(?:\d++(?:\.\d*+)?|\.\d++)(?:e[-+]?\d++)?"
-_SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _EARLIER_VALUE = r"\b(?:(?:that|this|the) (?:result|answer|number|total)|that|it|this)\b"
 _POLITE = (
     r"^(?:(?:and|now|then|ok|okay|so|please|can you|could you|tell me|what'?s|what is|what are|what does|how much is"
@@ -54,7 +55,7 @@ def as_expression(question: str, earlier: int | float | None = None) -> str | No
         return _if_only_arithmetic(text)
     if re.fullmatch(_NOT_A_SUM, re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)):
         return None
-    for value, word in enumerate(_SMALL_NUMBERS.split()):
+    for word, value in {"zero": 0, **UP_TO_TWELVE}.items():
         text = re.sub(rf"\b{word}\b", str(value), text)
     if earlier is not None:
         value_text = f"({earlier})" if earlier < 0 else str(earlier)

@@ -4,10 +4,9 @@ import re
 from datetime import date
 from typing import NamedTuple
 
-_NAMES = "January February March April May June July August September October November December"
-MONTHS = _NAMES.split()
+from quoth.months import ANY_MONTH, MONTHS, month_number
 
-_MONTH = r"(?P<month>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + r"|sept)\b\.?"
+_MONTH = rf"(?P<month>{ANY_MONTH})\b\.?"
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _SPELLINGS = [  # the most exact first
@@ -68,7 +67,7 @@ def without_date(text: str) -> tuple[str, PartialDate | None]:
     for spelling in _WITHOUT_YEAR:
         if (match := spelling.search(text)) and match[0] != "may":
             day = match.groupdict().get("day")
-            partial = PartialDate("", f"{_month_number(match['month']):02}", day.zfill(2) if day else "")
+            partial = PartialDate("", f"{month_number(match['month']):02}", day.zfill(2) if day else "")
             return f"{text[: match.start()]} {text[match.end() :]}", partial
     return text, None
 
@@ -86,7 +85,7 @@ def dates_with_places(text: str) -> list[tuple[int, int, list[PartialDate]]]:
             else:  # "May" that opens a sentence is a verb, and "Jan" by itself a person
                 is_alone = match[0].rstrip(".") == month
                 is_word = is_alone and (month not in MONTHS or (month == "May" and not text[: match.start()].strip()))
-                numbers = [] if is_word or month.islower() else [(_month_number(month), day)]
+                numbers = [] if is_word or month.islower() else [(month_number(month), day)]
             if numbers:
                 readings = [PartialDate(year, f"{one:02}", other.zfill(2).replace("00", "")) for one, other in numbers]
                 found.append((match.start(), end, readings))
@@ -126,15 +125,11 @@ def spellings_of(iso: str) -> list[str]:
     return [iso, *in_words]
 
 
-def _month_number(name: str) -> int:
-    return [each[:3] for each in MONTHS].index(name[:3].title()) + 1
-
-
 def _iso(parts: dict[str, str]) -> str | None:
     year, month, day = parts["year"], parts.get("month"), parts.get("day")
     if not month:
         return year
-    number = int(month) if month.isdigit() else _month_number(month)
+    number = int(month) if month.isdigit() else month_number(month)
     number_of_day = int(day or 1)
     if day and month.isdigit() and "mark" not in parts:
         if number != number_of_day and max(number, number_of_day) <= 12:

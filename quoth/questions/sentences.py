@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from quoth.documents.sentences import split_sentences
+from quoth.documents.cutting.sentences import split_sentences
 from quoth.index.terms import content_terms
 
 MOST_PARTS = 4

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from quoth.index.protocol import SearchIndex
 from quoth.index.terms import content_terms
+from quoth.number_words import UP_TO_TWELVE
 from quoth.questions.dates import PartialDate, in_words, without_date
 from quoth.questions.references import KIND_OF, Reference, describing_terms
 from quoth.scope.dating import TIMELINES, days_of
@@ -24,7 +25,6 @@ PLAINLY_DOCUMENTS = CONTRACTS | {"meeting", "manual", "syllabus", "paper", "repo
 
 _NEWEST = r"last week's|this week's|last month's|(?:most )?recent|last|latest|newest|previous"
 _ORDER = rf"\b(?:(?P<newest>{_NEWEST})|first|earliest|oldest)\b(?: (?P<count>two|three|four|five|[2-9])\b)?"
-_COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5}
 _CHANGES_ANOTHER = frozenset(content_terms("amendment addendum variation schedule annex renewal extension"))
 
 
@@ -124,7 +124,7 @@ def _dates_meant(dates: Sequence[str], date: PartialDate | None, order: re.Match
     fitting = sorted({each for each in dates if date is None or date.fits(each)})
     if order is None:
         return fitting
-    count = _COUNTS.get((order["count"] or "").lower()) or int(order["count"] or 1)
+    count = UP_TO_TWELVE.get((order["count"] or "").lower()) or int(order["count"] or 1)
     return fitting[-count:] if order["newest"] else fitting[:count]
 
 

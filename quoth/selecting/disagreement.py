@@ -8,6 +8,7 @@ from quoth.documents.passage import context_of
 from quoth.index.protocol import Library
 from quoth.index.terms import content_terms, terms
 from quoth.judging.scoring import PassageScorer, ScoredPassage
+from quoth.number_words import UP_TO_TWELVE
 from quoth.questions.names import sure_names_in
 from quoth.records import notice
 from quoth.retrieval.ordering import Candidate
@@ -19,10 +20,9 @@ from quoth.selecting.sentences import best_sentences
 LEAST_COVERAGE = 0.5  # of the question, by each of the two sentences under its headings
 LEAST_CONFIDENCE = 0.5
 
-NUMBER_WORDS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _CURRENCIES = {"£": "pound", "$": "dollar", "€": "euro", "%": "percent", "gbp": "pound", "usd": "dollar", "eur": "euro"}
 _QUANTITY = re.compile(
-    rf"(?<![\w.,/-])([£$€])?(\d[\d,.:]{{0,15}}(?<=\d)|(?:{'|'.join(NUMBER_WORDS)})\b)"
+    rf"(?<![\w.,/-])([£$€])?(\d[\d,.:]{{0,15}}(?<=\d)|(?:{'|'.join(UP_TO_TWELVE)})\b)"
     r"(?:[ -]?(?:(?:working|business|calendar|full|paid) )?(%|[^\W\d]+))?",
     re.I,
 )
@@ -89,6 +89,6 @@ def _quantities(text: str) -> set[tuple[str, str]]:
     found = set()
     for sign, number, word in _QUANTITY.findall(text):
         unit = _CURRENCIES.get(sign or word.lower()) or "".join(content_terms(word.lower()) or [word] * (word == "am"))
-        digits = str(NUMBER_WORDS.index(number.lower()) + 1) if number.isalpha() else number.replace(",", "")
+        digits = str(UP_TO_TWELVE[number.lower()]) if number.isalpha() else number.replace(",", "")
         found |= {(re.sub(r"\.0+$", "", digits), unit)} if unit else set()
     return found

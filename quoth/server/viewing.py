@@ -7,11 +7,11 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from quoth.documents.formats import format_of
+from quoth.documents.files.kinds import format_of
 from quoth.documents.limits import Unreadable
-from quoth.documents.outline import OutlineBlock, OutlineRun, outline
-from quoth.documents.pdf_view import page_count, page_png, rectangles
 from quoth.documents.read import load_bytes
+from quoth.documents.viewing.outline import OutlineBlock, OutlineRun, outline
+from quoth.documents.viewing.pdf_view import page_count, page_png, rectangles
 from quoth.errors import NotFoundError, QuothError
 from quoth.index.index import Index
 from quoth.index.protocol import SearchIndex

@@ -4,15 +4,12 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from quoth.months import ANY_MONTH, SHORT_MONTHS, month_number
 from quoth.tables.labels import Label, label
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _ORDINALS = ("fir", "sec", "thi", "fou")
 
-_MONTH = (
-    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])\.?"
-)
+_MONTH = rf"(?P<month>{ANY_MONTH.lower()})(?![a-z])\.?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)(?!\d|[.,]\d{1,3}\b|\s?%)"
 _ANY_YEAR = r"(?P<year>(?:19|20)?\d\d)(?!\d|[.,]\d)"
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?(?!\d)"
@@ -43,7 +40,7 @@ _FORMS = [
     )
 ]
 RANGE = re.compile(r"\s*(?:-|–|to|through|until|till)\s*(?:fiscal |year )*", re.IGNORECASE)
-_COULD_BE_DATED = re.compile(rf"(?:19|20)\d\d|\d[-/.]\d+[-/.]\d|\b[fq]|\dq|{'|'.join(_MONTHS)}", re.IGNORECASE)
+_COULD_BE_DATED = re.compile(rf"(?:19|20)\d\d|\d[-/.]\d+[-/.]\d|\b[fq]|\dq|{'|'.join(SHORT_MONTHS)}", re.IGNORECASE)
 _NUMERIC_DATE = re.compile(r"\b([0-3]?\d)([-/.])([0-3]?\d)\2(?:19|20)?\d\d\b")
 _LONGEST_TEXT = 2_000  # characters that are searched for periods
 
@@ -79,7 +76,7 @@ class Period(NamedTuple):
         return self.years == other.years and all(mine in (0, theirs) for mine, theirs in pairs)
 
     def __str__(self) -> str:
-        month = _MONTHS[self.month - 1].title() if self.month else ""
+        month = SHORT_MONTHS[self.month - 1] if self.month else ""
         return " ".join(str(part) for part in (self.day, month, self.quarter and f"Q{self.quarter}", self.year) if part)
 
 
@@ -159,7 +156,7 @@ def _period(parts: dict[str, str | None], day_first: bool | None) -> Period | No
     period = Period(
         year=int(year) + (0 if len(year) != 2 else 2000 if int(year) < 70 else 1900),
         quarter=int(quarter[0]) if quarter[0].isdecimal() else _ORDINALS.index(quarter[:3].lower()) + 1,
-        month=int(month) if month.isdecimal() else _MONTHS.index(month[:3].lower()) + 1,
+        month=int(month) if month.isdecimal() else month_number(month),
         day=int(day),
     )
     return period if period.month <= 12 and period.day <= 31 and period != Period() else None

@@ -8,12 +8,12 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from quoth.number_words import UP_TO_TWELVE
 from quoth.tables.amounts import Amount, read_amount
 from quoth.tables.labels import terms_of
 from quoth.tables.periods import RANGE, Mention, Period, mentions, without
 
 LONGEST_QUESTION = 400  # characters; the ways to cut one into items grow with its square
-NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 _MOVES = r"(?:chang(?:e[ds]?|ing)|(?:in|de)crease[ds]?|grow(?:th|n)?|grew|decline[ds]?|rise|rose|fall|fell|drop)"
 _PERCENT = r"(?:\bper ?cent(?:age)?\b|%)"
@@ -30,7 +30,9 @@ _BOUND = re.compile(
 )
 # The first "between" after one of these names the two things compared, and is no limit.
 _COMPARING = re.compile(rf"\b(?:differences?|differ|gap|ratio|{_MOVES})\b(?:(?!between).)*$", re.IGNORECASE)
-_LAST_YEARS = re.compile(rf"\b(?:last|past|latest|the) (\d|{'|'.join(NUMBERS)})[- ](?:fiscal )?years?\b", re.IGNORECASE)
+_LAST_YEARS = re.compile(
+    rf"\b(?:last|past|latest|the) (\d|{'|'.join(UP_TO_TWELVE)})[- ](?:fiscal )?years?\b", re.IGNORECASE
+)
 # The words that call for each operation. A question may hold several: "the change in the average".
 _CUES = {
     name: re.compile(pattern, re.IGNORECASE)
@@ -177,7 +179,7 @@ def read_request(question: str, label_pairs: Collection[tuple[str, str]] = ()) -
 
 def whole_number(word: str) -> int:
     """A small number in digits or words; 0 for anything else."""
-    return int(word) if word.isdecimal() and len(word) < 7 else NUMBERS.index(word) + 1 if word in NUMBERS else 0
+    return int(word) if word.isdecimal() and len(word) < 7 else UP_TO_TWELVE.get(word, 0)
 
 
 def _bounds(said: re.Match[str]) -> Iterator[Bound]:

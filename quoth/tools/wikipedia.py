@@ -6,9 +6,9 @@ from collections import Counter
 
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
+from quoth.documents.cutting.sentences import visible
 from quoth.documents.limits import Unreadable
 from quoth.documents.passage import plain_text
-from quoth.documents.sentences import visible
 from quoth.index.terms import content_terms, terms
 from quoth.settings import Settings
 from quoth.tools.mediawiki import MediaWiki
@@ -58,10 +58,10 @@ def _best_page(wiki: MediaWiki, words: str, deadline: float) -> int | None:
 
 def _paragraphs(html: str) -> list[str]:
     """The article's paragraphs, list items and table rows, with its opening paragraph first."""
-    from quoth.documents.cutting import cut
-    from quoth.documents.extract import Extract
-    from quoth.documents.html_tree import parse_html
-    from quoth.documents.webpage import add_page
+    from quoth.documents.cutting.passages import cut
+    from quoth.documents.formats.html_tree import parse_html
+    from quoth.documents.formats.webpage import add_page
+    from quoth.documents.structure.extract import Extract
 
     out = Extract()
     try:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from quoth.claims.verdict import rule_on
-from quoth.documents.sentences import split_sentences
+from quoth.documents.cutting.sentences import split_sentences
 from quoth.models.checker_input import Excerpts
 from quoth.models.protocols import Checker
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 
-from quoth.documents.sentences import split_sentences
+from quoth.documents.cutting.sentences import split_sentences
 from quoth.models.chat import Chat, ChatFailure, PromptTooLong
 from quoth.models.prompt_text import TEMPLATE_TOKENS, count_tokens, inert
 from quoth.models.protocols import Checker, Readers

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from quoth.claims.details import stands_in, unmet_details
-from quoth.claims.figures import NUMBER_WORDS, figures_in, numbers_in
+from quoth.claims.figures import figures_in, numbers_in
+from quoth.number_words import NUMBER_WORDS
 
 ORDINARY = {"The", "It", "Notice", "Rent", "Tenant", "Sales", "A"}
 

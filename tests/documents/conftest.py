@@ -5,7 +5,7 @@ from quoth.documents.read import read_document
 
 @pytest.fixture(autouse=True)
 def without_ocr(monkeypatch):
-    monkeypatch.setattr("quoth.documents.formats.ocr_installed", lambda: False)
+    monkeypatch.setattr("quoth.documents.files.kinds.ocr_installed", lambda: False)
 
 
 @pytest.fixture

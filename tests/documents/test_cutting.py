@@ -5,8 +5,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from quoth.documents.citing import excerpts
+from quoth.documents.cutting.pieces import MOST_WORDS
 from quoth.documents.passage import plain_text
-from quoth.documents.pieces import MOST_WORDS
 from quoth.documents.read import parse_appended, parse_document, passages_from_text
 
 SENTENCE = "This sentence has exactly ten short words in it too. "

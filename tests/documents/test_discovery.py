@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from quoth.documents import discovery
-from quoth.documents.discovery import Folder
+from quoth.documents.files import discovery
+from quoth.documents.files.discovery import Folder
 from quoth.errors import QuothError
 
 

@@ -1,8 +1,8 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from quoth.documents.markdown_inline import hide_markup
-from quoth.documents.sentences import visible
+from quoth.documents.cutting.sentences import visible
+from quoth.documents.formats.markdown_inline import hide_markup
 
 
 @pytest.mark.parametrize(

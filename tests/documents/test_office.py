@@ -11,7 +11,7 @@ from docx.oxml.ns import nsdecls
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
-from quoth.documents.office.cell_text import cell_text
+from quoth.documents.formats.office.cell_text import cell_text
 from quoth.documents.passage import plain_text
 from tests.documents.making import deck, fill, run, unzipped, word, workbook, zipped
 

@@ -1,7 +1,7 @@
 import pytest
 
-from quoth.documents.outline import outline
 from quoth.documents.read import parse_document
+from quoth.documents.viewing.outline import outline
 from tests.documents.making import contract, run, word
 
 PAGES = {

@@ -10,7 +10,7 @@ from quoth.documents import limits
 from quoth.documents.citing import cite_whole
 from quoth.documents.limits import Unreadable
 from quoth.documents.passage import plain_text
-from quoth.documents.pdf_view import page_png, rectangles
+from quoth.documents.viewing.pdf_view import page_png, rectangles
 from quoth.errors import NotFoundError
 
 SCAN = "scan"

@@ -5,10 +5,10 @@ import pytest
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from quoth.documents.discovery import Folder
+from quoth.documents.files.discovery import Folder
 from quoth.documents.limits import Unreadable
-from quoth.documents.outline import outline
 from quoth.documents.read import parse_document, reader_version
+from quoth.documents.viewing.outline import outline
 from tests.documents.making import picture, png, saved
 
 LINES = "The boiler was serviced in March and the", "engineer charged 120 pounds for it."
@@ -18,7 +18,7 @@ SENTENCE = " ".join(LINES)
 @pytest.fixture
 def with_ocr(without_ocr, monkeypatch):
     pytest.importorskip("rapidocr")
-    monkeypatch.setattr("quoth.documents.formats.ocr_installed", lambda: True)
+    monkeypatch.setattr("quoth.documents.files.kinds.ocr_installed", lambda: True)
 
 
 def stamped_scan():
@@ -70,5 +70,5 @@ def test_recognised_text_comes_last_so_that_a_viewer_needs_none(with_ocr):
 
 def test_installing_the_extra_makes_only_possible_scans_be_read_again(monkeypatch):
     before = reader_version("a.pdf"), reader_version("a.md")
-    monkeypatch.setattr("quoth.documents.formats.ocr_installed", lambda: True)
+    monkeypatch.setattr("quoth.documents.files.kinds.ocr_installed", lambda: True)
     assert (reader_version("a.pdf") != before[0], reader_version("a.md")) == (True, before[1])

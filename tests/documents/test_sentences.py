@@ -1,6 +1,6 @@
 import pytest
 
-from quoth.documents.sentences import LONGEST_SENTENCE, split_sentences
+from quoth.documents.cutting.sentences import LONGEST_SENTENCE, split_sentences
 
 
 @pytest.mark.parametrize(

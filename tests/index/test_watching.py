@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from quoth.documents.discovery import Folder
+from quoth.documents.files.discovery import Folder
 from quoth.index import watching
 from quoth.settings import load_settings
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from difflib import SequenceMatcher
 
 from quoth.claims.figures import numbers_in
-from quoth.documents.sentences import split_sentences
+from quoth.documents.cutting.sentences import split_sentences
 from quoth.index.terms import words
 from quoth.planners.chat.moves import MOST_IDS, Respond
 from quoth.planners.chat.prompt import Prompt

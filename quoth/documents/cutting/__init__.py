@@ -1,0 +1,1 @@
+"""From blocks to sentences and passages."""

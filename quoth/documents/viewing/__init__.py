@@ -1,0 +1,1 @@
+"""A document as the web page shows it."""
