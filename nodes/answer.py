@@ -146,6 +146,9 @@ def _reading_cautions(decision: Answer, state: State) -> list[dict[str, str]]:
     if scans := sorted({passage["source"] for passage in passages if passage.get("ocr")}):
         message = f"The text of {', '.join(scans)} was recognised from a picture. Check figures against the page."
         cautions.append(notice("recognised_text", message))
+    if jumbled := sorted({passage["source"] for passage in passages if passage.get("order_in_doubt")}):
+        message = f"The quoted page of {', '.join(jumbled)} may have been read in the wrong order. Look at the page."
+        cautions.append(notice("order_in_doubt", message))
     if marred := sorted({passage["source"] for passage in passages if passage.get("unread")}):
         message = f"Part of the quoted passage in {', '.join(marred)} could not be read, and is marked in brackets."
         cautions.append(notice("unread_part", message))

@@ -31,6 +31,7 @@ class About(TypedDict, total=False):
     version: str
     superseded: bool  # the front matter says so
     ocr: bool  # recognised in a picture
+    order_in_doubt: bool  # its page may have been read in the wrong order
     unread: bool  # it holds a mark for something that could not be read
     page_label: str  # the page's printed number, where that is not its position
 

@@ -30,6 +30,11 @@ def cut(draft: Draft, source: str, title: str) -> list[Passage]:
         block.view = hide_terminal_codes(block.view)
     for path, blocks in _sections(draft.blocks):
         for piece in pieces_of(blocks):
+            is_marred = any(_UNREAD.search(sentence["plain"]) for sentence in piece.sentences)
+            if is_marred:  # a mark that stands alone says nothing, and must never be the answer
+                piece.sentences = [each for each in piece.sentences if re.search(r"\w", _UNREAD.sub("", each["plain"]))]
+                if not piece.sentences:
+                    continue
             start, end, origin = piece.sentences[0]["start"], piece.sentences[-1]["end"], piece.origin
             passage: Passage = {
                 "source": source,
@@ -41,14 +46,14 @@ def cut(draft: Draft, source: str, title: str) -> list[Passage]:
                 "line": lines.at(start),
                 "page": origin.page,
                 "title": title,
-                "heading": " > ".join([origin.place, *path] if origin.place else path) or None,
+                "heading": " > ".join(filter(None, [origin.place, *path, origin.section])) or None,
                 "sentences": [
                     {"start": each["start"] - start, "end": each["end"] - start, "plain": each["plain"]}
                     for each in piece.sentences
                 ],
             }
             passage.update(draft.about | origin.about)  # type: ignore[typeddict-item]
-            if any(_UNREAD.search(sentence["plain"]) for sentence in piece.sentences):
+            if is_marred:
                 passage["unread"] = True
             for sentence in passage["sentences"] if draft.places else ():
                 sentence["place"] = draft.places.get(start + sentence["start"], origin.place or "")

@@ -42,6 +42,7 @@ class Block:
     emphasis: Sequence[Emphasis] = ()  # where the text has no markup to tell it
     bold_cells: frozenset[int] = frozenset()
     labelled: bool = False  # the cells are labels, each followed by its value
+    section: str = ""  # of a row: the title that it stands under within its table
     is_clause: bool = False  # a heading that only gives the number of the paragraph under it
 
 

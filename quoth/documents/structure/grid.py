@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from statistics import median
 
 from quoth.documents import limits
 from quoth.documents.cutting.sentences import BREAK, HIDDEN, hidden
 from quoth.documents.structure.blocks import Block, table
-from quoth.documents.structure.labels import is_labelled
+from quoth.documents.structure.labels import is_column_name, is_labelled
 from quoth.months import ANY_MONTH
 
 _MOST_TITLE_ROWS = 20
@@ -36,12 +37,17 @@ def find_tables(rows: list[Block], *, has_header: bool = False, is_inferred: boo
         body = run[first:]
         if is_labelled(body):
             blocks += labelled(body)
-        elif _is_header(body) and not (is_inferred and _starts_with_data(body)):
+        elif _is_header(body) and not (is_inferred and _header_is_in_doubt(body)):
             repeats_dropped = [row for row in body[1:] if row.cells != body[0].cells]
             blocks += table([body[0], *repeats_dropped])
         else:
             blocks += [replace(row, group=body[0].start) for row in body]
     return blocks
+
+
+def without_header(rows: list[Block]) -> list[Block]:
+    """The rows of a form, as they are seen. Labels are paired with values only where the rows show which is which."""
+    return labelled(rows) if is_labelled(rows) else [replace(row, group=rows[0].start) for row in rows]
 
 
 def labelled(rows: list[Block]) -> list[Block]:
@@ -118,6 +124,28 @@ def _is_header(rows: list[Block]) -> bool:
     periods = all(map(_YEAR.search, values)) and not any(_YEAR.search(second.cells[column]) for column in figures)
     counting = len(values) > 2 and values == [str(number) for number in range(1, len(values) + 1)]
     return (periods and not years_below) or counting
+
+
+def _header_is_in_doubt(rows: list[Block]) -> bool:
+    """A first row must show that it is a header: by its type, by its words, or by standing over figures or longer text."""
+    if _starts_with_data(rows) or any(cell.endswith(":") for cell in rows[0].cells[:1]):
+        return True
+    first, below = rows[0], [row for row in rows[1:_SAMPLE_ROWS] if row.cells != rows[0].cells]
+    if len(first.bold_cells) == len(_filled(first)) > min((len(row.bold_cells) for row in below), default=0):
+        return False
+    columns = {at: [row.cells[at] for row in below if at < len(row.cells) and row.cells[at]] for at in _filled(first)}
+    if any(first.cells[at] in values for at, values in columns.items()):
+        return True
+    numbered = [
+        at for at, values in columns.items() if 2 * sum(bool(re.search(r"\d", each)) for each in values) > len(values)
+    ]
+    over_figures = any(not re.search(r"\d", first.cells[at]) or _YEAR.search(first.cells[at]) for at in numbered)
+    named = any(is_column_name(first.cells[at]) for at in columns)
+    terse = [
+        at for at, values in columns.items() if len(values) > 1 and 2 * len(first.cells[at]) < median(map(len, values))
+    ]
+    over_longer = len(columns) > 2 and bool(terse) and all(cell.count(" ") < 4 for cell in first.cells)
+    return not (over_figures or named or over_longer or not first.cells[0])
 
 
 def _starts_with_data(rows: list[Block]) -> bool:

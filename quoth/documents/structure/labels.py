@@ -50,6 +50,11 @@ def is_labelled(rows: list[Block], *, first_is_set_off: bool = False) -> bool:
     return mixed or fields or (_kind(first) in ("date", "address", "figure") and set(kinds) == {"words"})
 
 
+def is_column_name(cell: str) -> bool:
+    """Whether a cell holds a few words of the kind that columns are named with."""
+    return cell.count(" ") < 3 and bool(_COLUMN_NAME.search(cell) or _FIELD_NAME.search(cell))
+
+
 def _marks_its_labels(row: Block) -> bool:
     """Whether every other cell ends in a colon, or is bold while the next is not."""
     columns = [column for column, cell in enumerate(row.cells) if cell]

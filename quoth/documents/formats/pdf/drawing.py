@@ -16,6 +16,8 @@ _MOST_OBJECTS = 50_000
 _MOST_RULES = 2_000  # more are a map or a plot
 _MOST_SEGMENTS = 400
 _FIELD_SIZE = 10.0
+_TICK_BOX = (6.0, 18.0)  # the shortest and the longest side, in points
+_MOST_TICK_BOXES = 400
 _UNSHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 
 
@@ -46,6 +48,8 @@ class Drawing:
     rules: list[Box] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
     paths: int = 0
+    outlines: list[Box] = field(default_factory=list)  # of empty squares, as large as a tick box
+    marks: list[Box] = field(default_factory=list)  # any other small shapes
     fields: list[Word] = field(default_factory=list)
     comments: list[tuple[str, str]] = field(default_factory=list)
 
@@ -57,6 +61,7 @@ def drawing_of(page: Any, frame: Frame, form: Any) -> Drawing:
             drawing.pictures.append(_on_page(each, each.get_bounds(), frame))
             continue
         drawing.paths += 1
+        _add_small_shape(drawing, each, frame)
         if len(drawing.rules) < _MOST_RULES:
             boxes = (_on_page(each, bounds, frame) for bounds in _strokes(each))
             drawing.rules += [box for box in boxes if (box[2] - box[0] <= _THIN) != (box[3] - box[1] <= _THIN)]
@@ -65,7 +70,36 @@ def drawing_of(page: Any, frame: Frame, form: Any) -> Drawing:
             if not raw.FPDFAnnot_GetFlags(annotation) & _UNSHOWN:
                 _add_annotation(drawing, annotation, frame, form)
             raw.FPDFPage_CloseAnnot(annotation)
+    drawing.outlines = [box for box in drawing.outlines if not any(_meet(box, each.box) for each in drawing.fields)]
     return drawing
+
+
+def _add_small_shape(drawing: Drawing, path: Any, frame: Frame) -> None:
+    left, top, right, low = box = _on_page(path, path.get_bounds(), frame)
+    short, long = sorted((right - left, low - top))
+    if short <= _THIN or long > 1.5 * _TICK_BOX[1] or len(drawing.outlines) + len(drawing.marks) > 2 * _MOST_TICK_BOXES:
+        return
+    if not _meet(box, (0, 0, frame.width, frame.height)):
+        return
+    fill, stroked, colour = ctypes.c_int(), ctypes.c_int(), [ctypes.c_uint() for _ in "rgba"]
+    raw.FPDFPath_GetDrawMode(path, fill, stroked)
+    raw.FPDFPageObj_GetFillColor(path, *colour)
+    is_empty = not fill.value or min(each.value for each in colour[:3]) > 230
+    sides = [side for side in _strokes(path) if (abs(side[2] - side[0]) < 0.5) != (abs(side[3] - side[1]) < 0.5)]
+    if is_empty and len(sides) >= 3 and _TICK_BOX[0] <= short and long <= min(_TICK_BOX[1], 1.25 * short):
+        drawing.outlines.append(box)
+        if raw.FPDFPath_CountSegments(path) > len(sides) + 2 and _has_slant(path):  # ticked in the same stroke
+            drawing.marks.append(box)
+    elif stroked.value or not is_empty:
+        drawing.marks.append(box)
+
+
+def _has_slant(path: Any) -> bool:
+    return any(min(abs(side[2] - side[0]), abs(side[3] - side[1])) > _THIN for side in _strokes(path))
+
+
+def _meet(one: Box, other: Box) -> bool:
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
 
 
 def _on_page(part: Any, bounds: Box, frame: Frame) -> Box:

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from operator import itemgetter
 
 from quoth.documents.cutting.sentences import visible
-from quoth.documents.formats.pdf.page import Box, Fragment, Word
+from quoth.documents.formats.pdf.page import Box, Fragment, Tag, Word
 from quoth.documents.structure.inline import Position, script
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -24,19 +24,19 @@ _SMALLER = 0.9
 _left = itemgetter(0)
 
 
-def fragments_of(words: list[Word], rules: list[Box], fields: list[Word]) -> list[Fragment]:
+def fragments_of(words: list[Word], rules: list[Box], fields: list[Word], tags: list[Tag]) -> list[Fragment]:
     """The fragments in the order drawn. A form's value follows the label that it stands beside."""
     uprights = sorted(rule for rule in rules if rule[3] - rule[1] > rule[2] - rule[0])
-    runs = list(_side_by_side(words, uprights))
+    runs = list(_side_by_side(words, uprights, {tag.number for tag in tags if tag.place}))
     starts = sorted((run[0].left, run[0].baseline) for run in runs)
     runs = [part for run in runs for part in _parted_at_columns(run, starts)]
-    fragments = _right_to_left_joined([_fragment(run, order) for order, run in enumerate(runs)])
-    fragments += [_beside_label(_fragment([value], len(runs)), fragments) for value in fields]
+    fragments = _right_to_left_joined([_fragment(run, float(order), tags) for order, run in enumerate(runs)])
+    fragments += [_beside_label(_fragment([value], len(runs) + 0.5, tags), fragments) for value in fields]
     levels = sorted((rule for rule in rules if rule[3] - rule[1] < rule[2] - rule[0]), key=lambda rule: rule[1])
     return [_between_rules(each, levels) if levels else each for each in fragments if each.text]
 
 
-def _side_by_side(words: list[Word], uprights: list[Box]) -> Iterator[list[Word]]:
+def _side_by_side(words: list[Word], uprights: list[Box], cells: set[int]) -> Iterator[list[Word]]:
     run: list[Word] = []
     left = right = 0.0
     for word in words:
@@ -48,6 +48,7 @@ def _side_by_side(words: list[Word], uprights: list[Box]) -> Iterator[list[Word]
                 level
                 and max(word.left - right, left - word.right) < _WIDEST_SPACE * size
                 and not _is_ruled(last, word, uprights)
+                and not _is_next_cell(last, word, cells)
             ):
                 run.append(word)
                 left, right = min(left, word.left), max(right, word.right)
@@ -56,6 +57,11 @@ def _side_by_side(words: list[Word], uprights: list[Box]) -> Iterator[list[Word]
         run, left, right = [word], word.left, word.right
     if run:
         yield run
+
+
+def _is_next_cell(before: Word, word: Word, cells: set[int]) -> bool:
+    is_apart = word.left - before.right > _WIDE_SPACE * word.size
+    return word.tag != before.tag and {word.tag, before.tag} <= cells and is_apart
 
 
 def _is_ruled(before: Word, word: Word, uprights: list[Box]) -> bool:
@@ -84,9 +90,9 @@ def _parted_at_columns(run: list[Word], starts: list[tuple[float, float]]) -> It
     yield run[first:]
 
 
-def _fragment(run: list[Word], order: float) -> Fragment:
+def _fragment(run: list[Word], order: float, tags: list[Tag]) -> Fragment:
     letters = Counter[tuple[float, float]]()
-    for word in run:
+    for word in [each for each in run if any(map(str.isalnum, each.text))] or run:
         letters[round(word.size, 1), round(word.baseline, 1)] += len(word.text)
     size, baseline = max(letters, key=letters.__getitem__)
     if len(run) <= 3:  # too little for the commonest size to be the main one, as in "2" with a raised "10"
@@ -100,7 +106,8 @@ def _fragment(run: list[Word], order: float) -> Fragment:
             written.append(word if spelled == word.text else word._replace(text=spelled))
     left, right = min(word.left for word in run), max(word.right for word in run)
     bold = all(word.bold for word in run if any(map(str.isalnum, word.text))) and any(word.bold for word in run)
-    return Fragment(run[0].turn, left, right, baseline, size, bold, text.strip(), order, tuple(written))
+    tag = next((tags[word.tag] for word in reversed(run) if word.tag >= 0), None)
+    return Fragment(run[0].turn, left, right, baseline, size, bold, text.strip(), order, tuple(written), tag=tag)
 
 
 def _position(word: Word, size: float, baseline: float) -> Position:
@@ -146,9 +153,10 @@ def _beside_label(value: Fragment, fragments: list[Fragment]) -> Fragment:
     level = [each for each in fragments if each.turn == 0 and abs(each.baseline - value.baseline) < 0.9 * each.size]
     if not level:
         above = [each for each in fragments if each.baseline < value.baseline and each.left < value.right]
-        return value._replace(order=max(above, key=lambda each: each.baseline).order + 0.5) if above else value
+        label = max(above, key=lambda each: each.baseline, default=None)
+        return value._replace(order=label.order + 0.5, tag=label.tag) if label else value
     label = min(level, key=lambda each: min(abs(value.left - each.right), abs(each.left - value.right)))
-    return value._replace(baseline=label.baseline, size=label.size, order=label.order + 0.5)
+    return value._replace(baseline=label.baseline, size=label.size, order=label.order + 0.5, tag=label.tag)
 
 
 def _between_rules(fragment: Fragment, levels: list[Box]) -> Fragment:

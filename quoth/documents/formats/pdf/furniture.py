@@ -11,7 +11,7 @@ from quoth.documents.formats.pdf.page import Fragment, Line, lines_of, size_of, 
 _EDGE_LINES = 3
 _FEWEST_CONTENTS = 5
 _LEADS_TO_PAGE = re.compile(r"(?:\. ?){4}\s*(\d{1,4})$")
-_NUMBER = re.compile(r"(?<![\d.,/])\d{1,4}(?![\d]|[.,]\d)")
+_NUMBER = re.compile(r"(?<![\d.,/])\d{1,5}(?![\d]|[.,]\d)")
 _NAMES_A_PAGE = re.compile(
     r"(?:\b(?:page|pg|p|seite|página|pagina|side|sida|strona|slide)\b[.:]?|第|[|•·–—]|(?:^| )-) ?$", re.I
 )

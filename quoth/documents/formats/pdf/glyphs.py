@@ -7,26 +7,32 @@ import sys
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+from statistics import median_low
 from typing import Any
 
 from pypdfium2 import raw
 
 from quoth.documents.formats.pdf.drawing import Drawing, Frame
 from quoth.documents.formats.pdf.page import Box, Word
+from quoth.documents.formats.pdf.tags import Tags
 from quoth.documents.structure.symbols import in_font, symbol_font
 
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|cmbx|sfbx|-medi\b", re.IGNORECASE)
+_ORNAMENTS = re.compile(r"dingbat|ornament", re.IGNORECASE)
 _WORD = re.compile(r"[^\s\x02]*\x02|[^\s\x02]+")  # PDFium gives a hyphen at a line's end as \x02
 _ALEF_LAM = re.compile("[آأإا]ل")
 _SHIFT = 0.6  # points; a character further off the last one's baseline starts another word
-_STRIKE_HEIGHTS = (0.15, 0.55)  # above the baseline, in font sizes
+# In font sizes:
+_WIDE_STEP = 0.6  # from one letter to the next; a shorter step leaves no room for a space
+_UNSEEN_SPACE = 0.27  # between the ink of two letters
+_STRIKE_HEIGHTS = (0.15, 0.55)  # above the baseline
 
 
 class Glyphs:
     """One page's characters. Invisible ones give no words, and struck-out ones give empty words."""
 
-    def __init__(self, page: Any, frame: Frame, drawing: Drawing) -> None:
-        self._page, self._frame = page, frame
+    def __init__(self, page: Any, frame: Frame, drawing: Drawing, tags: Tags) -> None:
+        self._page, self._frame, self._tags = page, frame, tags
         self._strokes = sorted(
             ((top + low) / 2, left, right) for left, top, right, low in drawing.rules if right - left > low - top
         )
@@ -35,11 +41,13 @@ class Glyphs:
         self._text = "".join(chr(code) if 0 < code <= sys.maxunicode else "\ufffd" for code in codes)
         self._x, self._y, self._rect = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
         self._matrix, self._font = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
+        self._ink = [ctypes.c_double() for _ in range(4)]
+        self._spaced: set[int] = set()  # the characters before which PDFium missed a space
         self.left_out: set[str] = set()
         self.invisible_words = 0  # over a picture, as OCR programs put them
 
     def words(self) -> list[Word]:
-        spans = [span for word in _WORD.finditer(self._text) for span in self._on_one_baseline(*word.span())]
+        spans = [span for word in _WORD.finditer(self._text) for span in self._parts(*word.span())]
         words = [(span, self._word(*span)) for span in spans]
         words = [(span, word) for span, word in words if self._is_shown(span[0], word)]
         struck = self._struck(words) if self._strokes else set()
@@ -58,18 +66,45 @@ class Glyphs:
         raw.FPDFText_GetLooseCharBox(self._page, index, self._rect)
         return self._frame.box(self._rect.left, self._rect.bottom, self._rect.right, self._rect.top)
 
-    def _on_one_baseline(self, start: int, end: int) -> Iterator[tuple[int, int]]:
-        """A word's parts, such as "10" and a raised "5"."""
+    def _parts(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """The parts of what PDFium takes for a word: "10" and a raised "5", or two words whose space it missed."""
         if end - start > 1:
             raw.FPDFText_GetMatrix(self._page, start, self._matrix)
             angle = math.atan2(self._matrix.b, self._matrix.a)
             cos, sin = math.cos(angle), math.sin(angle)
-            heights = [y * cos - x * sin for x, y in map(self._origin, range(start, end))]
-            for index, (before, height) in enumerate(pairwise(heights), start + 1):
-                if abs(height - before) > _SHIFT:
+            origins = [*map(self._origin, range(start, end))]
+            spaced = set() if angle else self._after_unseen_spaces(start, [x for x, _ in origins])
+            self._spaced |= spaced
+            for index, (before, height) in enumerate(pairwise(y * cos - x * sin for x, y in origins), start + 1):
+                if abs(height - before) > _SHIFT or index in spaced:
                     yield start, index
                     start = index
         yield start, end
+
+    def _after_unseen_spaces(self, start: int, places: list[float]) -> set[int]:
+        """The characters that a gap sets off from the one before. Letters that are all spaced out have none."""
+        size = abs(raw.FPDFText_GetFontSize(self._page, start)) * math.hypot(self._matrix.c, self._matrix.d)
+        steps = [after - before for before, after in pairwise(places)]
+        text = self._text[start : start + len(places)]
+        if max(steps) < _WIDE_STEP * size or not text.isascii():
+            return set()
+        wide = [at for at, step in enumerate(steps) if step > _WIDE_STEP * size]
+        # The ink leaves wide gaps of itself beside a figure or a stop, and in a font whose letters are all as wide.
+        is_even = max(steps) - min(steps) < 0.1 * size
+        least = {at: _UNSEEN_SPACE if text[at : at + 2].isalpha() and not is_even else 1.0 for at in wide}
+        gaps = {at: gap for at in wide if (gap := self._ink_gap(start + at)) > least[at] * size}
+        others = [self._ink_gap(start + at) for at in range(len(steps)) if gaps and at not in gaps]
+        usual = median_low(others) if others else 0.0
+        if len(gaps) > 1 and not others and text.isalpha():
+            return set()
+        return {start + at + 1 for at, gap in gaps.items() if gap > 2.5 * usual}
+
+    def _ink_gap(self, index: int) -> float:
+        left, right, bottom, top = self._ink
+        raw.FPDFText_GetCharBox(self._page, index, left, right, bottom, top)
+        end = right.value
+        raw.FPDFText_GetCharBox(self._page, index + 1, left, right, bottom, top)
+        return left.value - end
 
     def _word(self, start: int, end: int) -> Word:
         matrix = self._matrix
@@ -83,12 +118,13 @@ class Glyphs:
         box = min(lefts), min(tops), max(rights), max(lows)
         edges = [x * cos - y * sin for x in box[::2] for y in box[1::2]]
         x, y = self._frame.point(*self._origin(start))
-        joined = start > 0 and not self._text[start - 1].isspace()
+        joined = start > 0 and not self._text[start - 1].isspace() and start not in self._spaced
         font = self._font_name(start)
         # A font that has no bold is made so by an outline.
         bold = bool(_BOLD_FONT.search(font)) or self._render_mode(start) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
         place = min(edges), max(edges), x * sin + y * cos, size if size > 2 else 10.0
-        return Word(self._spelled(start, end, font), turn, *place, bold, box, joined)
+        tag = self._tags.number_of(raw.FPDFText_GetTextObject(self._page, start)) if self._tags.tags else -1
+        return Word(self._spelled(start, end, font), turn, *place, bold, box, joined, tag)
 
     def _render_mode(self, index: int) -> int | None:
         text = raw.FPDFText_GetTextObject(self._page, index)
@@ -101,6 +137,10 @@ class Glyphs:
 
     def _spelled(self, start: int, end: int, first_font: str) -> str:
         text = self._text[start:end].replace("\x02", "-")
+        if "`" in text and "rupee" in first_font.lower():  # such fonts are older than the sign's place in Unicode
+            return text.replace("`", "₹")
+        if _ORNAMENTS.search(first_font) and not symbol_font(first_font) and text.isascii():
+            return "\ue000"  # only the font knows what it draws
         is_plain = text.isascii() and text.isprintable() and not (text[0].isdecimal() and text[-1].isalpha())
         if is_plain and not symbol_font(first_font):
             return text

@@ -6,6 +6,8 @@ from quoth.documents.cutting.sentences import visible
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]++)[-\xad‐]\n([^\W\d_]+)")
+_AFTER_DASH = re.compile(r"(?<=\S-)\n|(?<=\w[–—])\n|(?<=\d/)\n(?=\d)")
+_BROKEN_ADDRESS = re.compile(r"(://|\w@|://\S{1,200}[/_=&])\n(?=[a-z\d]\S*[./_]\w)")
 _KEEPS_HYPHEN = frozenset({"self", "well", "non", "half", "cross", "third", "long", "short", "full", "high", "low"})
 
 
@@ -17,7 +19,8 @@ class Vocabulary:
 
     def joined(self, wrapped: str) -> str:
         """The lines as one."""
-        return visible(re.sub(r"(?<=\S)-\n", "-", _BROKEN_WORD.sub(self._rejoined, wrapped)))
+        text = _BROKEN_WORD.sub(self._rejoined, _BROKEN_ADDRESS.sub(r"\1", wrapped))
+        return visible(_AFTER_DASH.sub("", text))
 
     def _rejoined(self, broken: re.Match[str]) -> str:
         head, tail = broken[1].lower(), broken[2].lower()

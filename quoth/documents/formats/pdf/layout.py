@@ -1,27 +1,33 @@
 """From fragments to lines in reading order, a column at a time."""
 
+import math
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, groupby, pairwise
 from statistics import median
 
 from quoth.documents.formats.pdf.fragments import RIGHT_TO_LEFT
-from quoth.documents.formats.pdf.page import Fragment, Line, lines_of, step_between, text_of
+from quoth.documents.formats.pdf.page import Box, Fragment, Line, lines_of, step_between, text_of
 
-_MARKER = re.compile(r"[-*•◦▪‣●○■–➢☐☒☑\ue000-\uf8ff]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]|\d{1,2}(?:\.\d{1,2})+\.?")
+_MARKER = re.compile(r"[-*o•◦▪‣●○■–➢☐☒☑\ue000-\uf8ff]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]|\d{1,2}(?:\.\d{1,2})+\.?")
 _COLUMN_CHARACTERS = 22  # lines of running text are longer than this, and most table cells are shorter
 _MOST_GUTTERS = 6
+_MOST_PANELS = 4
+_FEWEST_INDEPENDENT = 5  # lines
+_RULE_REACH = 30  # points
 _GAP = 2.2  # in font sizes, from one baseline to the next
 
 
-def reading_order(fragments: list[Fragment]) -> list[Line]:
-    """Lines, a column at a time. A list's marker is joined to its item."""
+def reading_order(fragments: list[Fragment], rules: list[Box]) -> list[Line]:
+    """Lines, a column at a time."""
     by_turn = groupby(sorted(fragments, key=lambda each: each.turn), lambda each: each.turn)
-    return [line for _, turned in by_turn for line in _columns(_markers_joined(list(turned)), _MOST_GUTTERS)]
+    return [line for turn, turned in by_turn for line in _columns(list(turned), [] if turn else rules, _MOST_GUTTERS)]
 
 
-def _markers_joined(fragments: list[Fragment]) -> list[Fragment]:
+def markers_joined(fragments: list[Fragment]) -> list[Fragment]:
+    """The fragments, with each marker of a list joined to its item."""
     joined: list[Fragment] = []
     for line in lines_of(fragments):
         for at, fragment in enumerate(line):
@@ -29,7 +35,7 @@ def _markers_joined(fragments: list[Fragment]) -> list[Fragment]:
             is_bullet = marker and len(marker.text) == 1 and marker.text not in "-–*"
             near = marker and (len(line) == 2 or fragment.left - marker.right < 2.5 * fragment.size)
             is_item = not fragment.text[0].isdigit() and (len(line) == 2 or len(fragment.text) > _COLUMN_CHARACTERS)
-            if marker and near and (is_bullet or is_item):
+            if marker and near and (is_bullet or is_item) and not _is_next_cell(marker, fragment):
                 text, words = f"{marker.text} {fragment.text}", marker.words + fragment.words
                 joined[-1] = fragment._replace(left=marker.left, text=text, words=words)
             else:
@@ -37,42 +43,101 @@ def _markers_joined(fragments: list[Fragment]) -> list[Fragment]:
     return joined
 
 
-def _columns(fragments: list[Fragment], depth: int) -> list[Line]:
-    """Split at the first gutter that parts running text. Lines that cross it, such as titles, part the page too."""
+def _is_next_cell(one: Fragment, other: Fragment) -> bool:
+    return bool(one.tag and other.tag and one.tag.place != other.tag.place)
+
+
+def _columns(fragments: list[Fragment], rules: list[Box], depth: int) -> list[Line]:
+    """Split at the gutter that parts the most text. Lines that cross it, such as titles, part the page too."""
     lines = lines_of(fragments)
     edges = Counter(round(fragment.left) for fragment in fragments)
-    for edge in sorted(edge for edge, count in edges.most_common(2 * _MOST_GUTTERS) if count > 1 and depth):
-        # A quotation mark or a bullet may hang out into the gutter.
-        hanging = (each.left for each in fragments if edge - 1.5 * each.size < each.left < edge < each.right)
-        parts = _split(lines, min(hanging, default=edge) - 1)
-        if len(parts) > 1:
-            return [line for part in parts for line in _columns(part, depth - 1)]
-    return lines
+    most, best = 0, []
+    for edge in sorted(edge for edge, count in edges.most_common(3 * _MOST_GUTTERS) if count > 1 and depth):
+        # A quotation mark, a bullet or an item's number may hang out into the gutter.
+        hanging = (each.left for each in fragments if edge - 2.5 * each.size < each.left < edge < each.right)
+        parted, parts = _split(lines, min(hanging, default=edge) - 1, rules)
+        if parted > most:
+            most, best = parted, parts
+    return [line for part in best for line in _columns(part, rules, depth - 1)] if best else lines
 
 
-def _split(lines: list[Line], gutter: float) -> list[list[Fragment]]:
-    """The columns on either side of a gutter, and what stands above, between and below them, in reading order."""
-    parts: list[list[Fragment]] = [[]]
-    for band, crossed in _bands(lines, gutter):
+def _split(lines: list[Line], gutter: float, rules: list[Box]) -> tuple[int, list[list[Fragment]]]:
+    """How many lines a gutter parts; and the columns, with what stands above, between and below them, in order."""
+    parted, parts = 0, [list[Fragment]()]
+    for band, is_apart in _bands(lines, gutter, rules):
         left, right = _sides(band, gutter)
-        if not crossed and _are_apart(left, right):
+        if is_apart:
             backwards = 2 * sum(bool(RIGHT_TO_LEFT.search(each.text)) for each in left + right) > len(left + right)
             parts += [right, left, []] if backwards else [left, right, []]
+            parted += len(band)
         else:
             parts[-1] += left + right
-    return [part for part in parts if part]
+    return parted, [part for part in parts if part]
 
 
-def _bands(lines: list[Line], gutter: float) -> Iterator[tuple[list[Line], bool]]:
-    """Runs of lines, and whether they cross the gutter. A table or a form between two gaps is a band of its own."""
+def _bands(lines: list[Line], gutter: float, rules: list[Box]) -> Iterator[tuple[list[Line], bool]]:
+    """Runs of lines, and whether the gutter parts them. A table or a form between two gaps is a band of its own."""
     for crossed, run in groupby(lines, lambda line: any(each.left < gutter < each.right - each.size for each in line)):
-        blocks: list[list[Line]] = []
-        for line in run:
-            if not blocks or step_between(blocks[-1][-1], line) > _GAP:
-                blocks.append([])
-            blocks[-1].append(line)
-        for is_grid, alike in groupby(blocks, lambda block: _is_grid(block, gutter)):
-            yield from ((band, crossed) for band in (alike if is_grid else [[*chain.from_iterable(alike)]]))
+        if crossed:
+            yield list(run), False
+            continue
+        for panel in _between_rules(list(run), gutter, rules):
+            if _are_independent(panel, gutter, rules):
+                yield panel, True
+                continue
+            blocks: list[list[Line]] = []
+            for line in panel:
+                if not blocks or step_between(blocks[-1][-1], line) > _GAP:
+                    blocks.append([])
+                blocks[-1].append(line)
+            for is_grid, alike in groupby(blocks, lambda block: _is_grid(block, gutter)):
+                for band in alike if is_grid else [[*chain.from_iterable(alike)]]:
+                    yield band, _are_apart(*_sides(band, gutter))
+
+
+def _between_rules(lines: list[Line], gutter: float, rules: list[Box]) -> list[list[Line]]:
+    """Part the lines where a rule runs across the gutter, as under a masthead. Many such rules are a table's."""
+    heights = sorted(
+        top for left, top, right, _ in rules if left < gutter - _RULE_REACH and gutter + _RULE_REACH < right
+    )
+    panels = [list(panel) for _, panel in groupby(lines, lambda line: bisect_left(heights, line[0].baseline))]
+    return panels if len(panels) <= _MOST_PANELS else [lines]
+
+
+def _are_independent(lines: list[Line], gutter: float, rules: list[Box]) -> bool:
+    """Whether each side goes its own way, whatever it holds, as the two pages of a spread do."""
+    left, right = _sides(lines, gutter)
+    sides = lines_of(left), lines_of(right)
+    if min(map(len, sides)) < _FEWEST_INDEPENDENT:
+        return False
+    top, low = max(side[0][0].baseline for side in sides), min(side[-1][0].baseline for side in sides)
+    shared = [line for line in lines if top <= line[0].baseline <= low]
+    alone = sum(line[-1].left < gutter for line in shared), sum(line[0].left >= gutter for line in shared)
+    out_of_step = min(alone) >= max(1, 0.1 * len(shared)) and sum(alone) > 2
+    walls = [x for x, start, _, end in rules if start < top and low < end]
+    return _are_panels(left, right, gutter, walls) or (out_of_step and _are_drawn_in_turn(left, right))
+
+
+def _are_panels(left: list[Fragment], right: list[Fragment], gutter: float, walls: list[float]) -> bool:
+    """Whether a line runs down the gutter, between two panels that each hold little tables of their own."""
+    edge = max(each.right for each in left)
+    if not any(edge - 2 < x < gutter + 1 for x in walls):
+        return False
+    start = max((x for x in walls if x <= edge - 2), default=-math.inf)
+    end = min((x for x in walls if x >= gutter + 1), default=math.inf)
+    panels = [each for each in left if each.left > start], [each for each in right if each.left < end]
+    return all(panel and _has_own_titles(lines_of(panel)) for panel in panels)
+
+
+def _has_own_titles(lines: list[Line]) -> bool:
+    """Whether rows of several cells stand among lines of one."""
+    return 0.2 < sum(len(line) > 1 for line in lines) / len(lines) < 0.8
+
+
+def _are_drawn_in_turn(left: list[Fragment], right: list[Fragment]) -> bool:
+    """A table is drawn row by row, so it crosses the gutter again and again."""
+    drawn = sorted([*((each.order, "left") for each in left), *((each.order, "right") for each in right)])
+    return sum(one[1] != other[1] for one, other in pairwise(drawn)) <= max(2, len(drawn) / 20)
 
 
 def _sides(lines: list[Line], gutter: float) -> tuple[list[Fragment], list[Fragment]]:
@@ -91,9 +156,6 @@ def _are_apart(left: list[Fragment], right: list[Fragment]) -> bool:
     """Whether two sides are read one after the other, unlike the columns of a table."""
     if not left or not right:
         return False
-    drawn = sorted([(each.order, side) for side, each_side in enumerate((left, right)) for each in each_side])
-    # A table is drawn row by row, so it crosses the gutter again and again.
-    in_turn = sum(one[1] != other[1] for one, other in pairwise(drawn)) <= 2
     sides = lines_of(left), lines_of(right)
     if min(map(len, sides)) < 2:  # one line is no column, but it may be a note in the margin
         lone, other = sorted(sides, key=len)
@@ -104,7 +166,7 @@ def _are_apart(left: list[Fragment], right: list[Fragment]) -> bool:
         return True
     shortest = min(median(len(each.text) for each in side) for side in (left, right))
     all_long = sum(len(each.text) >= _COLUMN_CHARACTERS for each in left + right) >= 0.75 * len(left + right)
-    if in_turn and shortest >= _COLUMN_CHARACTERS / 2:
+    if _are_drawn_in_turn(left, right) and shortest >= _COLUMN_CHARACTERS / 2:
         lines = lines_of(left + right)
         one_grid = len(sides[0]) == len(sides[1]) == len(lines) and all(map(_is_table, sides))
         return not (one_grid or _is_form(lines))

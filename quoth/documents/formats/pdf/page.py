@@ -1,6 +1,6 @@
 """What stands on one page. Lengths are in points, from the top left of the page as it is shown."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
@@ -17,6 +17,25 @@ class Word(NamedTuple):
     bold: bool
     box: Box  # on the page as it is shown
     joined: bool = False  # no space parts it from the word before
+    tag: int = -1  # its position in the page's tags
+
+
+class Place(NamedTuple):
+    """Where a table's cell starts, and how many rows and columns it covers."""
+
+    row: int
+    column: int
+    rows: int = 1
+    columns: int = 1
+
+
+class Tag(NamedTuple):
+    """A paragraph, heading or cell, as a tagged PDF declares it."""
+
+    number: int  # in reading order
+    role: str  # such as "P", "H2" or "TD"
+    table: int = 0  # counts the page's tables from 1
+    place: Place | None = None
 
 
 class Fragment(NamedTuple):
@@ -34,6 +53,8 @@ class Fragment(NamedTuple):
     band: int = 0  # the height of the nearest ruled line above it
     floor: int = 0  # and of the nearest below
     underlined: bool = False
+    tag: Tag | None = None
+    table: "Table | None" = None  # the whole table that it stands for
 
 
 class Page(NamedTuple):
@@ -47,10 +68,22 @@ class Page(NamedTuple):
     pictures: list[Box]
     drawings: int
     left_out: list[str]
+    tags: list[Tag]
     recognised: bool  # its words are an invisible layer over a scan
 
 
 Line = list[Fragment]  # in reading order
+
+
+class Row(NamedTuple):
+    cells: list[Line]
+    is_section: bool = False  # it is a title for the rows under it
+
+
+class Table(NamedTuple):
+    rows: list[Row]
+    header: Literal["declared", "possible", "none"] = "possible"
+    is_drawn: bool = True  # its cells are ruled or tagged, and not inferred from where words stand
 
 
 def text_of(line: Line) -> str:
@@ -75,7 +108,8 @@ def lines_of(fragments: list[Fragment]) -> list[Line]:
     lines: list[Line] = []
     for fragment in sorted(fragments, key=lambda each: (each.turn, each.baseline)):
         first = lines[-1][0] if lines else None
-        if first and first.turn == fragment.turn and fragment.baseline - first.baseline < 0.5 * fragment.size:
+        is_level = first and first.turn == fragment.turn and fragment.baseline - first.baseline < 0.5 * fragment.size
+        if first and is_level and not first.table and not fragment.table:
             lines[-1].append(fragment)
         else:
             lines.append([fragment])

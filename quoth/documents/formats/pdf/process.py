@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from quoth.documents import limits
-from quoth.documents.formats.pdf.page import Page, Word
+from quoth.documents.formats.pdf.page import Page, Place, Tag, Word
 from quoth.errors import NotFoundError
 
 DAMAGED = "It is damaged, or not really a PDF. Export or download it again."
@@ -21,8 +21,12 @@ def pages_of(data: bytes) -> Iterator[Page | None]:
     """What stands on each page; None for one that is damaged."""
     job = {"do": "read", "most_pages": limits.PAGES, "most_characters": limits.TEXT_BYTES}
     for fields in _ask(data, job, limits.PDF_SECONDS):
-        page = fields and Page._make(fields)
-        yield page and page._replace(words=[*map(Word._make, page.words)], fields=[*map(Word._make, page.fields)])
+        yield fields and _from_json(Page._make(fields))
+
+
+def _from_json(page: Page) -> Page:
+    tags = [Tag(number, role, table, place and Place._make(place)) for number, role, table, place in page.tags]
+    return page._replace(words=[*map(Word._make, page.words)], fields=[*map(Word._make, page.fields)], tags=tags)
 
 
 def pictures_of(data: bytes, pages: list[int], pixels: int) -> list[bytes]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from quoth.documents import limits
 from quoth.documents.files.kinds import HOW_TO_RECOGNISE
 from quoth.documents.formats.pdf.fragments import fragments_of
+from quoth.documents.formats.pdf.line_numbers import without_line_numbers
 from quoth.documents.formats.pdf.page import Box, Fragment, Page
 from quoth.documents.formats.pdf.process import DAMAGED, pages_of, pictures_of
 from quoth.documents.formats.pdf.writing import PageText, PdfExtract, Placed, in_time
@@ -78,7 +79,7 @@ def _survey(data: bytes, out: PdfExtract, keep_words: bool) -> _Survey:
             out.notes.append(f"Page {number} has more than {limits.PAGE_WORDS:,} words, and is not read. Split it.")
             survey.pages.append(PageText(number, []))
             continue
-        fragments = fragments_of(page.words, page.rules, page.fields)
+        fragments = fragments_of(without_line_numbers(page.words), page.rules, page.fields, page.tags)
         text = "".join(fragment.text for fragment in fragments)
         covered = sum(_share(box, page) for box in page.pictures)
         if len(_UNMAPPED.findall(text)) > 0.3 * len(text) > 3:
@@ -89,8 +90,10 @@ def _survey(data: bytes, out: PdfExtract, keep_words: bool) -> _Survey:
         else:
             survey.pictures += _pictures(page, number, fragments)
         if not keep_words:  # of a word's box, only the viewer has any use
-            fragments = [each._replace(words=each.words[:2]) for each in fragments]
-        survey.pages.append(PageText(number, fragments, page.label, page.comments, page.recognised))
+            fragments = [each._replace(words=each.words[:1] + each.words[1:][-1:]) for each in fragments]
+        # A picture parts the columns above it from those below, as a rule does.
+        rules = page.rules + [(left, top, right, top) for left, top, right, _ in _clear_of_text(page, fragments)]
+        survey.pages.append(PageText(number, fragments, page.label, page.comments, page.recognised, rules))
         for what in page.left_out:
             out.leave_out(what)
     return survey
@@ -108,13 +111,19 @@ def _share(box: Box, page: Page) -> float:
 
 
 def _pictures(page: Page, number: int, fragments: list[Fragment]) -> list[_Picture]:
+    return [
+        _Picture(number, (left / page.width, top / page.height, right / page.width, low / page.height), page.width)
+        for left, top, right, low in _clear_of_text(page, fragments)
+    ]
+
+
+def _clear_of_text(page: Page, fragments: list[Fragment]) -> list[Box]:
     """The page's larger pictures, but for those that lie behind its text."""
     found = []
     for left, top, right, low in [box for box in page.pictures if _share(box, page) >= _SMALLEST_PICTURE][:20]:
         over = sum(len(each.text) for each in fragments if left < each.left < right and top < each.baseline < low)
         if over < 40 and not page.recognised:
-            box = left / page.width, top / page.height, right / page.width, low / page.height
-            found.append(_Picture(number, box, page.width))
+            found.append((left, top, right, low))
     return found
 
 

@@ -1,37 +1,86 @@
 """Tables in a PDF, known by lines whose words fall into the same columns."""
 
-import re
-from itertools import pairwise
-
-from quoth.documents.formats.pdf.page import Line, step_between
+from quoth.documents.formats.pdf.page import Line, Row, Table, size_of, step_between, text_of
+from quoth.documents.formats.pdf.rows import OVERLAPPING, UNDER_ROW, WITHIN_CELL, Extent, is_figure, rows_of
 
 # Steps between lines, in font sizes:
-_OVERLAPPING = 0.8
-_WITHIN_CELL = 1.35
-_UNDER_ROW = 1.7
 _WIDEST_ROW = 4.0
-
-_FIGURE = re.compile(r"[-–—]$|[-–−($€£]{0,2}\d")
-
-Extent = tuple[float, float]
-RowOfCells = list[Line]  # for each cell, its fragments
+_BEFORE_SECTION = 2.4
+_MOST_LONE_LINES = 3
 
 
-def table_at(lines: list[Line], start: int) -> tuple[list[RowOfCells], int]:
-    """The rows of the table that starts at a line, if one does, and the line after it."""
+def table_at(lines: list[Line], start: int) -> tuple[Table | None, int]:
+    """The table that starts at a line, if one does, and the line after it."""
+    if table := lines[start][0].table:
+        return table, start + 1
     columns = _spans(lines[start])
     end = start + 1
-    while len(columns) > 1 and end < len(lines):
+    while len(columns) > 1 and end < len(lines) and not lines[end][0].table:
         if not 0 < step_between(lines[end - 1], lines[end]) < _WIDEST_ROW:
             break
         widened = _merged(columns + _spans(lines[end]))
-        if len(widened) >= len(columns) and not _stands_apart(lines, end, columns[0]):
+        fits = len(widened) >= len(columns)
+        if fits and (not _stands_apart(lines, end, columns[0]) or _is_drawn_within_row(lines, end)):
             columns = widened
+        elif _leads_to_row(lines, end, columns):
+            columns = widened if fits else columns
         elif not _is_note_under_row(lines, end, columns):
             break
         end += 1
-    rows = _rows(lines[start:end], _refined(columns, lines[start:end])) if end > start + 1 else []
-    return (rows, end) if len(rows) > 1 else ([], start)
+    rows = rows_of(lines[start:end], _refined(columns, lines[start:end])) if end > start + 1 else []
+    if len(rows) < 2 or sum(len(line) > 1 for line in lines[start:end]) < 2:
+        return None, start
+    return Table(rows, is_drawn=False), end
+
+
+def section_titles(rows: list[Row]) -> list[int | None]:
+    """For each row, the position of the row that is the title of its section, if it is in one."""
+    titles: list[int | None] = []
+    title = None
+    for at, row in enumerate(rows):
+        if row.is_section or (at + 1 < len(rows) and _is_set_off(row, rows[at + 1])):
+            titles.append(None)
+            title = at if any(not earlier.is_section for earlier in rows[:at][-3:]) else None
+            continue
+        if title is not None and at > title + 1 and _is_set_off(Row(row.cells[:1]), rows[title + 1]):
+            title = None  # such as a total, which is set as the title was
+        titles.append(title)
+    return titles
+
+
+def _is_set_off(row: Row, member: Row) -> bool:
+    """Whether a row has only a first cell, or that and a note, which is bolder or less indented than another row's."""
+    first, *others = row.cells
+    notes = [cell for cell in others if cell]
+    is_note = len(notes) == 1 and len(others) > 2 and not is_figure(notes[0][0].text) and not others[0]
+    if not first or not member.cells[0] or (notes and not is_note):
+        return False
+    label = member.cells[0][0]
+    is_outdented = first[0].left < label.left - 0.5 * label.size
+    return first[0].bold > label.bold or (is_outdented and not any(others))
+
+
+def _is_drawn_within_row(lines: list[Line], at: int) -> bool:
+    """Whether a lone line was drawn between two cells of the row above, as the rest of a wrapped cell is."""
+    row = next((line for line in reversed(lines[max(at - 8, 0) : at]) if len(line) > 1), [])
+    orders = [each.order for each in row]
+    is_close = step_between(lines[at - 1], lines[at]) < UNDER_ROW
+    return bool(row) and is_close and min(orders) < lines[at][0].order < max(orders) < min(orders) + 8 * len(row)
+
+
+def _leads_to_row(lines: list[Line], at: int, columns: list[Extent]) -> bool:
+    """Whether a lone line is a section's title or the top of a cell, with more of the same table under it."""
+    first = lines[at][0]
+    following = next(
+        (each for each in range(at, min(at + _MOST_LONE_LINES + 1, len(lines))) if len(lines[each]) > 1), at
+    )
+    row, steps = lines[following], [step_between(lines[each - 1], lines[each]) for each in range(at, following + 1)]
+    if following == at or len(columns) < 3 or first.left > columns[0][1] or text_of(lines[at]).endswith("."):
+        return False
+    fits = len(_merged(columns + _spans(row))) == len(columns) and 2 * len(row) > len(columns)
+    is_new_header = all(each.bold for each in row)
+    is_heading = first.size > 1.15 * size_of(row) or any(line[0].table for line in lines[at:following])
+    return fits and not is_new_header and not is_heading and all(0 < step < _BEFORE_SECTION for step in steps)
 
 
 def _stands_apart(lines: list[Line], at: int, first_column: Extent) -> bool:
@@ -39,14 +88,14 @@ def _stands_apart(lines: list[Line], at: int, first_column: Extent) -> bool:
     if len(lines[at]) > 1:
         return False
     for below in lines[at + 1 : at + 2]:  # cells centred in their row overlap each other's lines
-        if 0 < step_between(lines[at], below) < (_WITHIN_CELL if len(below) > 1 else _OVERLAPPING):
+        if 0 < step_between(lines[at], below) < (WITHIN_CELL if len(below) > 1 else OVERLAPPING):
             return False
     [fragment] = lines[at]
     step = step_between(lines[at - 1], lines[at])
-    if _is_boxed_with(lines, at) and step < _UNDER_ROW:
+    if _is_boxed_with(lines, at) and step < UNDER_ROW:
         return False
     goes_on = fragment.left > first_column[1] or fragment.text[0].islower()
-    return step > (_WITHIN_CELL if goes_on else _OVERLAPPING)
+    return step > (WITHIN_CELL if goes_on else OVERLAPPING)
 
 
 def _is_boxed_with(lines: list[Line], at: int) -> bool:
@@ -61,7 +110,7 @@ def _is_note_under_row(lines: list[Line], at: int, columns: list[Extent]) -> boo
     if len(lines[at]) > 1 or at + 1 == len(lines) or lines[at][0].left <= columns[0][1] or len(columns) < 3:
         return False
     goes_on = len(lines[at + 1]) == len(columns) == len(_merged(columns + _spans(lines[at + 1])))
-    return goes_on and step_between(lines[at - 1], lines[at]) < _UNDER_ROW
+    return goes_on and step_between(lines[at - 1], lines[at]) < UNDER_ROW
 
 
 def _refined(columns: list[Extent], lines: list[Line]) -> list[Extent]:
@@ -73,86 +122,6 @@ def _refined(columns: list[Extent], lines: list[Line]) -> list[Extent]:
         parts = _merged([span for spans in several for span in spans])
         refined += parts if len(several) >= max(2, sum(map(bool, inside)) / 2) else [(left, right)]
     return refined
-
-
-def _rows(lines: list[Line], columns: list[Extent]) -> list[RowOfCells]:
-    """Lines joined into rows where cells wrap, however those are aligned."""
-    steps = [step_between(*pair) for pair in pairwise(lines)]
-    padded = sum(step > _WITHIN_CELL for step in steps) > len(steps) / 4  # rows stand wider apart than wrapped lines
-    bands = [min(each.band for each in line) for line in lines]
-    cells = [_cells(line, columns) for line in lines]
-    # Where each row is ruled off, few lines between the same two rules fill the first column with a new value.
-    has_wraps = any(cell[0].text[0].islower() and " " in cell[0].text for row in cells for cell in row if cell)
-    ruled = len(set(bands)) > max(2, 0 if has_wraps else sum(_starts_row(row) for row in cells) / 2)
-    rows = [cells[0]]
-    for at, (step, (above, line)) in enumerate(zip(steps, pairwise(cells), strict=True), 1):
-        texts = [cell[0].text for cell in line if cell]
-        both = [(old[-1].text, new[0].text) for old, new in zip(rows[-1], line, strict=True) if old and new]
-        clash = any(_FIGURE.match(old) and _FIGURE.match(new) and " " not in old + new for old, new in both)
-        if step < _OVERLAPPING:
-            wraps = not clash
-        elif (
-            clash
-            or (len(rows) == 1 and _is_under_header(rows[0], line))
-            or (ruled and bands[at] != bands[at - 1])
-            or (_is_new_pair(line) and not (ruled and has_wraps))
-        ):
-            wraps = False
-        elif ruled and bands[at]:
-            wraps = has_wraps or not (_starts_row(line) and _starts_row(above) and len(texts) > 2)
-        elif padded:
-            partial = not (all(above) and all(line)) or all(text[0].islower() for text in texts)
-            wraps = (step <= _WITHIN_CELL and partial) or (len(texts) == 1 and not line[0] and step < _UNDER_ROW)
-        else:
-            continued = len(texts) == 1 or (not line[0] and (at == 1 or any(text[0].islower() for text in texts)))
-            in_header = at == 1 and 2 * sum(not text[0].isupper() for text in texts) > len(texts) and len(lines) > 3
-            in_header = (
-                in_header and not any(map(_FIGURE.match, texts)) and any(_FIGURE.match(each.text) for each in lines[2])
-            )
-            wraps = step <= _WITHIN_CELL and (continued or in_header)
-        if wraps:
-            rows[-1] = [old + new for old, new in zip(rows[-1], line, strict=True)]
-        else:
-            rows.append([new or _spanning(old, lines[at]) for old, new in zip(rows[-1], line, strict=True)])
-    return rows
-
-
-def _spanning(cell: Line, line: Line) -> Line:
-    """A cell of the row above, if it belongs to this line too: it stands halfway, or is not ruled off as others are."""
-    if not cell:
-        return []
-    halfway = len(cell) == 1 and step_between(cell, line) < _OVERLAPPING
-    unruled = 0 < cell[0].band < line[0].band and cell[-1].floor == line[0].floor > 0
-    return cell if halfway or unruled else []
-
-
-def _is_under_header(header: RowOfCells, line: RowOfCells) -> bool:
-    """Whether a line of several cells is set lighter than the first row, or has the table's first figures."""
-    above, below = ([each for cell in row for each in cell] for row in (header, line))
-    lighter = all(each.bold for each in above) and not any(each.bold for each in below)
-    first_figures = any(_FIGURE.match(each.text) for each in below) and not any(
-        _FIGURE.match(each.text) for each in above
-    )
-    return len(below) > 1 and (lighter or (first_figures and len(below) > 2))
-
-
-def _is_new_pair(row: RowOfCells) -> bool:
-    """Whether the line begins with a label, in bold or with a colon, that a value follows."""
-    label, value, *_ = [*(cell[0] for cell in row if cell), None]
-    return bool(label and value and label.text[0].isupper() and (label.bold > value.bold or label.text.endswith(":")))
-
-
-def _starts_row(row: RowOfCells) -> bool:
-    return all(row) and not any(cell[0].text[0].islower() for cell in row)
-
-
-def _cells(line: Line, columns: list[Extent]) -> RowOfCells:
-    row: RowOfCells = [[] for _ in columns]
-    for each in line:
-        overlaps = [min(right, each.right) - max(left, each.left) for left, right in columns]
-        first = next((at for at, overlap in enumerate(overlaps) if overlap > each.size), None)
-        row[overlaps.index(max(overlaps)) if first is None else first].append(each)
-    return row
 
 
 def _spans(line: Line) -> list[Extent]:

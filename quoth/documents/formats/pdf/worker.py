@@ -18,6 +18,8 @@ from pypdfium2 import raw
 from quoth.documents.formats.pdf.drawing import Frame, drawing_of
 from quoth.documents.formats.pdf.glyphs import Glyphs
 from quoth.documents.formats.pdf.page import Page
+from quoth.documents.formats.pdf.tags import Tags
+from quoth.documents.formats.pdf.tick_boxes import with_tick_boxes
 
 _MOST_SCALE = 4.0
 
@@ -36,11 +38,12 @@ def _texts(document: Any, most_pages: int, most_characters: int) -> Iterator[Any
                     return
                 frame = Frame(page)
                 drawn = drawing_of(page, frame, document.formenv)
-                glyphs = Glyphs(text.raw, frame, drawn)
-                words = glyphs.words()
+                tags = Tags(page.raw)
+                glyphs = Glyphs(text.raw, frame, drawn, tags)
+                words = with_tick_boxes(glyphs.words(), drawn.outlines, drawn.marks)
                 yield Page(
                     *(frame.width, frame.height, document.get_page_label(number), words, drawn.fields, drawn.comments),
-                    *(drawn.rules, drawn.pictures, drawn.paths, sorted(glyphs.left_out)),
+                    *(drawn.rules, drawn.pictures, drawn.paths, sorted(glyphs.left_out), tags.tags),
                     recognised=glyphs.invisible_words > len(words) / 2,
                 )
         except (pypdfium2.PdfiumError, UnicodeError):
