@@ -18,6 +18,7 @@ from quoth.writing.contract import Asked
 
 # An answer with one of these warnings is marked for review, whatever its confidence.
 DOUBTS = (
+    "order_in_doubt",
     "part_unanswered",
     "stripped_citation",
     "unsourced",

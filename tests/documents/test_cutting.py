@@ -5,9 +5,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from quoth.documents.citing import excerpts
+from quoth.documents.cutting.passages import cut
 from quoth.documents.cutting.pieces import MOST_WORDS
 from quoth.documents.passage import plain_text
 from quoth.documents.read import parse_appended, parse_document, passages_from_text
+from quoth.documents.structure.extract import Extract
 
 SENTENCE = "This sentence has exactly ten short words in it too. "
 SCRAPS = [
@@ -142,3 +144,12 @@ def test_the_later_parts_of_a_long_turn_know_who_speaks(read, extension, opening
     first, *later, other = read(f"a.{extension}", f"{opening}{SENTENCE * 50}\n\nBen Oake: {SENTENCE * 4}\n").passages
     assert len(later) == 2 and {passage.get("lead") for passage in later} == {lead}
     assert "lead" not in first and "lead" not in other
+
+
+def test_a_mark_for_something_unread_is_never_a_sentence_by_itself():
+    out = Extract()
+    for text in ("[unread line]", "The fee is due in May.\n[unread line]\nIt is [unread symbol]40."):
+        out.add("prose", text)
+    [passage] = cut(out.draft(), "a.pdf", "A")
+    assert [each["plain"] for each in passage["sentences"]] == ["The fee is due in May.", "It is [unread symbol]40."]
+    assert passage["unread"]

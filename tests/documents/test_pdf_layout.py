@@ -3,6 +3,7 @@
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
+from quoth import build_graph
 from tests.documents.raw_pdf import pdf, tagged_pdf
 
 
@@ -147,3 +148,14 @@ def test_a_large_figure_goes_with_its_label_and_is_no_heading(canvas, read):
         "FEES TAKEN £3.1 million",
     ]
     assert not passages[-1]["heading"]
+
+
+def test_an_answer_from_a_page_in_doubt_says_so_and_is_marked_for_review(canvas, tmp_path, tmp_path_factory):
+    write(canvas, "The harbour office opens at nine.", top=760)
+    write(canvas, *RUNNING)
+    write(canvas, *reversed([line.upper() for line in RUNNING]), x=64)
+    canvas.save()
+    with build_graph(corpus=tmp_path, home=tmp_path_factory.mktemp("home")) as graph:
+        reply = graph.invoke({"question": "When does the harbour office open?"}, {"configurable": {"thread_id": "t"}})
+    assert "at nine" in reply["answer"] and reply["needs_human_review"]
+    assert [warning["code"] for warning in reply["warnings"]] == ["order_in_doubt"]

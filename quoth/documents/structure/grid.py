@@ -127,7 +127,7 @@ def _is_header(rows: list[Block]) -> bool:
 
 
 def _header_is_in_doubt(rows: list[Block]) -> bool:
-    """A first row must show that it is a header: by its type, by its words, or by standing over figures or longer text."""
+    """A first row must show that it is a header: by its type, its words, or the figures or longer text under it."""
     if _starts_with_data(rows) or any(cell.endswith(":") for cell in rows[0].cells[:1]):
         return True
     first, below = rows[0], [row for row in rows[1:_SAMPLE_ROWS] if row.cells != rows[0].cells]

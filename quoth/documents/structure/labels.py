@@ -52,7 +52,8 @@ def is_labelled(rows: list[Block], *, first_is_set_off: bool = False) -> bool:
 
 def is_column_name(cell: str) -> bool:
     """Whether a cell holds a few words of the kind that columns are named with."""
-    return cell.count(" ") < 3 and bool(_COLUMN_NAME.search(cell) or _FIELD_NAME.search(cell))
+    most_spaces = 2 if cell[0].isupper() else 0
+    return cell.count(" ") <= most_spaces and bool(_COLUMN_NAME.search(cell) or _FIELD_NAME.search(cell))
 
 
 def _marks_its_labels(row: Block) -> bool:

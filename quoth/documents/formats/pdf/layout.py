@@ -16,6 +16,8 @@ _COLUMN_CHARACTERS = 22  # lines of running text are longer than this, and most 
 _MOST_GUTTERS = 6
 _MOST_PANELS = 4
 _FEWEST_INDEPENDENT = 5  # lines
+_WIDE_GUTTER = 15  # font sizes
+_GAP_AT_RULE = 3.0  # font sizes; the rule under a table's header has less room
 _RULE_REACH = 30  # points
 _GAP = 2.2  # in font sizes, from one baseline to the next
 
@@ -100,7 +102,12 @@ def _between_rules(lines: list[Line], gutter: float, rules: list[Box]) -> list[l
     heights = sorted(
         top for left, top, right, _ in rules if left < gutter - _RULE_REACH and gutter + _RULE_REACH < right
     )
-    panels = [list(panel) for _, panel in groupby(lines, lambda line: bisect_left(heights, line[0].baseline))]
+    panels = [lines[:1]]
+    for above, line in pairwise(lines):
+        is_ruled_off = bisect_left(heights, above[0].baseline) < bisect_left(heights, line[0].baseline)
+        if is_ruled_off and step_between(above, line) > _GAP_AT_RULE:
+            panels.append([])
+        panels[-1].append(line)
     return panels if len(panels) <= _MOST_PANELS else [lines]
 
 
@@ -113,7 +120,8 @@ def _are_independent(lines: list[Line], gutter: float, rules: list[Box]) -> bool
     top, low = max(side[0][0].baseline for side in sides), min(side[-1][0].baseline for side in sides)
     shared = [line for line in lines if top <= line[0].baseline <= low]
     alone = sum(line[-1].left < gutter for line in shared), sum(line[0].left >= gutter for line in shared)
-    out_of_step = min(alone) >= max(1, 0.1 * len(shared)) and sum(alone) > 2
+    is_wide = gutter - max(each.right for each in left) > _WIDE_GUTTER * left[0].size
+    out_of_step = min(alone) >= max(1 if is_wide else 2, 0.1 * len(shared)) and sum(alone) > 2
     walls = [x for x, start, _, end in rules if start < top and low < end]
     return _are_panels(left, right, gutter, walls) or (out_of_step and _are_drawn_in_turn(left, right))
 

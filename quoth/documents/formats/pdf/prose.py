@@ -24,7 +24,7 @@ _HEADING_TAG = re.compile(r"H\d?|Title")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 CAPTION = re.compile(r"(?:fig(?:ure|\.)|table|chart|diagram|plate) ?\d", re.IGNORECASE)
 CLAUSE = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? [A-Z]|\([ivx]{2,4}\) |[☐☒☑\ue000-\uf8ff] ")
-_REFERS_ON = re.compile(r" (?:sub-?)?(?:paragraph|section|clause|article|item)s?$")  # so "(a)" next is no marker
+_REFERS_ON = re.compile(r" (?:sub-?)?(?:paragraph|section|clause|article)s?$")  # so "(a)" next is no marker
 _AMOUNT = re.compile(r"[$€£¥₹] ?\d")
 
 
@@ -60,7 +60,8 @@ class Typesetting:
         """The headings, paragraphs, list items and tables that one page's lines make."""
         markers = list_markers([text_of(line) for line in lines])
         for at, above in enumerate(lines[:-1], 1):
-            if markers[at] and _REFERS_ON.search(text_of(above)):
+            marker = markers[at]
+            if marker and _REFERS_ON.search(text_of(above)) and text_of(lines[at])[marker.end() :][:1].islower():
                 markers[at] = None
         items = {at for at, marker in enumerate(markers) if marker}
         parts: list[Part] = []
@@ -81,13 +82,14 @@ class Typesetting:
     def _continues(self, lines: list[Line], at: int, first: int, in_item: bool) -> bool:
         above, line = lines[at - 1], lines[at]
         size, step, finished = size_of(line), step_between(above, line), FINISHED.search(text_of(above))
-        if line[0].turn != above[0].turn or table_at(lines, at)[0]:
+        runs_on = not finished and _starts_small(line) and len(above) == 1 and len(text_of(above)) > _LABEL_CHARACTERS
+        if line[0].turn != above[0].turn or line[0].table or (not runs_on and table_at(lines, at)[0]):
             return False
         if (tag := line[0].tag) and above[-1].tag:
             if tag == above[-1].tag and not tag.place:
                 return True
             # Some programs tag each line as a paragraph, so the text must bear the break out.
-            if finished or _HEADING_TAG.fullmatch(tag.role) or _HEADING_TAG.fullmatch(above[-1].tag.role):
+            if finished or tag.role == "LI" or any(map(_HEADING_TAG.fullmatch, (tag.role, above[-1].tag.role))):
                 return False
         if not _are_set_alike(above, line):
             return False
@@ -118,7 +120,8 @@ class Typesetting:
         text = "\n".join(self.vocabulary.joined("\n".join(run)) for run in runs)
         if marker and not (marker[2] or marker[3]):
             text = text[marker.end() :]
-        listed = marker or (CLAUSE.match(text) and not text[0].isdigit())
+        is_tagged_item = lines[0][0].tag and lines[0][0].tag.role == "LI"
+        listed = marker or is_tagged_item or (CLAUSE.match(text) and not text[0].isdigit())
         return Part("list" if listed else "prose", text, lines, words_of(lines))
 
     def _table(self, table: Table) -> list[Part]:

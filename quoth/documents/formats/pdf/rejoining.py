@@ -50,7 +50,8 @@ def _starts_next_column(first: Part, last: Part) -> bool:
 
 
 def _goes_on(last: Part, between: list[Part], first: Part) -> bool:
-    if first.kind != "prose" or CLAUSE.match(first.text):
+    is_whole_or_more = " " in first.text or FINISHED.search(first.text)  # and not a page's number
+    if first.kind != "prose" or CLAUSE.match(first.text) or not is_whole_or_more:
         return False
     cannot_end = bool(_CANNOT_END.search(last.text[-9:]))
     is_full = _fills_its_line(last, first)

@@ -179,7 +179,7 @@ def _record_starts(band: list[list[Fragment]], bands: int) -> list[float]:
 
 
 def _level_starts(band: list[list[Fragment]]) -> list[float]:
-    """The lines on which most cells start with a capital or a figure. Cells that were each drawn in one go only wrap."""
+    """The lines on which most cells start with a capital or a figure, unless each cell was drawn in one go."""
     drawn = sorted((each.order, at) for at, cell in enumerate(band) for each in cell)
     if len([*groupby(at for _, at in drawn)]) == len(band) or all(each.bold for cell in band for each in cell):
         return []

@@ -21,7 +21,7 @@ from quoth.documents.structure.inline import Run, Style, locate
 
 T = TypeVar("T")
 
-_LEADER = re.compile(r"(?<=[^. ]) ?(?:\.{4,}+| \.\.++)$")  # dots that lead the eye to the next cell
+_LEADER = re.compile(r"(?<=[^. ]) ?\.{4,}+$")  # dots that lead the eye to the next cell
 
 
 class PageText(NamedTuple):
