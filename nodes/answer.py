@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import zip_longest
 
-from quoth.documents.citing import Excerpt, as_quoted, excerpts
+from quoth.documents.citing import Excerpt, as_quoted, excerpts, with_addresses
 from quoth.documents.passage import Passage
 from quoth.judging.confidence import SURE
 from quoth.nodes.claims import with_verdict
@@ -31,7 +31,7 @@ def answer(state: State, deps: Deps) -> Update:
     """Build the record from the decision. A planner only points, so it cannot add a word to a quote."""
     decision = state["decision"]
     assert decision is not None and decision["action"] == "answer"
-    quoted, stripped = _copy(decision, state)
+    quoted, stripped = _copy(decision, state, any(query.asks_link for query in queries_of(state, deps)))
     for excerpt in quoted if "verdict" in decision else ():  # a check shows each quote by itself
         excerpt.citation.preview = excerpt.plain or None
     steps = [step for at, step in enumerate(state["steps"]) if at in decision.get("results", []) and "value" in step]
@@ -83,7 +83,7 @@ def answer(state: State, deps: Deps) -> Update:
     return finish_turn(state, with_verdict(record, state), deps)
 
 
-def _copy(decision: Answer, state: State) -> tuple[list[Excerpt], bool]:
+def _copy(decision: Answer, state: State, asks_link: bool) -> tuple[list[Excerpt], bool]:
     """The chosen text, each piece once, and whether a choice pointed at nothing."""
     # By passage. Sentences that stand under a label of their own, such as another date, are kept apart.
     chosen: dict[tuple[int, str], list[int]] = defaultdict(list)
@@ -106,7 +106,9 @@ def _copy(decision: Answer, state: State) -> tuple[list[Excerpt], bool]:
     distinct: dict[object, Excerpt] = {}
     for key, sentences in chosen.items():
         label = ", ".join(dict.fromkeys(labels[key]))
-        for excerpt in excerpts(_showing(state["evidence"][key[0]]["passage"], cells[key]), sentences):
+        passage = state["evidence"][key[0]]["passage"]
+        # A link may stand in any cell of a row, so all are shown.
+        for excerpt in excerpts(with_addresses(passage) if asks_link else _showing(passage, cells[key]), sentences):
             if label and excerpt.plain:
                 excerpt, label = excerpt._replace(plain=f"{label}: {excerpt.plain}"), ""
             # Copies are shown once, unless each document's words stand under its name.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from quoth.documents.passage import Passage
+from quoth.documents.passage import Passage, Sentence
 from quoth.records import Citation
 
 
@@ -40,6 +40,20 @@ def excerpts(passage: Passage, sentences: Iterable[int]) -> list[Excerpt]:
             citation.unique = not all(sentence.get("repeated") for sentence in chosen)
         found.append(Excerpt(citation, plain))
     return found
+
+
+def with_addresses(passage: Passage) -> Passage:
+    """The passage as it reads to someone who asks for a link: each address stands in brackets after its words."""
+    if not any("links" in sentence for sentence in passage["sentences"]):
+        return passage
+    return {**passage, "sentences": [*map(_with_addresses, passage["sentences"])]}
+
+
+def _with_addresses(sentence: Sentence) -> Sentence:
+    shown = sentence.copy()
+    for link in sorted(shown.pop("links", []), key=lambda link: -link["end"]):
+        shown["plain"] = f"{shown['plain'][: link['end']]} ({link['address']}){shown['plain'][link['end'] :]}"
+    return shown
 
 
 def cite_whole(passage: Passage) -> Citation:

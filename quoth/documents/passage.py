@@ -5,6 +5,13 @@ from pathlib import PurePosixPath
 from typing import Literal, NotRequired, TypedDict
 
 
+class Link(TypedDict):
+    """The address behind some words of a sentence."""
+
+    end: int  # of those words, in the sentence's `plain`
+    address: str
+
+
 class Sentence(TypedDict):
     """The least that can be quoted: a sentence, a short list item, a table row or a few lines of code."""
 
@@ -13,6 +20,7 @@ class Sentence(TypedDict):
     plain: str  # on one line and without markup; code keeps its lines
     place: NotRequired[str]  # cited instead of the passage's heading, as a subtitle's own time is
     repeated: NotRequired[bool]  # the same text stands elsewhere in the document; never set on code
+    links: NotRequired[list[Link]]
 
 
 class Header(TypedDict):

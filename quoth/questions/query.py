@@ -56,6 +56,7 @@ class Query:
     about_the_past: bool = False  # so an old edition or release may answer it
     news_of: str | None = None  # what it asks the present state of; empty if that is the earlier topic
     asks_page: bool = False  # it wants to know on which page
+    asks_link: bool = False  # it wants the address behind a link
     compares: bool = False  # it may set two things side by side
     nested: bool = False  # it describes one thing by way of another
     typed: str = ""  # the question before any word of a document or of an earlier turn was put in

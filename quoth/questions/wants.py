@@ -19,6 +19,10 @@ MENTIONING = (
     r"(?: anything)?(?: to| about| of| on)?(?: the (?:word|term|phrase))?"
 )
 _ON_WHICH_PAGE = r"(?:on )?(?:which|what) pages?(?: of(?: the \w+)?)?"
+_LINK = (
+    r"\b(?:(?:hyper)?links?(?! between)|urls?|web ?(?:site|page)s?|e-?mail (?:for|of)|where\b.*\b(?:download|online)"
+    r"|(?:the|what|which|its|their|web|internet|e-?mail) address(?:es)?)\b|['’]s (?:e-?mail|address)\b"
+)
 _VERSUS = r"vs\.?|versus"
 # A whole question in a set form. The first that fits wins.
 _FORMS: dict[Wants, list[str]] = {
@@ -129,6 +133,7 @@ def with_wants(query: Query) -> Query:
     page = re.fullmatch(_WHICH_PAGE, asked, re.I)
     news = next(filter(None, (re.search(form, asked, re.I) for form in _NEWS)), None)
     query = replace(query, news_of=news[1] if news else None, asks_page=query.asks_page or bool(page))
+    query = replace(query, asks_link=bool(re.search(_LINK, asked, re.I)))
     if query.named and re.fullmatch(_WHO_WAS_THERE, asked, re.I):
         return replace(query, wants="attendees")
     if query.files and _is_about_all_of_it(query):

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
+from quoth.documents.citing import with_addresses
 from quoth.documents.passage import Passage, passage_key, plain_text, searchable_text
 from quoth.index.protocol import SearchIndex
 from quoth.models.protocols import Reranker
@@ -86,6 +87,8 @@ class Searcher:
         """Each passage with its scores, in the order given."""
         if not passages:
             return []
+        if query.asks_link:
+            passages = [*map(with_addresses, passages)]
         # Background misleads the reranker, which was trained on bare questions, and helps the embedder.
         scores = self.reranker.score(query.readings[-1], [*map(searchable_text, passages)])
         found: list[Evidence] = [

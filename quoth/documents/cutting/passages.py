@@ -15,6 +15,7 @@ from quoth.documents.cutting.sentences import (
 from quoth.documents.passage import Header, Passage
 from quoth.documents.structure.blocks import Block, Draft, check_count
 from quoth.documents.structure.inline import UNREAD
+from quoth.documents.structure.links import links_in, links_of_sentence
 
 _UNREAD = re.compile(UNREAD.pattern + "|[\ue000-\uf8ff\ufffd]")
 
@@ -24,6 +25,7 @@ def cut(draft: Draft, source: str, title: str) -> list[Passage]:
     passages: list[Passage] = []
     lines = _LineCounter(draft)
     header_lines = _LineCounter(draft)
+    links = links_in(draft)
     numbers: dict[int, int] = {}
     headers: dict[int, Header] = {}  # one for all the rows of a table, however wide it is
     for block in draft.blocks:
@@ -52,6 +54,9 @@ def cut(draft: Draft, source: str, title: str) -> list[Passage]:
                 passage["unread"] = True
             for sentence in passage["sentences"] if draft.places else ():
                 sentence["place"] = draft.places.get(start + sentence["start"], origin.place or "")
+            for sentence, in_document in zip(passage["sentences"], piece.sentences, strict=True) if links else ():
+                if found := links_of_sentence(in_document, links):
+                    sentence["links"] = found
             if piece.lead:
                 passage["lead"] = piece.lead
             if piece.kind == "row":

@@ -74,6 +74,8 @@ def is_content(element: Any) -> bool:
 
 def style_of(element: Any, outer: Style, sheet: Stylesheet) -> Style:
     style = sheet.style_of(element, outer)
+    if element.tag == "a":
+        style = style._replace(link=element.get("href", ""))
     if element.tag in ("html", "body"):  # a script shows these once the page has loaded
         return style._replace(hidden=False)
     return style._replace(hidden=True) if element.get("hidden") not in (None, "until-found") else style

@@ -12,9 +12,11 @@ from quoth.documents import limits
 from quoth.documents.cutting.sentences import BREAK, HIDDEN, hidden, visible
 from quoth.documents.formats.front_matter import front_matter
 from quoth.documents.formats.markdown_inline import hide_markup
+from quoth.documents.formats.markdown_links import links_of_block
 from quoth.documents.structure.blocks import Block, Draft, Kind, check_count, table
 from quoth.documents.structure.grid import labelled
 from quoth.documents.structure.labels import is_labelled
+from quoth.documents.structure.links import LinkedDraft
 
 _CELL = re.compile(r"(?:[^|\\]++|\\.?)*+(?:\||$)")
 _HEADING_ID = re.compile(r"\{#[\w-]+\}$")
@@ -42,9 +44,13 @@ def read_markdown(text: str, *, mdx: bool = False) -> Draft:
     """Front matter, headings, paragraphs, lists, tables and code."""
     check_count(text.count("\n") // 10)
     front = front_matter(text)
-    blocks = front.blocks + _MarkdownBody(text, front.end, mdx).blocks()
+    body = _MarkdownBody(text, front.end, mdx)
+    blocks = front.blocks + body.blocks()
+    links = [link for block in blocks if block.kind != "code" for link in links_of_block(block, text, body.references)]
     left_out: dict[str, list[str]] = {"struck-out text": []} if _has_struck_text(text, blocks) else {}
-    return Draft(text, blocks, title=front.title, aliases=front.aliases, about=front.about, left_out=left_out)
+    return LinkedDraft(
+        text, blocks, title=front.title, aliases=front.aliases, about=front.about, left_out=left_out, links=links
+    )
 
 
 def _has_struck_text(text: str, blocks: list[Block]) -> bool:
@@ -71,9 +77,9 @@ class _MarkdownBody:
         self._starts = list(accumulate((len(line) + 1 for line in self._lines), initial=start))
         environment: dict[str, Any] = {}
         self._tokens = _parser().parse(text[start:], environment)
-        self._references = environment.get("references", {})
+        self.references = environment.get("references", {})
         # A one-word footnote, `[^1]: Estimated.`, parses as a link's definition.
-        self._footnotes = [entry["map"] for label, entry in self._references.items() if label.startswith("^")]
+        self._footnotes = [entry["map"] for label, entry in self.references.items() if label.startswith("^")]
 
     def blocks(self) -> list[Block]:
         blocks: list[Block] = []
@@ -137,7 +143,7 @@ class _MarkdownBody:
             source = _MDX_ONLY.sub(hidden, source)
         if source.startswith((":::", "!!!", "???")) or source.endswith(":::"):
             source = _ADMONITION.sub(hidden, source)
-        view = hide_markup(self._without_comments(source, self._starts[first]), self._references)
+        view = hide_markup(self._without_comments(source, self._starts[first]), self.references)
         return Block(kind, self._starts[first], _as_a_note_reads(view))
 
     def _without_comments(self, source: str, start: int) -> str:
@@ -158,7 +164,7 @@ class _MarkdownBody:
             start, source = self._starts[first], self._source(first, token.content)
         else:
             start, source = self._starts[first] + self._lines[first].rfind(token.content), token.content
-        view = hide_markup(_HEADING_ID.sub("", source), self._references)
+        view = hide_markup(_HEADING_ID.sub("", source), self.references)
         return Block("heading", start, view, level=level)
 
     def _row(self, number: int, nested: bool) -> Block:
@@ -166,7 +172,7 @@ class _MarkdownBody:
         line = self._lines[number].rstrip()
         source = line.lstrip("> \t" if nested else None)
         parts = [part for part in _CELL.findall(source) if part]
-        views = [hide_markup(_without_bar(part), self._references) for part in parts]
+        views = [hide_markup(_without_bar(part), self.references) for part in parts]
         cells = [visible(view).replace("\\|", "|") for view in views[source.startswith("|") :]]
         view = "".join(view.ljust(len(part), BREAK) for view, part in zip(views, parts, strict=True))
         return Block("row", self._starts[number] + len(line) - len(source), view, cells=cells)

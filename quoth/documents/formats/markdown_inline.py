@@ -33,7 +33,7 @@ _LITERAL = re.compile(
 )
 _TARGET = r"""\(\s*+(?:<[^<>\n]*+>|(?:[^()\s]++|\([^()]*+\))*+)(?:\s++(?:"[^"]*+"|'[^']*+'))?\s*+\)"""
 _LABEL = r"(?:[^\[\]]++|\[[^\[\]]*+\])*+"
-_LINK = re.compile(rf"(!?\[)({_LABEL})(\](?:{_TARGET}|\[([^\[\]]*+)\])?)")
+LINK = re.compile(rf"(!?\[)({_LABEL})(\](?:{_TARGET}|\[([^\[\]]*+)\])?)")
 _WIKI_LINK = re.compile(r"(\[\[(?:[^\[\]|\n]++\|)?)([^\[\]\n]++)(\]\])")
 _EMPHASIS = re.compile(
     r"(\*{1,3}+|(?<![^\W_])_{1,3}+)(?=\S)((?:(?!\1)[\s\S]|(?<=[^\W_])_(?=[^\W_])){1,1000}+)"
@@ -104,4 +104,4 @@ def _hide_links(view: str, references: Container[str]) -> str:
             return HIDDEN * len(opening) + inner + HIDDEN * len(closing)
         return f"{opening}{inner}{closing}"
 
-    return _LINK.sub(label, view)
+    return LINK.sub(label, view)

@@ -6,6 +6,7 @@ offsets, so the other blocks are told apart here by their first lines.
 
 import re
 import textwrap
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
@@ -15,6 +16,7 @@ from docutils.statemachine import StringList
 from quoth.documents.cutting.sentences import BREAK, HIDDEN, visible
 from quoth.documents.structure.blocks import Block, Draft, Kind, check_count, entry, table
 from quoth.documents.structure.inline import script
+from quoth.documents.structure.links import LinkedDraft, LinkedWords
 
 _RULE = re.compile(r"""([=\-~^"'`#*+_:.])\1{2,}\s*""")
 _GRID_BORDER = re.compile(r"\s*\+[-=][-=+]+\+\s*")
@@ -37,6 +39,8 @@ _NAMED_CHANGE = {  # each is shown in the place of its directive, so it must be 
     "versionchanged": "Changed in version",
     "deprecated": "Deprecated in",
 }
+_TARGET = re.compile(r"^[ \t]*+\.\. _`?([^:`\n]{1,200}+)`?:\s++(\S*[:/]\S*+)$", re.MULTILINE)
+_REFERENCE = re.compile(r"`([^`<]{1,500}+)(?:<([^`<>]++)>)?`_|(?<![\w-])([^\W_][\w-]{0,100})_\b")
 _INLINE = re.compile(
     r"(``)(.{1,500}?)(``)|(:)((?:pep|rfc):`\d+)(`)"
     r"|((?::[\w:+.-]{1,40}:)?`[~!]?)([^`<]{1,500}+(?=<[^`<>]++>`)|[^`]{1,500}+)((?:<[^`<>]++>)?`_{0,2})"
@@ -49,7 +53,19 @@ _INLINE = re.compile(
 def read_restructured(text: str) -> Draft:
     """Sections, paragraphs, lists, literal blocks, tables, and the content of any directive."""
     check_count(text.count("\n") // 10)
-    return Draft(text, _Scanner(text).scan())
+    return LinkedDraft(text, _Scanner(text).scan(), links=list(_links(text)))
+
+
+def _links(text: str) -> Iterator[LinkedWords]:
+    """Those that hold their address, and those that name a target."""
+    targets = {visible(name).lower(): address for name, address in _TARGET.findall(text)}
+    for reference in _REFERENCE.finditer(text) if targets or ">`_" in text else ():
+        words = visible(reference[1] or reference[3])
+        address = "".join((reference[2] or "").split())
+        if not address or address.endswith("_"):
+            address = targets.get(visible(reference[2] or words).lower().removesuffix("_"), "")
+        if address:
+            yield LinkedWords(reference.start(), reference[0] if reference[3] else words, address)
 
 
 def _hide_markup(source: str) -> str:

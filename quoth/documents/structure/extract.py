@@ -10,6 +10,7 @@ from quoth.documents.passage import About
 from quoth.documents.structure.blocks import Block, Draft, Emphasis, Kind, check_count, entry
 from quoth.documents.structure.grid import find_tables
 from quoth.documents.structure.inline import UNREAD, Run, Text, locate, shown, unread, written
+from quoth.documents.structure.links import LinkedDraft, LinkedWords, links_in, links_of_runs
 
 _PRIVATE_BULLET = re.compile(r"^\s*+[\ue000-\uf8ff](?=\s|$)")
 _UNKNOWN_CHARACTERS = re.compile("[\ue000-\uf8ff\ufffd]+")
@@ -29,6 +30,7 @@ class Extract:
         self.about: About = {}
         self.blocks: list[Block] = []
         self.notes: list[str] = []
+        self.links: list[LinkedWords] = []
         self._left_out: dict[str, dict[str, None]] = {}
         self._comments: list[tuple[int | None, str, About, str]] = []
         self._has_clauses = False
@@ -53,6 +55,7 @@ class Extract:
         block = self._block(kind, said)
         block.level, block.marker_length = level, len(number)
         block.emphasis = _emphasis(runs, said)
+        self.links += links_of_runs(runs, said, block.start)
         if kind == "list":
             follows_item = self.blocks and self.blocks[-1].kind == "list" and self.blocks[-1].place == self.place
             block.group = self.blocks[-1].group if follows_item else block.start
@@ -73,6 +76,11 @@ class Extract:
         texts = [_readable("".join(run.text for run in cell)) if cell else "" for cell in runs]
         block = self._block("row", " | ".join(texts).strip() if any(texts) else "")
         block.cells = texts
+        start = block.start if texts and texts[0] else block.start - 1  # the space after an empty cell is stripped
+        for cell, text in zip(runs, texts, strict=True):
+            if text:
+                self.links += links_of_runs(cell, text, start)
+            start += len(text) + len(" | ")
         block.bold_cells = frozenset(
             column
             for column, cell in enumerate(runs)
@@ -112,6 +120,7 @@ class Extract:
             block.about = part.about | self.about | block.about
             block.about.pop("page_label", None)
         self.blocks += part.blocks
+        self.links += [link._replace(start=link.start + offset) for link in links_in(part)]
         self.notes += [note for note in part.notes if not UNREAD.search(note)]  # those are counted again
         for what, names in part.left_out.items():
             for name in names:
@@ -144,7 +153,9 @@ class Extract:
             fix = _FIXES.get(what, "Look those up in the file itself.")
             notes.append(f"{unread(what)} marks what could not be read, in {where}. {fix}")
         left_out = {what: list(names) for what, names in self._left_out.items()}
-        return Draft(text, self.blocks, has_lines=False, title=title, notes=notes, left_out=left_out)
+        return LinkedDraft(
+            text, self.blocks, has_lines=False, title=title, notes=notes, left_out=left_out, links=self.links
+        )
 
     def _shown(self, text: Text) -> list[Run]:
         for run in () if isinstance(text, str) else text:

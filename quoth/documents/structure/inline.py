@@ -34,6 +34,7 @@ class Style(NamedTuple):
     hidden: bool = False
     font: str = ""
     equation: bool = False
+    link: str = ""  # the address that it leads to
 
 
 class Run(NamedTuple):
@@ -92,6 +93,12 @@ def shown(text: Text) -> list[Run]:
 def written(text: Text) -> str:
     """What the runs say, as one string."""
     return text if isinstance(text, str) else "".join(run.text for run in shown(text))
+
+
+def linked(text: Text, address: str) -> list[Run]:
+    """The text as a link."""
+    runs = [Run(text)] if isinstance(text, str) else text
+    return [Run(run.text, run.style._replace(link=address)) for run in runs]
 
 
 def locate(pieces: Iterable[str], text: str) -> Iterator[tuple[int, int]]:

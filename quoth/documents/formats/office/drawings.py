@@ -8,7 +8,7 @@ from quoth.documents.formats.markup import attribute, child, count, descendants,
 from quoth.documents.formats.office.charts import add_chart
 from quoth.documents.formats.pictures import Pictures
 from quoth.documents.structure.extract import Extract
-from quoth.documents.structure.inline import Position, Run, Style, Text, unread
+from quoth.documents.structure.inline import Position, Run, Style, Text, linked, unread
 from quoth.documents.structure.merged_cells import SpanningCell, laid_out
 from quoth.documents.structure.numbering import numeral
 from quoth.documents.structure.symbols import in_font
@@ -24,9 +24,9 @@ class Drawings:
         self._out = out
         self.pictures = Pictures()
 
-    def add_text(self, body: Any) -> None:
-        """A shape's paragraphs. Several are a list."""
-        paragraphs = list(_numbered(body))
+    def add_text(self, body: Any, part: Any = None) -> None:
+        """A shape's paragraphs. Several are a list. Its links are looked up in `part`."""
+        paragraphs = list(_numbered(body, part))
         for number, level, runs in paragraphs:
             self._out.add("list" if number or len(paragraphs) > 1 else "prose", runs, level, number)
 
@@ -36,7 +36,7 @@ class Drawings:
             name = name_of(each)
             if name == "tbl":
                 if "drawingml" in each.tag:
-                    self._add_table(each)
+                    self._add_table(each, part)
                 continue
             link = part.rels.get(attribute(each, {"relIds": "dm", "blip": "embed"}.get(name, "id")))
             if link is None or link.is_external:
@@ -52,11 +52,11 @@ class Drawings:
         if next(descendants(element, "oleObj"), None) is not None:
             self._out.add("prose", unread("embedded object"))
 
-    def _add_table(self, table: Any) -> None:
+    def _add_table(self, table: Any, part: Any) -> None:
         rows = [
             [
                 SpanningCell(
-                    text_of(child(cell, "txBody")),
+                    text_of(child(cell, "txBody"), part),
                     count(cell.get("gridSpan"), 1, 1000),
                     count(cell.get("rowSpan"), 1, 1000),
                 )
@@ -68,26 +68,33 @@ class Drawings:
         self._out.add_table(laid_out(rows))
 
 
-def text_of(body: Any) -> Text:
+def address_of(part: Any, link_id: str | None) -> str:
+    """Where one of a part's links leads, if that is outside the file."""
+    link = part.rels.get(link_id) if part is not None and link_id else None
+    return str(link.target_ref) if link is not None and link.is_external else ""
+
+
+def text_of(body: Any, part: Any = None) -> Text:
     """A shape's paragraphs, a line each."""
-    lines = [[Run("\n"), Run(number and number + " "), *runs] for number, _, runs in _numbered(body)]
+    lines = [[Run("\n"), Run(number and number + " "), *runs] for number, _, runs in _numbered(body, part)]
     return [run for line in lines for run in line][1:]
 
 
-def runs_of(paragraph: Any) -> list[Run]:
+def runs_of(paragraph: Any, part: Any = None) -> list[Run]:
     runs = []
     for element in paragraph:
         match name_of(element):
             case "r" | "fld":
                 look = child(element, "rPr")
                 symbols = attribute(child(look, "sym"), "typeface") or ""
-                runs.append(Run(in_font(element.findtext("{*}t", ""), symbols, only_private=True), _style(look)))
+                style = _style(look)._replace(link=address_of(part, attribute(child(look, "hlinkClick"), "id")))
+                runs.append(Run(in_font(element.findtext("{*}t", ""), symbols, only_private=True), style))
             case "br":
                 runs.append(Run("\n"))
             case "m":
                 runs.append(Run(office_equation(element[0]) if len(element) else "", Style(equation=True)))
             case "AlternateContent" if len(element):
-                runs += runs_of(element[0])
+                runs += runs_of(element[0], part)
     return runs
 
 
@@ -106,12 +113,14 @@ def _style(look: Any) -> Style:
     )
 
 
-def _numbered(body: Any) -> Iterator[tuple[str, int, list[Run]]]:
+def _numbered(body: Any, part: Any) -> Iterator[tuple[str, int, list[Run]]]:
     """Each paragraph that has text, with its automatic number and its level."""
     counts: dict[int, int] = {}
     for paragraph in descendants(body, "p"):
-        if not (runs := runs_of(paragraph)):
+        if not (runs := runs_of(paragraph, part)):
             continue
+        if address := address_of(part, attribute(child(body.getparent(), "nvSpPr", "cNvPr", "hlinkClick"), "id")):
+            runs = linked(runs, address)  # the whole shape is a button
         level, scheme = count(attribute(child(paragraph, "pPr"), "lvl"), 0, 8), child(paragraph, "pPr", "buAutoNum")
         counts = {at: number for at, number in counts.items() if at < level + (scheme is not None)}
         if scheme is None:

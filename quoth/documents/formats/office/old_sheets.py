@@ -44,6 +44,7 @@ def _sheet(book: Any, source: Any) -> Sheet:
         merges=[Merge(range(top, bottom), range(left, right)) for top, bottom, left, right in source.merged_cells],
         hidden_rows={number for number, row in source.rowinfo_map.items() if row.hidden},
         hidden_columns={number for number, column in source.colinfo_map.items() if column.hidden},
+        links={cell: link.url_or_path for cell, link in source.hyperlink_map.items() if link.type == "url"},
     )
     notes = (note for note in source.cell_note_map.values() if note.colx not in sheet.hidden_columns)
     sheet.comments = [(note.rowx, note.author.strip() or None, note.text) for note in notes]

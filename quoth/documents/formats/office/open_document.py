@@ -10,7 +10,8 @@ from quoth.documents.formats.office.open_text import OpenText, rows_of
 from quoth.documents.formats.office.worksheet import Sheet, write_sheet
 from quoth.documents.formats.scans import Recogniser
 from quoth.documents.structure.blocks import Draft, check_count
-from quoth.documents.structure.inline import Style, Text, unread, written
+from quoth.documents.structure.inline import Style, Text, linked, unread, written
+from quoth.documents.structure.links import field_address
 from quoth.documents.structure.merged_cells import Merge
 from quoth.documents.structure.numbering import is_more_than_page_number
 
@@ -113,6 +114,8 @@ def _cells(reader: OpenText, sheet: Sheet, row: Any, number: int, column_styles:
                 filter(None, values),
                 unread("formula") if attribute(cell, "formula") and not attribute(cell, "value-type") else "",
             )
+        if text and (address := field_address((attribute(cell, "formula") or "").removeprefix("of:"))):
+            text = linked(text, address)
         if text and name_of(cell) == "table-cell":
             if column + times > limits.COLUMNS + 1:
                 raise limits.too_large(f"a table of more than {limits.COLUMNS:,} columns")

@@ -145,6 +145,8 @@ class OpenText:
                 yield Run(mathml_equation(embedded), Style(equation=True))
             case "frame" | "custom-shape" | "g" | "rect":
                 self._frames.append(element)
+            case "a":
+                yield from self._runs(element, style._replace(link=attribute(element, "href") or ""))
             case "placeholder":
                 self.out.leave_out("the prompts of empty fields")
             case "content-control" if attribute(element, "showing-place-holder") == "true":

@@ -13,7 +13,7 @@ from openpyxl.utils import coordinate_to_tuple, range_boundaries
 from openpyxl.utils.escape import unescape
 
 from quoth.documents import limits
-from quoth.documents.formats.markup import child, count, descendants, name_of, parse_xml
+from quoth.documents.formats.markup import attribute, child, count, descendants, name_of, parse_xml
 from quoth.documents.formats.office.archive import usual_package
 from quoth.documents.formats.office.cell_text import cell_text
 from quoth.documents.formats.office.drawings import Drawings
@@ -21,6 +21,7 @@ from quoth.documents.formats.office.worksheet import Sheet, write_sheet
 from quoth.documents.structure.blocks import Draft
 from quoth.documents.structure.extract import Extract
 from quoth.documents.structure.inline import Position, Run, Style, Text, unread
+from quoth.documents.structure.links import field_address
 from quoth.documents.structure.merged_cells import Merge
 
 _TRUE = ("1", "true")
@@ -61,12 +62,18 @@ def _read_layout(
 ) -> set[tuple[int, int]]:
     """Fill in what openpyxl's streaming mode does not tell, and return the formulas with no saved result."""
     uncalculated, row_number = set(), 0
-    tags = ("{*}row", "{*}col", "{*}mergeCell")
+    tags = ("{*}row", "{*}col", "{*}mergeCell", "{*}hyperlink")
+    addresses = _targets(archive, path, "hyperlink")
     for _, element in etree.iterparse(archive.open(path), tag=tags, resolve_entities=False):
         is_hidden = element.get("hidden") in _TRUE
         if name_of(element) == "mergeCell":
             left, top, right, bottom = range_boundaries(element.get("ref"))
             sheet.merges.append(Merge(range(top - 1, bottom), range(left - 1, right)))
+        elif name_of(element) == "hyperlink":
+            left, top, _, _ = range_boundaries(element.get("ref"))
+            if left and top and (address := addresses.get(attribute(element, "id"))):
+                anchor = element.get("location")
+                sheet.links[top - 1, left - 1] = f"{address}#{anchor}" if anchor else address
         elif name_of(element) == "col":
             first, last = (count(element.get(end), 0, _MOST_COLUMNS) for end in ("min", "max"))
             sheet.hidden_columns.update(range(first - 1, min(last, limits.COLUMNS + 1)) if is_hidden else ())
@@ -75,12 +82,14 @@ def _read_layout(
             if row_number > _MOST_ROWS:
                 raise limits.too_large(f"more than {_MOST_ROWS:,} rows on one sheet")
             sheet.hidden_rows.update([row_number - 1] if is_hidden else ())
-            for cell in (formula.getparent() for formula in descendants(element, "f")):
-                result = cell.findtext("{*}v")
+            for formula in descendants(element, "f"):
+                cell = formula.getparent()
+                name, result = cell.get("r"), cell.findtext("{*}v")
+                row, column = coordinate_to_tuple(name) if name else (row_number, element.index(cell) + 1)
                 if (not result and cell.get("t") != "str") or (result == "0" and zeros_are_placeholders):
-                    uncalculated.add(
-                        coordinate_to_tuple(cell.get("r")) if cell.get("r") else (row_number, element.index(cell) + 1)
-                    )
+                    uncalculated.add((row, column))
+                if address := field_address(formula.text or ""):
+                    sheet.links[row - 1, column - 1] = address
         element.clear()
     return uncalculated
 
@@ -136,14 +145,16 @@ def _read_comments(sheet: Sheet, archive: zipfile.ZipFile, path: str, names: dic
             sheet.comments.append((row - 1, author, text))
 
 
+def _targets(archive: zipfile.ZipFile, path: str, kind: str) -> dict[str | None, str]:
+    """Where the links of a kind lead from the part at `path`, by their ids."""
+    folder, name = posixpath.split(path)
+    links_path = posixpath.join(folder, "_rels", name + ".rels")
+    links = parse_xml(archive.read(links_path)) if links_path in archive.NameToInfo else ()
+    return {link.get("Id"): link.get("Target") for link in links if link.get("Type", "").endswith("/" + kind)}
+
+
 def _linked(archive: zipfile.ZipFile, path: str, kind: str) -> list[str]:
     """The parts of a kind that the part at `path` links to."""
-    folder, name = posixpath.split(path)
-    links = posixpath.join(folder, "_rels", name + ".rels")
-    if links not in archive.NameToInfo:
-        return []
-    targets = (
-        link.get("Target") for link in parse_xml(archive.read(links)) if link.get("Type", "").endswith("/" + kind)
-    )
-    paths = (posixpath.normpath(posixpath.join(folder, target)).lstrip("/") for target in targets)
+    targets = _targets(archive, path, kind).values()
+    paths = (posixpath.normpath(posixpath.join(posixpath.dirname(path), target)).lstrip("/") for target in targets)
     return [each for each in dict.fromkeys(paths) if each in archive.NameToInfo]

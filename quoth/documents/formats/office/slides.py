@@ -35,7 +35,7 @@ def read_slides(data: bytes, recogniser: Recogniser | None) -> Draft:
         _take_first_choices(slide.element)
         title = slide.shapes.title
         if title is not None and not _is_hidden(title):
-            out.add("heading", text_of(child(title.element, "txBody")), level=1)
+            out.add("heading", text_of(child(title.element, "txBody"), slide.part), level=1)
         _add_shapes(out, drawings, [shape for shape in slide.shapes if shape != title])
         for part in _linked(slide.part, "/comments"):
             for comment in descendants(part, "cm", "reply"):
@@ -43,7 +43,7 @@ def read_slides(data: bytes, recogniser: Recogniser | None) -> Draft:
                 out.add_comment(text, authors.get(comment.get("authorId")))
         if slide.has_notes_slide and (notes := slide.notes_slide.notes_placeholder) is not None:
             out.place = f"Slide {number}, notes"
-            out.add("prose", text_of(child(notes.element, "txBody")))
+            out.add("prose", text_of(child(notes.element, "txBody"), notes.part))
     drawings.pictures.write(out, recogniser)
     return out.draft()
 
@@ -63,7 +63,7 @@ def _add_shapes(out: Extract, drawings: Drawings, shapes: Iterable[Any]) -> None
         elif isinstance(shape, GroupShape):
             _add_shapes(out, drawings, shape.shapes)
         elif attribute(next(descendants(shape.element, "ph"), None), "type") not in _FURNITURE:
-            drawings.add_text(child(shape.element, "txBody"))
+            drawings.add_text(child(shape.element, "txBody"), shape.part)
             drawings.add_objects(shape.element, shape.part)
 
 

@@ -9,7 +9,7 @@ import docx
 from quoth.documents import limits
 from quoth.documents.formats.markup import child, count, descendants, name_of, parse_xml
 from quoth.documents.formats.office.archive import usual_package
-from quoth.documents.formats.office.drawings import Drawings
+from quoth.documents.formats.office.drawings import Drawings, address_of
 from quoth.documents.formats.office.word_runs import Runs, is_placeholder, is_shown
 from quoth.documents.formats.office.word_styles import Numbering, Styles, W, first_setting, is_on, setting
 from quoth.documents.formats.scans import Recogniser
@@ -53,7 +53,7 @@ class _WordReader:
             )
             for kind, usual in (("footnote", "decimal"), ("endnote", "lowerRoman"))
         }
-        self._runs = Runs(self._styles, dict(note_formats))
+        self._runs = Runs(self._styles, dict(note_formats), lambda link_id: address_of(self._part, link_id))
         self._part = self._main
         self._mark = ""  # goes before the next paragraph
 

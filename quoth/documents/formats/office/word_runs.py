@@ -1,12 +1,13 @@
 """The text of a Word paragraph, with what is not saved as text: symbols, equations, form fields and footnote marks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from quoth.documents.formats.equations import office_equation
 from quoth.documents.formats.markup import attribute, child, count, descendants, name_of
 from quoth.documents.formats.office.word_styles import Styles, W, is_on, numeral_of, setting
-from quoth.documents.structure.inline import Run, Style, tick_box, unread
+from quoth.documents.structure.inline import Run, Style, linked, tick_box, unread
+from quoth.documents.structure.links import field_address
 from quoth.documents.structure.symbols import in_font, symbol_font
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -25,12 +26,15 @@ def is_placeholder(element: Any) -> bool:
 class Runs:
     """Reads paragraphs in order, numbering the notes and gathering the text that each comment is about."""
 
-    def __init__(self, styles: Styles, note_formats: dict[str, tuple[str | None, int]]) -> None:
-        self._styles, self._note_formats = styles, note_formats
+    def __init__(
+        self, styles: Styles, note_formats: dict[str, tuple[str | None, int]], address_of: Callable[[str | None], str]
+    ) -> None:
+        self._styles, self._note_formats, self._address_of = styles, note_formats, address_of
         self.note_marks: dict[str, dict[str, str]] = {"footnote": {}, "endnote": {}}  # by the note's id
         self.commented: dict[str, str] = {}  # by the comment's id
         self._open_comments: set[str] = set()
         self._in_form_field = False
+        self._instructions: list[str] = []  # of the fields that are open, outermost first
         self._paragraph_style: str | None = None
 
     def of(self, paragraph: Any) -> list[Run]:
@@ -42,7 +46,14 @@ class Runs:
             match name_of(element):
                 case "r":
                     style = self._styles.of_run(element, self._paragraph_style)
+                    if self._instructions:
+                        style = style._replace(link=field_address(self._instructions[-1]))
                     yield from (self._note_commented(run) for part in element for run in self._part(part, style))
+                case "hyperlink" if address := self._address_of(attribute(element, "id")):
+                    anchor = element.get(W + "anchor")
+                    yield from linked(list(self._within(element)), f"{address}#{anchor}" if anchor else address)
+                case "fldSimple" if address := field_address(element.get(W + "instr", "")):
+                    yield from linked(list(self._within(element)), address)
                 case "oMath" | "oMathPara":
                     yield Run(office_equation(element), Style(equation=True))
                 case "sdt" if (box := child(element, "sdtPr", "checkbox")) is not None:
@@ -70,7 +81,13 @@ class Runs:
         elif name == "sym":
             font, character = part.get(W + "font", ""), chr(int(part.get(W + "char", "FFFD"), 16))
             yield Run(in_font(character, font) if symbol_font(font) else character, style._replace(font=""))
+        elif name == "instrText" and self._instructions:
+            self._instructions[-1] += part.text or ""
         elif name == "fldChar" and part.get(W + "fldCharType") != "separate":
+            if part.get(W + "fldCharType") == "begin":
+                self._instructions.append("")
+            elif self._instructions:
+                self._instructions.pop()
             value = _form_value(part)
             self._in_form_field = value is not None  # LibreOffice also saves the value as text
             yield Run(value or "", style._replace(font=""))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from quoth.documents.structure.extract import Extract
-from quoth.documents.structure.inline import Text
+from quoth.documents.structure.inline import Text, linked
 from quoth.documents.structure.merged_cells import Merge, fill_merged
 
 
@@ -17,6 +17,7 @@ class Sheet:
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
     comments: list[tuple[int, str | None, Text]] = field(default_factory=list)  # row, author and text
+    links: dict[tuple[int, int], str] = field(default_factory=dict)  # addresses, by row and column
 
     def add_row(self, number: int, cells: list[Text]) -> None:
         while cells and not cells[-1]:
@@ -27,6 +28,9 @@ class Sheet:
 
 def write_sheet(out: Extract, sheet: Sheet) -> None:
     """Add the rows and columns that are shown, and their comments."""
+    for (number, column), address in sheet.links.items():
+        if column < len(cells := sheet.rows.get(number, [])) and cells[column]:
+            cells[column] = linked(cells[column], address)
     fill_merged(sheet.rows, sheet.merges)
     rows, last = [], -1
     for number, cells in sheet.rows.items():
