@@ -49,3 +49,16 @@ def test_a_stray_nul_reads_as_a_space():
 def test_binary_is_refused(data):
     with pytest.raises(NotTextError, match="binary"):
         decode(data)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Opłata za parking wynosi 12 zł. Prosimy o zachowanie biletu aż do wyjazdu z osiedla.", "cp1250"),
+        ("Otopark ücreti günlük yüz liradır. Lütfen çıkışta biletinizi görevliye gösteriniz.", "cp1254"),
+        ("Automobilių stovėjimas kainuoja du eurus. Prašome išsaugoti bilietą iki išvažiavimo.", "cp1257"),
+        ("José Muñoz,£5\nZoë Brontë,£7\nFrançois Müller,£9\n" * 20, "cp1252"),
+    ],
+)
+def test_another_latin_code_page_is_believed_only_of_its_own_languages(text, encoding):
+    assert decode(text.encode(encoding)) == text

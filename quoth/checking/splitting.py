@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from quoth.checking.pronouns import with_referent
 from quoth.documents.cutting.passages import cut
 from quoth.documents.cutting.sentences import HIDDEN, visible
+from quoth.documents.files.kinds import format_of
 from quoth.documents.passage import Passage, Sentence, is_property
 from quoth.documents.structure.blocks import Block, Draft
 from quoth.index.terms import content_terms
@@ -95,7 +96,7 @@ def _claims_something(text: str, passage: Passage) -> bool:
     if text.endswith(("?", "？")) or not content_terms(text):
         return False
     has_figure = bool(re.search(r"\d", text))
-    is_mail = passage["source"].lower().endswith((".eml", ".mbox"))
+    is_mail = format_of(passage["source"]).is_mail
     may_be_letterhead = is_mail or not (has_figure or re.search(_STATES, text.lower()))
     is_letterhead = may_be_letterhead and is_envelope(text) and (is_mail or passage["kind"] == "prose")
     return not (is_letterhead or (re.fullmatch(_COURTESY, text) and not has_figure))

@@ -15,6 +15,7 @@ PASSAGES = 200_000
 COLUMNS = 1_000
 CELLS = 10_000_000  # in one table or sheet, empty ones included
 MESSAGES = 20_000
+GROUPS = 1_000  # on a canvas
 PICTURE_PIXELS = 50_000_000
 RECOGNISED_PAGES = 500  # pages or pictures of one file
 NESTING = 100  # of folders, lists and elements
@@ -35,6 +36,12 @@ def too_large(what: str) -> Unreadable:
 
 def too_slow(seconds: int) -> UnreadableForNow:
     return UnreadableForNow(f"It took over {seconds} seconds to read. Split it, or exclude it.")
+
+
+def check_text(characters: int) -> None:
+    """Stop a reader that has found too much text."""
+    if characters > TEXT_BYTES:
+        raise too_large(f"more than {TEXT_BYTES // MEGABYTE} MB of text")
 
 
 def check_cells(cells: int) -> None:

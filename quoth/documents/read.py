@@ -18,7 +18,7 @@ from quoth.documents.formats.scans import Recogniser
 from quoth.documents.formats.text import read_text
 from quoth.documents.limits import Unreadable, UnreadableForNow
 from quoth.documents.passage import Document, Passage
-from quoth.documents.structure.blocks import Draft
+from quoth.documents.structure.blocks import ENTRY_LEVEL, Draft
 from quoth.progress import Progress, silent
 
 READER_VERSION = 6  # raise it whenever the same file would give other passages
@@ -93,7 +93,7 @@ def passages_from_text(text: str, source: str) -> list[Passage]:
 
 def read_draft(data: bytes, name: str, recogniser: Recogniser | None = None) -> Draft:
     """What the reader for a file of this name makes of the bytes. Raises `Unreadable`."""
-    form = format_of(name)
+    form = format_of(name, data)
     if len(data) > (most := _most_bytes(name)):
         raise limits.too_large(f"more than {most // limits.MEGABYTE} MB")
     reader = getattr(import_module(f"quoth.documents.formats.{form.module}"), form.function)
@@ -128,7 +128,8 @@ def _left_out(draft: Draft) -> list[str]:
 
 
 def _title(draft: Draft, source: str) -> str:
-    headings = (visible(block.view) for block in draft.blocks if block.kind == "heading" and not block.is_clause)
+    blocks = draft.blocks if format_of(source).has_title else []
+    headings = (visible(block.view) for block in blocks if block.kind == "heading" and block.level < ENTRY_LEVEL)
     stem = unicodedata.normalize("NFC", PurePosixPath(source).stem)
     title = visible(draft.title or "") or next(filter(None, headings), "") or re.sub(r"[-_\s]+", " ", stem).strip()
     return (f"{title} ({draft.aliases})" if draft.aliases else title)[:HEADING_CHARACTERS]

@@ -167,3 +167,13 @@ def png(image):
     file = io.BytesIO()
     image.save(file, "PNG")
     return file.getvalue()
+
+
+def book(chapter, name="a.xhtml", media_type="application/xhtml+xml"):
+    package = f'<package><item id="a" href="{name}" media-type="{media_type}"/><itemref idref="a"/></package>'
+    container = '<container><rootfile full-path="all.opf"/></container>'
+    return zipped({"META-INF/container.xml": container, "all.opf": package, name: chapter})
+
+
+def open_document(body, styles=""):
+    return zipped({"META-INF/manifest.xml": "", "content.xml": f"<a>{styles}<body>{body}</body></a>"})

@@ -4,9 +4,10 @@ import pytest
 
 from quoth.documents import limits
 from quoth.documents.citing import cite_whole, excerpts
+from quoth.documents.files.kinds import not_a_document
 from quoth.documents.limits import Unreadable
 from quoth.documents.passage import plain_text
-from tests.documents.making import word, zipped
+from tests.documents.making import book, word, zipped
 
 
 def message(subject="Boiler", body="It will cost £1,250.", **options):
@@ -101,3 +102,98 @@ def test_subtitles_are_sentences_cited_by_time_and_speaker(read, name, speaker):
         f"{name}, 00:00:04{speaker}",
     )
     assert cite_whole(second).heading.lower() == "01:00:09, bo"
+
+
+def test_times_without_leading_zeros(read):
+    text = "WEBVTT\n\n0:0:0.0 --> 0:0:2.5\n<v Ada>Welcome.</v>\n\n1:2:3.40 --> 1:2:9.0\n<v Bo>Thanks.</v>\n"
+    assert [(each["heading"], each["text"]) for each in read("a.vtt", text).passages] == [
+        ("00:00:00, Ada", "Welcome."),
+        ("01:02:03, Bo", "Thanks."),
+    ]
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        '<span epub:type="pagebreak">7</span>',
+        '<a role="doc-pagebreak">A-7</a>',
+        '<span epub:type="pagebreak" title="7"/>',
+        '<span class="pagenum"><a id="p7"/>[Pg 7]</span>',
+    ],
+)
+def test_a_page_marker_is_not_text(said, mark):
+    assert said("a.epub", book(f"<p>Add {mark}25 ml.</p>")) == ["Add 25 ml."]
+
+
+def test_text_that_only_starts_a_new_page_is_kept(said):
+    assert said("a.html", '<div class="pagebreak">Stir well.</div><p class="pagebreak">25</p>') == ["Stir well.", "25"]
+
+
+def test_chapters_are_found_by_their_media_type(read, said):
+    assert said("a.epub", book("<p>Stir well.</p>", "one")) == ["Stir well."]
+    picture = read("a.epub", book("<svg/>", "one.xml", "image/svg+xml"))
+    assert picture.left_out == ["Left out: chapters that are pictures (one.xml)."]
+
+
+@pytest.mark.parametrize(
+    ("options", "body", "sentences"),
+    [
+        ("", ">20 kg is extra.\n>=€9 is free.", [">20 kg is extra.", ">=€9 is free."]),
+        ("", "> Is it over the\n> 20 kg?\nYes.", ["Is it over the 20 kg?", "Yes."]),
+        ("", "Bo wrote:\n\n>20 kg is fine.", ["Bo wrote:", "20 kg is fine."]),
+        ("", "> Note this.\n>\n> >20 kg is extra.", ["Note this.", ">20 kg is extra."]),
+        ("", ">> Is it far?\n> No.", ["Is it far?", "No."]),
+        (
+            "; format=flowed",
+            ">> The fee is \n>> 20 a day. \n> Fine.\nGood.",
+            ["The fee is 20 a day.", "Fine.", "Good."],
+        ),
+        ("; format=flowed", "Bags of \n >20 kg are extra.", ["Bags of >20 kg are extra."]),
+        ("; format=flowed", " >ten kg is extra.", [">ten kg is extra."]),
+        ("; format=flowed; delsp=yes", "> It is 1, \n> 200 in  \n> all.", ["It is 1,200 in all."]),
+    ],
+)
+def test_quote_marks_and_soft_line_breaks(said, options, body, sentences):
+    assert said("a.eml", f"Content-Type: text/plain{options}\n\n{body}\n") == sentences
+
+
+def test_a_sign_is_no_quotation_in_markdown_either(said):
+    assert said("a.md", ">20 kg is extra.\n\n> 20 kg is fine.") == [">20 kg is extra.", "20 kg is fine."]
+
+
+@pytest.mark.parametrize("name", ["2025-March.txt", "Inbox", "mbox", "a.mbox"])
+@pytest.mark.parametrize(
+    "separator", ["From bo at example.org  Tue Mar  4 09:00:00 2025", "From - Tue Mar 04 09:00:00 +0000 2025", "From "]
+)
+def test_an_archive_is_cut_only_where_a_message_begins(read, name, separator):
+    body = "From now and for ever it is free.\n\nFrom Leeds\nTo: York\n"
+    archive = f"{separator}\nFrom: bo at example.org (Bo Marsh)\nSubject: Fares\n\n{body}\n" * 2
+    bodies = [each for each in read(name, archive).passages if each["kind"] == "prose"]
+    assert [(each["heading"], plain_text(each)) for each in bodies] == [
+        ("Bo Marsh, “Fares”", " ".join(body.split()))
+    ] * 2
+
+
+def test_apple_mails_own_files(said):
+    source = bytes(message())
+    assert said("1.emlx", b"%d   \n%s<?xml?><plist>7</plist>" % (len(source), source))[-1] == "It will cost £1,250."
+    assert not_a_document("table_of_contents")
+
+
+@pytest.mark.parametrize(("kind", "name"), [("pkcs7-signature", "smime.p7s"), ("pgp-signature", None)])
+def test_a_signature_is_no_attachment(read, kind, name):
+    mail = message()
+    mail.add_attachment(bytes(range(256)), "application", kind, filename=name)
+    document = read("a.eml", bytes(mail).replace(b"multipart/mixed", b"multipart/signed"))
+    assert document == read("a.eml", bytes(message()))
+
+
+def test_a_signature_in_the_text_is_dropped(said):
+    signature = "-----BEGIN PGP SIGNATURE-----\n\niQEzBAEB\n-----END PGP SIGNATURE-----"
+    body = f"-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\n- -5 is the least.\n{signature}\n"
+    assert said("a.eml", bytes(message(body=body)))[3:] == ["-5 is the least."]
+
+
+def test_an_encrypted_message_is_named_as_such(read):
+    [note] = read("a.eml", "Subject: Pay\nContent-Type: application/pkcs7-mime; name=smime.p7m\n\nMIAG").notes
+    assert "encrypted" in note

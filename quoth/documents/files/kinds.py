@@ -6,6 +6,11 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 HOW_TO_RECOGNISE = "To read its text, run this in your quoth checkout: pip install '.[ocr]'"
+# The line before each message of a mailbox. It has a date or nothing at all, and a header follows it.
+MAIL_SEPARATOR = (
+    rb"From (?:[^\n]{0,300}?\b[A-Z][a-z]{2},? ++\w{1,3} ++\w{1,3} ++(?:\d{4} )?\d\d?:\d\d[^\n]*+|-? *+\r?)"
+    rb"\n(?=[\w-]++:)"
+)
 
 
 class Format(NamedTuple):
@@ -17,6 +22,11 @@ class Format(NamedTuple):
     binary: bool = False  # the reader takes bytes, not decoded text
     large: bool = False  # mostly pictures, so it may be larger than a text file
     may_be_scan: bool = False  # the reader also takes a `Recogniser`, or None
+    has_title: bool = True  # otherwise its headings are only those of its parts
+
+    @property
+    def is_mail(self) -> bool:
+        return self.module.startswith("mail.")
 
 
 def _each(extensions: str) -> list[str]:
@@ -38,6 +48,7 @@ _CODE = _each(
     " properties tf proto graphql cmake mk diff patch log"
 )
 _TEXT = Format("text", "text", "read_text")
+_MAILBOX = _with_pictures("a mailbox", "mail.mailbox", "read_mailbox")
 _FORMATS = {
     **dict.fromkeys(_each("md markdown mdown mkd qmd rmd"), Format("Markdown", "markdown", "read_markdown")),
     "mdx": Format("MDX", "markdown", "read_mdx"),
@@ -48,14 +59,17 @@ _FORMATS = {
     **dict.fromkeys(_each("json jsonl ndjson jsonc geojson"), Format("JSON", "json_yaml", "read_json")),
     **dict.fromkeys(_each("yaml yml"), Format("YAML", "json_yaml", "read_yaml")),
     **dict.fromkeys(_CODE, Format("source code", "source_code", "read_code")),
+    "canvas": Format("a canvas", "canvas", "read_canvas", has_title=False),
+    **dict.fromkeys(_each("mhtml mht"), _large("a saved web page", "saved_page", "read_saved_page")),
     "ipynb": _large("a notebook", "notebook", "read_notebook"),
     "epub": _large("an EPUB book", "ebook", "read_ebook"),
     "rtf": _large("RTF", "office.rich_text", "read_rich_text"),
     "xls": _large("an Excel 97-2003 workbook", "office.old_sheets", "read_old_sheets"),
     **dict.fromkeys(_each("xlsx xlsm xltx"), _large("a workbook", "office.sheets", "read_sheets")),
     "pdf": _with_pictures("a PDF", "pdf.reader", "read_pdf"),
-    "eml": _with_pictures("a mail", "mail", "read_message"),
-    "mbox": _with_pictures("a mailbox", "mail", "read_mailbox"),
+    "eml": _with_pictures("a mail", "mail.message", "read_message"),
+    "emlx": _with_pictures("a mail", "mail.message", "read_apple_message"),
+    **dict.fromkeys(_each("mbox mbx"), _MAILBOX),
     **dict.fromkeys(_each("docx docm dotx"), _with_pictures("a Word document", "office.word", "read_word")),
     **dict.fromkeys(_each("pptx pptm"), _with_pictures("a presentation", "office.slides", "read_slides")),
     **dict.fromkeys(
@@ -67,7 +81,7 @@ _SAVE_AS = {
     **dict.fromkeys(_each("doc pages wpd"), "DOCX"),
     **dict.fromkeys(_each("xlsb numbers"), "XLSX"),
     **dict.fromkeys(_each("ppt pps ppsx"), "PPTX"),
-    **dict.fromkeys(_each("mobi djvu xps ps mht mhtml one"), "PDF"),
+    **dict.fromkeys(_each("mobi djvu xps ps one"), "PDF"),
     "msg": "EML",
 }
 _BINARY = frozenset(
@@ -93,10 +107,12 @@ def _extension(name: str) -> str:
     return name.rpartition(".")[2].lower() if "." in name else ""
 
 
-def format_of(name: str) -> Format:
-    """The reader for a file. One of unknown kind is tried as plain text."""
+def format_of(name: str, data: bytes = b"") -> Format:
+    """The reader for a file. One of unknown kind is tried as plain text, unless its `data` begins like a mailbox."""
     name = name.rpartition("/")[2].lower().replace(".rst.txt", ".rst")  # as Sphinx publishes its sources
-    return _FORMATS.get("mk" if name in ("makefile", "dockerfile") else _extension(name), _TEXT)
+    by_name = {"makefile": "mk", "dockerfile": "mk", "mbox": "mbox"}  # Apple Mail exports a folder with an "mbox" in it
+    form = _FORMATS.get(by_name.get(name, _extension(name)), _TEXT)
+    return _MAILBOX if form is _TEXT and re.match(MAIL_SEPARATOR, data) else form
 
 
 @cache
@@ -114,6 +130,8 @@ def not_a_document(name: str) -> str | None:
         return "It is a lock, backup or temporary file."
     if _GENERATED.fullmatch(name):
         return "It is a lock file or generated code."
+    if name == "table_of_contents":
+        return "It is Apple Mail's index of a mailbox."
     if _extension(name) in _PICTURES and not ocr_installed():
         return f"It is a picture. {HOW_TO_RECOGNISE}"
     return "It is binary or a picture." if _extension(name) in _BINARY else None

@@ -26,6 +26,8 @@ def read_delimited(text: str) -> Draft:
     if declared := _DECLARED.fullmatch(lines[0]):
         lines[0] = ""
     separator = declared[1] if declared else _separator(lines[:_SAMPLE_LINES])
+    records = list(_records(lines, separator))
+    check_count(sum(1 for _, _, cells in records if any(cells)) - 1)  # the header is no passage
     rows = [
         Block(
             "row",
@@ -33,7 +35,7 @@ def read_delimited(text: str) -> Draft:
             text[starts[first] : starts[last] - 1],
             cells=[cell and visible(cell) for cell in cells],
         )
-        for first, last, cells in _records(lines, separator)
+        for first, last, cells in records
     ]
     return Draft(text, find_tables(rows))
 

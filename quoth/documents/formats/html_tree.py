@@ -1,6 +1,5 @@
 """Parsing HTML, and the text that a browser shows for its inline elements."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -27,37 +26,23 @@ _NAVIGATION_NAMES = frozenset(
 _SECOND_COPY = "katex-html"  # of an equation, drawn with positioned characters
 _UNSHOWN_INPUTS = frozenset({"hidden", "password", "submit", "button", "reset", "image", "file", "search"})
 _ENDINGS = re.compile(rb"</(?:body|html)\s*+>", re.IGNORECASE)  # a browser shows what follows them; libxml2 does not
-_CHARSET = re.compile(
-    rb"""<(?:meta[^<>]{0,200}?charset|\?xml[^<>]{0,50}?encoding) ?= ?["']?([\w:.-]{1,40})""", re.IGNORECASE
-)
+# A page in which this can be read is not in UTF-16, whatever it says.
+_CHARSET = re.compile(rb"""<meta[^<>]{0,200}?charset\s*+=\s*+["']?(?!utf-16|ucs|unicode)([\w:.-]{1,40})""", re.I)
+_PAGE_NUMBER_NAMES = frozenset({"pagenum", "pageno", "page-number", "pagebreak", "x-ebookmaker-pageno", "linenum"})
+_PAGE_NUMBER = re.compile(r"\W*+(?:(?:page|pg|p)\b\W*+)?(?:\d++|[ivxlc]++)\W*+", re.IGNORECASE)
+_LONGEST_PAGE_LABEL = 20
 _SPACE = re.compile(r"\s+")
 
 
 def parse_html(data: bytes, charset: str | None = None) -> Any:
     """The root element, or None for an empty page. `charset` is one that came with the bytes, as in a mail."""
-    declared = None if data.startswith(codecs.BOM_UTF8) else _CHARSET.search(data, 0, 4_096)
-    encoding = _as_browsers_read(charset or (declared[1].decode() if declared else ""))
-    if not encoding:
-        data, encoding = decode(data).encode(), "utf-8"
-    parser = etree.HTMLParser(encoding=encoding, remove_comments=True, remove_pis=True, huge_tree=True)
+    declared = _CHARSET.search(data, 0, 4_096)
+    data = decode(data, charset or (declared[1].decode() if declared else None)).encode()
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(_ENDINGS.sub(b"", data), parser) if data.strip() else None
-    for error in parser.error_log.filter_from_fatals():
-        if "ENCODING" in error.type_name:
-            raise limits.Unreadable(f"It is not in {encoding}, as it says it is. Save it as UTF-8, and say so in it.")
+    if parser.error_log.filter_from_fatals():
         raise limits.Unreadable("Its elements are nested too deeply, or never closed. Mend it, or exclude it.")
     return root
-
-
-def _as_browsers_read(charset: str) -> str | None:
-    """None for a name that the parser does not know, or that cannot be true of a page in which it could be read."""
-    try:
-        name = codecs.lookup(charset).name
-        etree.HTMLParser(encoding=charset)
-    except LookupError:
-        return None
-    return (
-        "windows-1252" if name in ("ascii", "iso8859-1") else None if name.startswith(("utf-16", "utf-32")) else charset
-    )
 
 
 def is_content(element: Any) -> bool:
@@ -69,7 +54,16 @@ def is_content(element: Any) -> bool:
     names = f"{element.get('class', '')} {element.get('id', '')}".lower().split()
     named_navigation = not _NAVIGATION_NAMES.isdisjoint(names) and element.tag != "section"
     is_navigation = element.get("role") in _NAVIGATION_ROLES or (named_navigation and element.find(".//p") is None)
-    return not is_navigation and _SECOND_COPY not in names
+    return not is_navigation and _SECOND_COPY not in names and not _marks_a_page(element, names)
+
+
+def _marks_a_page(element: Any, names: list[str]) -> bool:
+    """Whether it only says where a page of the printed book began. Such a mark may stand in the middle of a line."""
+    has_role = "pagebreak" in element.get("epub:type", "") or element.get("role") == "doc-pagebreak"
+    if not has_role and (_PAGE_NUMBER_NAMES.isdisjoint(names) or element.tag not in ("span", "a", "div")):
+        return False
+    label = "".join(element.itertext()).strip()
+    return len(label) <= _LONGEST_PAGE_LABEL and (has_role or bool(_PAGE_NUMBER.fullmatch(label)))
 
 
 def style_of(element: Any, outer: Style, sheet: Stylesheet) -> Style:

@@ -13,10 +13,12 @@ from quoth.documents.cutting.sentences import BREAK, HIDDEN, hidden, visible
 from quoth.documents.formats.front_matter import front_matter
 from quoth.documents.formats.markdown_inline import hide_markup
 from quoth.documents.formats.markdown_links import links_of_block
+from quoth.documents.formats.sizes import check_lines
 from quoth.documents.structure.blocks import Block, Draft, Kind, check_count, table
 from quoth.documents.structure.grid import labelled
 from quoth.documents.structure.labels import is_labelled
 from quoth.documents.structure.links import LinkedDraft
+from quoth.documents.structure.numbering import MORE_THAN
 
 _CELL = re.compile(r"(?:[^|\\]++|\\.?)*+(?:\||$)")
 _HEADING_ID = re.compile(r"\{#[\w-]+\}$")
@@ -43,6 +45,7 @@ def _parser() -> MarkdownIt:
 def read_markdown(text: str, *, mdx: bool = False) -> Draft:
     """Front matter, headings, paragraphs, lists, tables and code."""
     check_count(text.count("\n") // 10)
+    check_lines(text)
     front = front_matter(text)
     body = _MarkdownBody(text, front.end, mdx)
     blocks = front.blocks + body.blocks()
@@ -126,8 +129,13 @@ class _MarkdownBody:
     def _source(self, first: int, content: str) -> str:
         """The lines that `content` came from, with the list markers and quote marks before it hidden."""
         lines, contents = [], content.removesuffix("\n").split("\n")
-        for line, kept in zip(self._lines[first : first + len(contents)], contents, strict=False):
+        sources = self._lines[first : first + len(contents)]
+        # Markdown takes ">50 kg" for a quotation, but the sign is part of what is said.
+        has_signs = all(MORE_THAN.match(line) and line[1] != " " for line in sources if line.startswith(">"))
+        for line, kept in zip(sources, contents, strict=False):
             margin = len(line.rstrip()) - len(kept.rstrip()) if kept.strip() else len(line)
+            if has_signs and line.startswith(">"):
+                margin = 0
             if margin > 0 and line[:margin].strip():
                 indent = len(line) - len(line.lstrip())
                 line = line[:indent] + HIDDEN * (margin - indent) + line[margin:]

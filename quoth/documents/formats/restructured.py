@@ -14,6 +14,7 @@ from docutils.parsers.rst.tableparser import GridTableParser, SimpleTableParser,
 from docutils.statemachine import StringList
 
 from quoth.documents.cutting.sentences import BREAK, HIDDEN, visible
+from quoth.documents.formats.sizes import check_lines
 from quoth.documents.structure.blocks import Block, Draft, Kind, check_count, entry, table
 from quoth.documents.structure.inline import script
 from quoth.documents.structure.links import LinkedDraft, LinkedWords
@@ -53,6 +54,7 @@ _INLINE = re.compile(
 def read_restructured(text: str) -> Draft:
     """Sections, paragraphs, lists, literal blocks, tables, and the content of any directive."""
     check_count(text.count("\n") // 10)
+    check_lines(text)
     return LinkedDraft(text, _Scanner(text).scan(), links=list(_links(text)))
 
 

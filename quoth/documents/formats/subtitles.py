@@ -13,9 +13,10 @@ from quoth.documents.structure.blocks import Draft, check_count
 from quoth.documents.structure.extract import Extract
 
 _CUE = re.compile(
-    r"^[ \t]*+(?:(\d{1,3}):)?(\d\d?):(\d\d)[.,]\d{1,3} ?--> ?\d.*+((?:\n(?!\d++\n.*-->|.*-->).++)*+)", re.MULTILINE
+    r"^[ \t]*+(?:(\d{1,3}):)?(\d\d?):(\d\d?)(?:[.,]\d{1,7})?[ \t]*+-->[ \t]*+\d.*+((?:\n(?!\d++\n.*-->|.*-->).++)*+)",
+    re.MULTILINE,
 )
-_VOICE = re.compile(r"<v(?:\.[\w.-]++)? ([^<>]{1,60})>")
+_VOICE = re.compile(r"<v(?:\.[\w.-]++)?\s([^<>]{1,60})>")
 _NAMED = re.compile(r"(?:- ?|>> ?)?([A-ZÀ-Þ][\w.'’-]*+(?: [A-ZÀ-Þ\d][\w.'’-]*+){0,2}): (?=\S)")
 _DASH = re.compile(r"(?:-|>>) ?(?!\d)")
 _TAG = re.compile(r"<rt>[^<>]*+</rt>|</?[a-zA-Z\d][^<>]*+>|\{\\[^{}]*+\}")
@@ -32,6 +33,7 @@ class _Line(NamedTuple):
 
 def read_subtitles(text: str) -> Draft:
     """A few sentences at a time, whatever cues they were spread over, each at the time when it begins."""
+    check_count(text.count("-->"))
     out, places = Extract(), {}
     lines = list(_lines(text))
     if text.strip() and not lines and not text.startswith("WEBVTT"):
@@ -54,8 +56,7 @@ def read_subtitles(text: str) -> Draft:
 
 def _lines(text: str) -> Iterator[_Line]:
     last = _Line(0, "", 0, "")
-    for number, cue in enumerate(_CUE.finditer(text)):
-        check_count(number)
+    for cue in _CUE.finditer(text):
         seconds = int(cue[1] or 0) * 3600 + int(cue[2]) * 60 + int(cue[3])
         for position, source in enumerate(cue[4].split("\n")[1:]):
             said = visible(html.unescape(_TAG.sub("", source)))

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from quoth.documents.cutting.anchors import is_anchor
 from quoth.documents.cutting.sentences import BREAK, HIDDEN, count_words, hidden, visible
+from quoth.documents.formats.sizes import check_lines
 from quoth.documents.structure.blocks import Block, Draft, check_count
 from quoth.documents.structure.numbering import list_markers
 
@@ -23,6 +24,7 @@ _LOG_ENTRY = re.compile(r"[\[\d{]|[A-Z]{4}|\w++ +\d")
 
 def read_text(text: str) -> Draft:
     """Paragraphs between empty lines. A first line that is not a sentence is taken for the title."""
+    check_lines(text)
     blocks: list[Block] = []
     for match in _PARAGRAPH.finditer(text):
         start, paragraph = match.start(), match[0]

@@ -8,6 +8,7 @@ from quoth.documents.cutting.sentences import visible
 from quoth.documents.formats.css import Stylesheet
 from quoth.documents.formats.html_tree import BLOCK, is_content, parse_html, replacement, runs_of, style_of, text_run
 from quoth.documents.formats.markup import count
+from quoth.documents.formats.sizes import check_markup
 from quoth.documents.structure.blocks import Draft, Kind
 from quoth.documents.structure.extract import Extract
 from quoth.documents.structure.inline import Run, Style, written
@@ -20,8 +21,9 @@ _LARGEST_NUMBER = 1_000_000
 
 def read_webpage(data: bytes) -> Draft:
     """What a browser would show of the page's content."""
-    out = Extract()
-    return out.draft(add_page(out, parse_html(data)))
+    out, root = Extract(), parse_html(data)
+    check_markup([root])
+    return out.draft(add_page(out, root))
 
 
 def add_page(out: Extract, root: Any, css: str = "") -> str:

@@ -132,8 +132,7 @@ class Extract:
         self._parts.append(text + "\n\n")
         self._length += len(text) + 2
         check_count(len(self._parts))
-        if self._length > limits.TEXT_BYTES:
-            raise limits.too_large(f"more than {limits.TEXT_BYTES // limits.MEGABYTE} MB of text")
+        limits.check_text(self._length)
         return offset
 
     def write_comments(self) -> None:
@@ -173,7 +172,6 @@ class Extract:
             return False
         self._has_clauses = self._in_clause = True
         self.mark_entry(f"Clause {found[1]}", 0)
-        self.blocks[-1].is_clause = True
         return True
 
     def _end_clause(self) -> None:

@@ -3,18 +3,27 @@
 import re
 from collections.abc import Sequence
 
+from quoth.documents.structure.symbols import in_font
+from quoth.number_words import in_words, ordinal_in_words
+
 BULLET = re.compile(r"[ \t]*+((?:[-*+•◦▪‣●○■➢❖–\uf0b7]|\(?(\d{1,3})[.)]|\(?([a-z])\))[ \t]+)(?=\S)")
+MORE_THAN = re.compile(r">=? ?[-−+$€£¥]?\.?\d(?!\d*+[.)] )")  # a ">" that may be no quote mark
 
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10}
 _ROMAN |= {"ix": 9, "v": 5, "iv": 4, "i": 1}
 _LARGEST_SPELLED = 3_999
+_STATES = frozenset("☐□▢◻❏❐❑❒☑☒⊠✓✔✅✗✘✕✖❌")
 _GOES_ON = re.compile(r"(?:\b(?:the|an?|of|to|in|on|at|by|for|with|from|is|are|was|were)|\d)$")
 
 
 def numeral(number: int, kind: str) -> str:
-    """The number written like `kind`, which is one of 1, 01, a, A, i and I."""
-    if kind not in ("a", "A", "i", "I") or not 0 < number <= _LARGEST_SPELLED:
+    """The number written like `kind`, which is one of 1, 01, a, A, i, I, 1st, One and First."""
+    if kind == "1st":
+        return f"{number}{ordinal_in_words(number % 100)[-2:]}"
+    if kind not in ("a", "A", "i", "I", "One", "First") or not 0 < number <= _LARGEST_SPELLED:
         return f"{number:02}" if kind == "01" else str(number)
+    if kind in ("One", "First"):
+        return (in_words(number) if kind == "One" else ordinal_in_words(number)).capitalize()
     if kind in "aA":
         return chr(ord(kind) + (number - 1) % 26) * ((number + 25) // 26)
     text = ""
@@ -22,6 +31,12 @@ def numeral(number: int, kind: str) -> str:
         times, number = divmod(number, value)
         text += letters * times
     return text.upper() if kind == "I" else text
+
+
+def bullet_mark(bullet: str, font: str = "") -> str:
+    """A bullet that says something of its item, as a tick box, a tick or a cross does. Any other is nothing."""
+    drawn = in_font(bullet, font).strip().rstrip("\ufe0e\ufe0f")
+    return drawn if drawn in _STATES else ""
 
 
 def is_more_than_page_number(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from collections.abc import Iterable
 from io import BytesIO
 
 from quoth.documents import limits
@@ -25,12 +26,17 @@ def open_archive(data: bytes) -> zipfile.ZipFile:
     parts = archive.infolist()
     if len(parts) > _MOST_PARTS:
         raise limits.too_large(f"more than {_MOST_PARTS:,} parts")
-    if sum(part.file_size for part in parts if part.filename.lower().endswith(_MARKUP)) > limits.UNPACKED_BYTES:
-        raise limits.too_large(f"more than {limits.UNPACKED_BYTES // limits.MEGABYTE} MB of text and markup unpacked")
+    check_unpacked(part for part in parts if part.filename.lower().endswith(_MARKUP))
     most = limits.UNPACKED_BYTES + limits.BINARY_BYTES
     if sum(part.file_size for part in parts) > most:
         raise limits.too_large(f"more than {most // limits.MEGABYTE} MB unpacked")
     return archive
+
+
+def check_unpacked(markup: Iterable[zipfile.ZipInfo]) -> None:
+    """Refuse an archive in which these parts, which are to be parsed, are too large."""
+    if sum(part.file_size for part in markup) > limits.UNPACKED_BYTES:
+        raise limits.too_large(f"more than {limits.UNPACKED_BYTES // limits.MEGABYTE} MB of text and markup unpacked")
 
 
 def usual_package(data: bytes) -> BytesIO:

@@ -1,0 +1,1 @@
+"""Mail: messages, mailboxes, and the MIME that they are written in."""
