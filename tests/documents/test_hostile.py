@@ -62,7 +62,9 @@ OPENINGS = {
     "html": ["", "<style>", "<table><tr>", "<math>"],
     "csv": ["a,b\n1,"],
     "vtt": ["WEBVTT\n\n00:01.000 --> 00:02.000\n"],
-    "eml": ["From: ", "Subject: a\n\n"],
+    "eml": ["From: ", "Subject: a\n\n", "Content-Type: text/plain; format=flowed\n\n"],
+    "mbox": ["From \nSubject: a\n\nFrom "],
+    "mhtml": ["Content-Type: text/html\n\n<a href="],
     "rtf": ["{\\rtf1 "],
     **{kind: [""] for kind in ("mdx", "txt", "rst", "json", "yaml", "log")},
 }
@@ -128,3 +130,10 @@ def test_a_wide_sparse_table_is_read_in_linear_work():
         return ",".join(f"Column {number}" for number in range(columns)) + "\n" + "\n".join(rows)
 
     assert calls(table(1_000), "csv") < 5 * calls(table(250), "csv")
+
+
+def test_unicode_escapes_cost_no_calls_of_their_own():
+    def rich_text(word):
+        return "{\\rtf1 " + f"{word * 20}\\par " * 200 + "}"
+
+    assert calls(rich_text("\\u1076?" * 20), "rtf") < 2 * calls(rich_text("d" * 20), "rtf")

@@ -13,7 +13,7 @@ from pptx.enum.chart import XL_CHART_TYPE
 
 from quoth.documents.formats.office.cell_text import cell_text
 from quoth.documents.passage import plain_text
-from tests.documents.making import deck, fill, run, unzipped, word, workbook, zipped
+from tests.documents.making import deck, fill, run, saved, unzipped, word, workbook, zipped
 
 
 def placed(document):
@@ -219,3 +219,30 @@ def test_a_placeholder_zero_is_not_a_result(tmp_path, said):
         for number, row in enumerate([["Region", "Sales"], ["North", 0], ["South", 8], ["Total", "=B2+B3"]]):
             sheet.write_row(number, 0, row)
     assert [row.partition("; ")[2] for row in said("a.xlsx")] == ["Sales: 0", "Sales: 8", "Sales: [unread formula]"]
+
+
+@pytest.mark.parametrize(
+    ("numbers", "value", "shown"),
+    [
+        ([44], -1200.5, "$(1,200.50)"),
+        ([43], 0, "-"),
+        ([47, 80], 83.46 / 86_400, "01:23.5"),
+        ([46, 79], 1.5, "36:00:00"),
+        ([14, *range(27, 32), *range(34, 37), *range(50, 59), 71, 81], 45_352, "2024-03-01"),
+        ([33, 34, 35, 52, 53, 55, 56], 0.75, "18:00:00"),
+        ([32, 75], 0.75, "18:00"),
+        ([62], 1200.5, "1,200.50"),
+        ([67], 0.25, "25%"),
+    ],
+)
+def test_a_format_that_is_named_only_by_its_number(said, numbers, value, shown):
+    book = openpyxl.Workbook()
+    for column, number in enumerate(numbers, 1):
+        cell = book.active.cell(1, column, value)
+        cell.number_format = "0"
+        cell._style.numFmtId = number
+    assert said("a.xlsx", saved(book)) == ["; ".join([shown] * len(numbers))]
+
+
+def test_a_year_of_an_era_reads_as_the_common_year():
+    assert cell_text(datetime.date(2024, 3, 1), '[$-411]ggge"年"m"月"d"日"') == "2024年3月1日"

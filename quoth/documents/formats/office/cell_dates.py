@@ -27,6 +27,11 @@ def date_text(value: datetime.date | datetime.time | datetime.timedelta, tokens:
     ).strip()
 
 
+def day_number(value: datetime.date | datetime.time | datetime.timedelta) -> float:
+    """The number that a spreadsheet saves for it."""
+    return (_moment(value) - EPOCH) / datetime.timedelta(days=1)
+
+
 def _moment(value: datetime.date | datetime.time | datetime.timedelta) -> datetime.datetime:
     match value:
         case datetime.datetime():

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from quoth.documents.formats.office.cell_dates import date_text
+from quoth.documents.formats.office.cell_dates import date_text, day_number
 
 Token = tuple[bool, str]  # whether it is a code, such as "0" or "mmm", and not a literal; and its text
 
@@ -18,6 +18,9 @@ _TOKEN = re.compile(
     r"|(General|AM/PM|A/P|E[+-]|y++|m++|d++|h++|s++|[0#?.,%/@;])|(.)",
     re.IGNORECASE,
 )
+# Japanese and Taiwanese dates may count their years from an era.
+_HAS_ERAS = re.compile(r"\[\$-(?:0?411|0?404|ja-JP|zh-TW)", re.IGNORECASE)
+_ERA_OR_WEEKDAY = re.compile(r'"[^"]*+"|\[[^\]]*+\]|\\.|General|(?P<era>g*+e++)|(?P<weekday>a{3,4})')
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
 _PLACES = ("0", "#", "?")
 _ROUNDING = Context(prec=700, rounding=ROUND_HALF_UP)
@@ -39,7 +42,8 @@ def cell_text(value: object, number_format: str) -> str:
         case int() | float():
             return _number(value, sections[:3]) if abs(value) < 1e300 else str(value)
         case datetime.date() | datetime.time() | datetime.timedelta():
-            return date_text(value, sections[0].tokens)
+            has_conditions = bool(sections[0].conditions)
+            return date_text(value, (_fitting(day_number(value), sections) if has_conditions else sections[0]).tokens)
     if len(sections) > 3 or (True, "@") in sections[-1].tokens:
         return "".join(str(value) if token == (True, "@") else token[1] for token in sections[-1].tokens)
     return str(value)
@@ -55,6 +59,8 @@ def is_date_format(number_format: str) -> bool:
 @lru_cache(maxsize=256)
 def _sections(number_format: str) -> list[_FormatSection]:
     sections = [_FormatSection([], [])]
+    if _HAS_ERAS.search(number_format):
+        number_format = _ERA_OR_WEEKDAY.sub(_in_the_common_calendar, number_format)
     for quoted, escaped, currency, comparison, bound, elapsed, code, other in _TOKEN.findall(
         number_format or "General"
     ):
@@ -69,16 +75,28 @@ def _sections(number_format: str) -> list[_FormatSection]:
     return sections
 
 
-def _number(value: float, sections: list[_FormatSection]) -> str:
+def _in_the_common_calendar(code: re.Match[str]) -> str:
+    if code["era"]:
+        return "yyyy"
+    return "d" * len(code["weekday"]) if code["weekday"] else code[0]
+
+
+def _fitting(value: float, sections: list[_FormatSection]) -> _FormatSection:
+    """The section that shows a number."""
     if any(section.conditions for section in sections):
         fitting = (
             each
             for each in sections
             if all(_COMPARISONS.get(how, operator.ne)(value, to) for how, to in each.conditions)
         )
-        section = next(fitting, _FormatSection([(True, "general")], []))
-    else:
-        section = sections[1 if value < 0 and len(sections) > 1 else 2 if value == 0 and len(sections) > 2 else 0]
+        return next(fitting, _FormatSection([(True, "general")], []))
+    if value < 0 and len(sections) > 1:
+        return sections[1]
+    return sections[2] if value == 0 and len(sections) > 2 else sections[0]
+
+
+def _number(value: float, sections: list[_FormatSection]) -> str:
+    section = _fitting(value, sections)
     text = " ".join(_unsigned(Decimal(f"{abs(value):.15g}"), section.tokens).split())
     # A format may mark a loss by colour alone, and text has no colour.
     has_sign = section is not sections[0] and re.search(r"[-−(▼]|\b(?:CR|DR)\b", text, re.IGNORECASE)

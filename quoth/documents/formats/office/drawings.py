@@ -10,10 +10,11 @@ from quoth.documents.formats.pictures import Pictures
 from quoth.documents.structure.extract import Extract
 from quoth.documents.structure.inline import Position, Run, Style, Text, linked, unread
 from quoth.documents.structure.merged_cells import SpanningCell, laid_out
-from quoth.documents.structure.numbering import numeral
+from quoth.documents.structure.numbering import bullet_mark, numeral
 from quoth.documents.structure.symbols import in_font
 
 _TRUE = ("1", "true")
+_BRACKETS = {"ParenBoth": "({})", "ParenR": "{})"}
 _NUMERALS = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}
 
 
@@ -124,9 +125,19 @@ def _numbered(body: Any, part: Any) -> Iterator[tuple[str, int, list[Run]]]:
         level, scheme = count(attribute(child(paragraph, "pPr"), "lvl"), 0, 8), child(paragraph, "pPr", "buAutoNum")
         counts = {at: number for at, number in counts.items() if at < level + (scheme is not None)}
         if scheme is None:
-            yield "", level, runs
+            yield _bullet(paragraph, body, level), level, runs
             continue
         counts[level] = counts.get(level, count(scheme.get("startAt"), 1, 32_767) - 1) + 1
         kind = scheme.get("type", "")
         number = numeral(counts[level], _NUMERALS.get(kind[:7], "1"))
-        yield f"({number})" if "ParenBoth" in kind else f"{number})" if "ParenR" in kind else f"{number}.", level, runs
+        pattern = next((pattern for name, pattern in _BRACKETS.items() if name in kind), "{}.")
+        yield pattern.format(number), level, runs
+
+
+def _bullet(paragraph: Any, body: Any, level: int) -> str:
+    """A paragraph's tick box, which it has itself or from its shape."""
+    for look in (child(paragraph, "pPr"), child(body, "lstStyle", f"lvl{level + 1}pPr")):
+        if child(look, "buChar") is not None or child(look, "buNone") is not None:
+            font = attribute(child(look, "buFont"), "typeface") or ""
+            return bullet_mark(attribute(child(look, "buChar"), "char") or "", font)
+    return ""

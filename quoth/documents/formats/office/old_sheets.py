@@ -7,6 +7,7 @@ from typing import Any
 import xlrd
 
 from quoth.documents import limits
+from quoth.documents.formats.office.built_in_formats import built_in_format
 from quoth.documents.formats.office.cell_text import cell_text
 from quoth.documents.formats.office.worksheet import Sheet, write_sheet
 from quoth.documents.structure.blocks import Draft
@@ -68,7 +69,7 @@ def _cell(book: Any, cell: Any, font_changes: list[tuple[int, int]]) -> Text:
         value = bool(value)
     elif cell.ctype == xlrd.XL_CELL_ERROR:
         value = xlrd.error_text_from_code.get(value, "#N/A")
-    text = cell_text(value, book.format_map[look.format_key].format_str or "General")
+    text = cell_text(value, book.format_map[look.format_key].format_str or built_in_format(look.format_key))
     return [Run(text, _style(book.font_list[look.font_index]))] if text else ""
 
 

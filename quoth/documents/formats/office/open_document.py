@@ -1,14 +1,18 @@
 """OpenDocument text, spreadsheets and presentations."""
 
+import re
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from quoth.documents import limits
 from quoth.documents.formats.markup import attribute, child, count, descendants, name_of, parse_xml
 from quoth.documents.formats.office.archive import open_archive
 from quoth.documents.formats.office.open_styles import OpenStyles
-from quoth.documents.formats.office.open_text import OpenText, rows_of
+from quoth.documents.formats.office.open_text import FURNITURE, OpenText, rows_of
+from quoth.documents.formats.office.slide_layout import FIGURE, Shape, add_in_order
 from quoth.documents.formats.office.worksheet import Sheet, write_sheet
 from quoth.documents.formats.scans import Recogniser
+from quoth.documents.formats.sizes import check_markup
 from quoth.documents.structure.blocks import Draft, check_count
 from quoth.documents.structure.inline import Style, Text, linked, unread, written
 from quoth.documents.structure.links import field_address
@@ -16,6 +20,8 @@ from quoth.documents.structure.merged_cells import Merge
 from quoth.documents.structure.numbering import is_more_than_page_number
 
 _MOST_REPEATS = 2_000_000
+_LENGTH = re.compile(r"(-?\d*\.?\d+)(cm|mm|in|pt)")
+_MILLIMETRES = {"cm": 10, "mm": 1, "in": 25.4, "pt": 25.4 / 72}
 
 
 def read_open_document(data: bytes, recogniser: Recogniser | None) -> Draft:
@@ -27,6 +33,7 @@ def read_open_document(data: bytes, recogniser: Recogniser | None) -> Draft:
     shared = parse_xml(archive.read("styles.xml") if "styles.xml" in archive.NameToInfo else b"<none/>")
     reader = OpenText(archive, content, OpenStyles(content, shared))
     body = child(content, "body")[0]
+    check_markup([body])
     if name_of(body) == "spreadsheet":
         _read_sheets(reader, body)
     elif name_of(body) == "text":
@@ -61,15 +68,30 @@ def _read_slides(reader: OpenText, body: Any) -> None:
             continue
         out.place = f"Slide {number}"
         out.close_sections()
-        for shape in sorted(slide, key=lambda shape: attribute(shape, "class") != "title"):
-            if attribute(shape, "class") == "title":
-                out.add("heading", reader.text(shape), level=1)
-            else:
-                reader.add(shape)
+        for title in (shape for shape in slide if attribute(shape, "class") == "title"):
+            out.add("heading", reader.text(title), level=1)
+        add_in_order(out, list(_placed(slide)), reader.add)
         out.place = f"Slide {number}, notes"
         for frame in descendants(child(slide, "notes"), "frame"):
             if attribute(frame, "class") == "notes":
                 out.add("prose", reader.text(frame))
+
+
+def _placed(shapes: Iterable[Any]) -> Iterator[Shape]:
+    """A slide's shapes other than its title, with those of each group."""
+    for shape in shapes:
+        if name_of(shape) in ("g", "a") and attribute(shape, "display") != "none":
+            yield from _placed(shape)
+        elif name_of(shape) != "notes" and attribute(shape, "class") not in ("title", *FURNITURE):
+            lines = ("".join(paragraph.itertext()).strip() for paragraph in descendants(shape, "p"))
+            text = "\n".join(filter(None, lines)) or (FIGURE if child(shape, "object") is not None else "")
+            left, top, width, height = (_millimetres(attribute(shape, name)) for name in ("x", "y", "width", "height"))
+            yield Shape(left, top, width, height, "" if name_of(shape) == "annotation" else text, shape)
+
+
+def _millimetres(length: str | None) -> float:
+    found = _LENGTH.fullmatch((length or "")[:40])
+    return float(found[1]) * _MILLIMETRES[found[2]] if found else 0
 
 
 def _read_sheets(reader: OpenText, body: Any) -> None:

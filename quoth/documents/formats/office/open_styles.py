@@ -6,7 +6,7 @@ from typing import Any
 from quoth.documents import limits
 from quoth.documents.formats.markup import attribute, child, count, descendants, name_of
 from quoth.documents.structure.inline import Position, Style
-from quoth.documents.structure.numbering import numeral
+from quoth.documents.structure.numbering import bullet_mark, numeral
 
 _LEVELS = 10
 _LARGEST_NUMBER = 1_000_000
@@ -53,7 +53,7 @@ class OpenStyles:
         return self._applied[family, name, outer]
 
     def count_on(self, scheme: str | None, counts: dict[int, int], level: int, start: str | None) -> str:
-        """Advance `counts` at a level, from 0, and return the number that is shown; nothing for a bullet."""
+        """Advance `counts` at a level, from 0, and return the number that is shown, or a tick box."""
         levels = self._schemes.get(scheme, {})
 
         def first(at: int) -> int:
@@ -68,11 +68,12 @@ class OpenStyles:
 
         def shown(at: int) -> str:
             kind = attribute(levels.get(at), "num-format")
-            return numeral(counts.get(at, 1), kind[:2].strip(",")) if kind else ""
+            return numeral(counts.get(at, 1), kind.partition(",")[0]) if kind else ""
 
         own = levels.get(level)
         if not shown(level):
-            return ""
+            font = self._with(Style(), child(own, "text-properties")).font
+            return bullet_mark(attribute(own, "bullet-char") or "", font)
         if pattern := attribute(own, "num-list-format"):
             return re.sub(r"%(\d\d?)%", lambda place: shown(int(place[1]) - 1), pattern[:100])
         outermost = max(level + 1 - count(attribute(own, "display-levels"), 1, _LEVELS), 0)

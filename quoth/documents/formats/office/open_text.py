@@ -17,7 +17,7 @@ _NOT_SHOWN = frozenset(
     {"tracked-changes", "table-of-content", "forms", "ruby-text", "title", "desc", "number", "notes", "binary-data"}
 )
 _ROW_GROUPS = frozenset({"table-header-rows", "table-rows", "table-row-group"})
-_FURNITURE = frozenset({"footer", "header", "page-number", "date-time"})
+FURNITURE = frozenset({"footer", "header", "page-number", "date-time"})
 
 
 class OpenText:
@@ -41,7 +41,7 @@ class OpenText:
     def add(self, element: Any, number: str = "", depth: int | None = None) -> None:
         """One element. `depth` is given for a list's item."""
         name = name_of(element)
-        if name in _NOT_SHOWN or attribute(element, "class") in _FURNITURE:
+        if name in _NOT_SHOWN or attribute(element, "class") in FURNITURE:
             return
         if attribute(element, "display") == "none":
             self.out.leave_out("hidden text")

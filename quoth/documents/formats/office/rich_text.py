@@ -1,17 +1,21 @@
 """RTF. Libraries that strip it to text lose what is raised, struck out or hidden, so its groups are followed here."""
 
-import codecs
 import re
 from dataclasses import dataclass, field, replace
 
 from quoth.documents import limits
-from quoth.documents.structure.blocks import Draft
+from quoth.documents.formats.office.rich_text_characters import Fonts, joined_halves, spelled, token_pattern
+from quoth.documents.formats.sizes import count_matches
+from quoth.documents.structure.blocks import Draft, check_count
 from quoth.documents.structure.extract import Extract
-from quoth.documents.structure.inline import Run, Style, Text, script, tick_box, unread, written
-from quoth.documents.structure.numbering import is_more_than_page_number
+from quoth.documents.structure.inline import Position, Run, Style, Text, script, tick_box, unread, written
+from quoth.documents.structure.links import field_address
+from quoth.documents.structure.numbering import bullet_mark, is_more_than_page_number
 
-_TOKEN = re.compile(rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|((?:\\'[0-9a-fA-F]{2}|[^\\{}\r\n])++)|\\(.)|([{}])", re.DOTALL)
-_BYTE = re.compile(rb"\\'(..)")
+_PARAGRAPH_END = re.compile(rb"\\(?:par\b|row\b|[\r\n])")
+_REST_OF_GROUP = rb"(?:[^{}]++|\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})*+"
+_MARKUP = re.compile(rb"\\(?:(?:pict|objdata|\*\\\w++)\b%s|[a-zA-Z]++-?\d*+ ?|'.)" % _REST_OF_GROUP)
+_LONGEST_FALLBACK = 8
 _CHARACTERS = {
     "tab": " ",
     "line": "\n",
@@ -25,15 +29,8 @@ _CHARACTERS = {
     "ldblquote": "“",
     "rdblquote": "”",
     "nestcell": " ",
-    "~": " ",
-    "_": "-",
-    "\\": "\\",
-    "{": "{",
-    "}": "}",
 }
 _SWITCHES = {"b": "bold", "i": "italic", "strike": "struck", "striked": "struck", "deleted": "struck", "v": "hidden"}
-_CODE_PAGES = {77: "mac_roman", 128: "cp932", 129: "cp949", 134: "gbk", 136: "big5", 161: "cp1253", 162: "cp1254"}
-_CODE_PAGES |= {177: "cp1255", 178: "cp1256", 186: "cp1257", 204: "cp1251", 222: "cp874", 238: "cp1250"}
 _PASSED_OVER = frozenset({"colortbl", "info", "pict", "nonshppict", "shprslt", "nonesttables", "sp", "revtbl"})
 _GATHERED = {
     "listtext": "number",
@@ -58,7 +55,7 @@ class _Group:
     runs: list[Run]
     purpose: str = "body"
     style: Style = field(default_factory=Style)
-    font: int = 0
+    font: int | None = None  # None for the document's default
     fallback_length: int = 1  # characters after each Unicode one, for older programs
 
 
@@ -66,22 +63,29 @@ def read_rich_text(data: bytes) -> Draft:
     """The body, then footnotes, page headers and footers, and comments."""
     if not data.lstrip().startswith(b"{\\rtf"):
         raise ValueError("no RTF header")
+    check_count(count_matches(_PARAGRAPH_END, data))
+    if len(data) > limits.TEXT_BYTES and b"\\bin" not in data:  # raw bytes could pass for text
+        limits.check_text(_least_text(data))
     return _RtfReader().read(data)
+
+
+def _least_text(data: bytes) -> int:
+    """About how much text there is: all that is not markup, and not the digits of a picture or another object."""
+    return len(_MARKUP.sub(b"", data.translate(None, b"\r\n")).translate(None, b"{}"))
 
 
 class _RtfReader:
     def __init__(self) -> None:
         self._out = Extract()
         self._groups = [_Group([])]
-        self._code_page = "cp1252"
-        self._fonts: dict[int, str] = {}
-        self._font_pages: dict[int, str] = {}
+        self._fonts = Fonts()
         self._style_names: dict[int, str] = {}
         self._paragraph: dict[str, int] = {}  # its settings, such as "intbl"
         self._form: dict[str, int] = {}
         self._choices: list[str] = []
-        self._number = self._author = ""
-        self._note_count = self._to_skip = 0
+        self._number = self._author = self._address = ""
+        self._note_count = 0
+        self._half = ""  # of a character, whose other half comes next
         self._optional = False
         self._margins: list[tuple[str, str]] = []
         self._cells: list[Text] = []
@@ -90,8 +94,8 @@ class _RtfReader:
 
     def read(self, data: bytes) -> Draft:
         at = 0
-        while token := _TOKEN.search(data, at):
-            word, number, text, symbol, brace = token.groups()
+        while token := token_pattern(self._groups[-1].fallback_length).search(data, at):
+            text, word, number, symbol, brace = token.groups()
             at = token.end() + (max(int(number or 0), 0) if word == b"bin" else 0)
             if brace == b"{":
                 self._groups.append(replace(self._groups[-1]))
@@ -102,7 +106,7 @@ class _RtfReader:
             elif self._groups[-1].purpose == "skipped" or brace:
                 continue
             elif text:
-                self._bytes(text)
+                self._text(text)
             else:
                 self._control((word or symbol).decode("latin-1"), None if number is None else int(number))
         self._paragraph.clear()
@@ -113,24 +117,28 @@ class _RtfReader:
             self._out.add("prose", note)
         return self._out.draft()
 
-    def _bytes(self, text: bytes) -> None:
-        raw = _BYTE.sub(lambda code: bytes.fromhex(code[1].decode()), text)
-        raw, self._to_skip = raw[self._to_skip :], max(self._to_skip - len(raw), 0)
-        self._say(raw.decode(self._font_pages.get(self._groups[-1].font, self._code_page), "replace"))
+    @property
+    def _font(self) -> int:
+        font = self._groups[-1].font
+        return self._fonts.default if font is None else font
+
+    def _text(self, text: bytes) -> None:
+        said = self._half + spelled(text, self._fonts.codec(self._font), self._groups[-1].fallback_length)
+        self._half = said[-1] if "\ud800" <= said[-1:] < "\udc00" else ""
+        if said := said.removesuffix(self._half):
+            self._say(said if said.isascii() else joined_halves(said))
 
     def _say(self, text: str) -> None:
         group = self._groups[-1]
         if group.purpose == "fonts":
-            self._fonts[group.font] = (self._fonts.get(group.font, "") + text)[:100]
+            self._fonts.add_to_name(self._font, text)
         elif group.purpose == "styles":
             self._style_names[self._paragraph.get("s", 0)] = text.lower()
-        elif text:
-            font = self._fonts.get(group.font, "").partition(";")[0]
-            group.runs.append(Run(text, group.style._replace(font=font)))
+        else:
+            group.runs.append(Run(text, group.style._replace(font=self._fonts.name(self._font))))
 
     def _control(self, word: str, number: int | None) -> None:
         group, optional, self._optional = self._groups[-1], self._optional, word == "*"
-        self._to_skip = 0
         if word in _GATHERED:
             group.purpose, group.runs = _GATHERED[word], []
             group.style = Style()
@@ -139,8 +147,6 @@ class _RtfReader:
             group.purpose = "skipped"
         elif word in _CHARACTERS:
             self._say(_CHARACTERS[word])
-        elif word == "u" and number is not None:
-            self._unicode(number % 0x10000)
         elif word in ("par", "\n", "\r", "sect", "cell", "row"):
             self._break(word)
         elif word == "chftn" and group.purpose == "body":
@@ -148,19 +154,12 @@ class _RtfReader:
             group.runs.append(Run(str(self._note_count), Style(position="super")))
         elif word == "fldrslt" and self._form.get("fftype"):
             group.purpose = "skipped"
+        elif word == "fldrslt":
+            group.style = group.style._replace(link=self._address)
+        elif word in Fonts.WORDS:
+            self._fonts.set(self._font, word, number or 0)
         else:
             self._format(group, word, number)
-
-    def _unicode(self, code: int) -> None:
-        runs = self._groups[-1].runs
-        if 0xDC00 <= code < 0xE000 and runs and runs[-1].text == "\ufffd" and (high := self._form.pop("surrogate", 0)):
-            runs[-1] = Run(chr(0x10000 + (high - 0xD800) * 0x400 + code - 0xDC00), runs[-1].style)
-        elif 0xD800 <= code < 0xE000:
-            self._form["surrogate"] = code if code < 0xDC00 else 0
-            self._say("\ufffd")
-        else:
-            self._say(chr(code))
-        self._to_skip = self._groups[-1].fallback_length
 
     def _format(self, group: _Group, word: str, number: int | None) -> None:
         value = number or 0
@@ -168,19 +167,14 @@ class _RtfReader:
             group.style = group.style._replace(**{_SWITCHES[word]: number != 0})  # type: ignore[arg-type]
         elif word in ("super", "sub", "nosupersub", "up", "dn"):
             moved = word in ("super", "sub") or (word != "nosupersub" and (number is None or value >= 4))
-            group.style = group.style._replace(
-                position="" if not moved else "super" if word in ("super", "up") else "sub"
-            )
+            position: Position = "super" if word in ("super", "up") else "sub"
+            group.style = group.style._replace(position=position if moved else "")
         elif word == "plain":
-            group.style, group.font = Style(), 0
+            group.style, group.font = Style(link=group.style.link), None
         elif word == "f":
             group.font = value
         elif word == "uc":
-            group.fallback_length = max(value, 0)
-        elif word == "fcharset" and value in _CODE_PAGES:
-            self._font_pages[group.font] = _CODE_PAGES[value]
-        elif word == "ansicpg" and value:
-            self._code_page = codecs.lookup(f"cp{value}").name
+            group.fallback_length = min(max(value, 0), _LONGEST_FALLBACK)
         elif word in ("fftype", "ffres", "ffdefres"):
             self._form[word] = value
         elif word == "trowd":
@@ -191,12 +185,15 @@ class _RtfReader:
             self._joins_above.append(False)
         elif word == "pard" and group.purpose == "body":
             self._paragraph = {}
-        elif word in ("intbl", "outlinelevel", "s", "ilvl") and group.purpose in ("body", "styles"):
+        elif word in ("intbl", "outlinelevel", "s", "ilvl", "dropcapt") and group.purpose in ("body", "styles"):
             self._paragraph[word] = value
 
     def _break(self, word: str) -> None:
         group = self._groups[-1]
-        if group.purpose != "body" or (word not in ("cell", "row") and "intbl" in self._paragraph):
+        if word == "par" and group.purpose == "body" and self._paragraph.pop("dropcapt", 0):
+            # A drop cap is saved as a paragraph of its own, and lowered to line up.
+            group.runs[:] = [Run(run.text, run.style._replace(position="")) for run in group.runs]
+        elif group.purpose != "body" or (word not in ("cell", "row") and "intbl" in self._paragraph):
             self._say("\n")
         elif word == "cell":
             self._cells.append([Run(self._number + " "), *group.runs] if group.runs else "")
@@ -212,8 +209,12 @@ class _RtfReader:
             self._end_paragraph()
 
     def _end_paragraph(self) -> None:
-        self._out.add_table([row for row in [*self._rows, self._cells] if row])
-        runs, number = self._groups[0].runs, self._number if any(map(str.isalnum, self._number)) else ""
+        if self._rows or self._cells:
+            self._out.add_table([row for row in [*self._rows, self._cells] if row])
+        runs, number = (
+            self._groups[0].runs,
+            self._number if any(map(str.isalnum, self._number)) else bullet_mark(self._number),
+        )
         named = re.match(r"title|heading (\d)", self._style_names.get(self._paragraph.get("s", -1), ""))
         level = 1 + int(named[1] or 0) if named else 2 + self._paragraph.get("outlinelevel", 9)
         if 0 < level < 11 and not (number and written(runs).rstrip().endswith((".", ";", ":"))):
@@ -225,7 +226,6 @@ class _RtfReader:
 
     def _close(self, group: _Group) -> None:
         """File the text that a group gathered for a purpose of its own."""
-        self._to_skip = 0
         if group.runs is self._groups[-1].runs:
             return
         text = written(group.runs).strip()
@@ -238,6 +238,7 @@ class _RtfReader:
         elif group.purpose == "choice":
             self._choices.append(text)
         elif group.purpose == "instruction":
+            self._address = field_address(text)
             self._groups[-1].runs.append(Run(self._field_value(text)))
         elif group.purpose == "Footnotes":
             self._margins.append((group.purpose, f"{script(str(self._note_count or ''), 'super')} {text}"))

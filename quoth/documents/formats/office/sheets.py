@@ -1,6 +1,7 @@
 """Excel workbooks."""
 
 import posixpath
+import re
 import warnings
 import zipfile
 from contextlib import closing
@@ -10,22 +11,27 @@ from lxml import etree
 from openpyxl import load_workbook
 from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils import coordinate_to_tuple, range_boundaries
+from openpyxl.utils.datetime import from_excel
 from openpyxl.utils.escape import unescape
 
 from quoth.documents import limits
 from quoth.documents.formats.markup import attribute, child, count, descendants, name_of, parse_xml
 from quoth.documents.formats.office.archive import usual_package
-from quoth.documents.formats.office.cell_text import cell_text
+from quoth.documents.formats.office.built_in_formats import FIRST_OWN_FORMAT, built_in_format
+from quoth.documents.formats.office.cell_text import cell_text, is_date_format
 from quoth.documents.formats.office.drawings import Drawings
 from quoth.documents.formats.office.worksheet import Sheet, write_sheet
-from quoth.documents.structure.blocks import Draft
+from quoth.documents.structure.blocks import Draft, check_count
 from quoth.documents.structure.extract import Extract
 from quoth.documents.structure.inline import Position, Run, Style, Text, unread
 from quoth.documents.structure.links import field_address
 from quoth.documents.structure.merged_cells import Merge
 
+_LAST_DAY = 2_900_000  # near the year 9999
 _TRUE = ("1", "true")
 _POSITIONS: dict[str | None, Position] = {"superscript": "super", "subscript": "sub"}
+_ROW = re.compile(rb"<(?:\w++:)?row\b")
+_VALUE = re.compile(rb"</(?:\w++:)?(?:v|is)>")
 _MOST_COLUMNS, _MOST_ROWS = 16_384, 1_048_576  # Excel's own limits
 
 
@@ -34,8 +40,10 @@ def read_sheets(data: bytes) -> Draft:
     package, out = usual_package(data), Extract()
     archive = zipfile.ZipFile(package)
     [book_path] = _linked(archive, "", "officeDocument")
+    workbook = parse_xml(archive.read(book_path))
+    _check_rows(archive, book_path, workbook)
     # A program that cannot calculate saves a zero for each formula, and asks Excel to work them all out.
-    settings = child(parse_xml(archive.read(book_path)), "calcPr")
+    settings = child(workbook, "calcPr")
     zeros_are_placeholders = settings is not None and settings.get("fullCalcOnLoad") in _TRUE
     people = (parse_xml(archive.read(path)) for path in _linked(archive, book_path, "person"))
     names = {person.get("id"): person.get("displayName") for part in people for person in part}
@@ -55,6 +63,16 @@ def read_sheets(data: bytes) -> Draft:
                     for body in descendants(parse_xml(archive.read(drawing)), "txBody"):
                         Drawings(out).add_text(body)
     return out.draft()
+
+
+def _check_rows(archive: zipfile.ZipFile, book_path: str, workbook: Any) -> None:
+    """Count the rows that hold something on the shown sheets, which takes far less time than opening the workbook."""
+    targets, rows = _targets(archive, book_path, "worksheet"), 0
+    shown = (sheet for sheet in descendants(workbook, "sheet") if sheet.get("state", "visible") == "visible")
+    for path in {_beside(book_path, targets.get(attribute(sheet, "id"), "")) for sheet in shown}:
+        if path in archive.NameToInfo:
+            rows += sum(1 for row in _ROW.split(archive.read(path))[1:] if _VALUE.search(row))
+            check_count(rows)
 
 
 def _read_layout(
@@ -96,7 +114,7 @@ def _read_layout(
 
 def _read_cells(sheet: Sheet, source: Any, uncalculated: set[tuple[int, int]]) -> None:
     source.reset_dimensions()  # the declared size is often wrong
-    styles: dict[int, tuple[str, Style]] = {}
+    styles: dict[int, tuple[str, bool, Style]] = {}
     seen = 0
     for number, row in enumerate(source.iter_rows(), 1):
         seen += len(row) + 1
@@ -107,9 +125,19 @@ def _read_cells(sheet: Sheet, source: Any, uncalculated: set[tuple[int, int]]) -
                 cells[column] = unread("formula")
             elif cell.value is not None:
                 if cell._style_id not in styles:
-                    styles[cell._style_id] = cell.number_format, _style(cell.font, cell.font.name)
-                cells[column] = _cell(cell.value, *styles[cell._style_id])
+                    code = _number_format(cell)
+                    styles[cell._style_id] = code, is_date_format(code), _style(cell.font, cell.font.name)
+                value, (code, is_date, style) = cell.value, styles[cell._style_id]
+                if is_date and cell.data_type == "n" and 0 <= value < _LAST_DAY:  # a format that openpyxl does not know
+                    value = from_excel(value, source.parent.epoch, timedelta=code.startswith("[h]"))
+                cells[column] = _cell(value, code, style)
         sheet.add_row(number - 1, cells)
+
+
+def _number_format(cell: Any) -> str:
+    """openpyxl's own table of the built-in formats has gaps and slips."""
+    number = cell.style_array.numFmtId
+    return built_in_format(number) if number < FIRST_OWN_FORMAT else str(cell.number_format)
 
 
 def _cell(value: Any, number_format: str, style: Style) -> Text:
@@ -155,6 +183,9 @@ def _targets(archive: zipfile.ZipFile, path: str, kind: str) -> dict[str | None,
 
 def _linked(archive: zipfile.ZipFile, path: str, kind: str) -> list[str]:
     """The parts of a kind that the part at `path` links to."""
-    targets = _targets(archive, path, kind).values()
-    paths = (posixpath.normpath(posixpath.join(posixpath.dirname(path), target)).lstrip("/") for target in targets)
+    paths = (_beside(path, target) for target in _targets(archive, path, kind).values())
     return [each for each in dict.fromkeys(paths) if each in archive.NameToInfo]
+
+
+def _beside(path: str, target: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(path), target)).lstrip("/")

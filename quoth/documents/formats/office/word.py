@@ -7,12 +7,13 @@ from typing import Any
 import docx
 
 from quoth.documents import limits
-from quoth.documents.formats.markup import child, count, descendants, name_of, parse_xml
+from quoth.documents.formats.markup import attribute, child, count, descendants, name_of, parse_xml
 from quoth.documents.formats.office.archive import usual_package
 from quoth.documents.formats.office.drawings import Drawings, address_of
 from quoth.documents.formats.office.word_runs import Runs, is_placeholder, is_shown
 from quoth.documents.formats.office.word_styles import Numbering, Styles, W, first_setting, is_on, setting
 from quoth.documents.formats.scans import Recogniser
+from quoth.documents.formats.sizes import check_markup
 from quoth.documents.structure.blocks import Draft
 from quoth.documents.structure.extract import Extract
 from quoth.documents.structure.inline import Run, script, unread, written
@@ -26,6 +27,7 @@ _HEADING_CHARACTERS = 200
 def read_word(data: bytes, recogniser: Recogniser | None) -> Draft:
     """The body as it reads with all changes accepted, then notes, page headers and footers, and comments."""
     document: Any = docx.Document(usual_package(data))
+    check_markup([document.element.body])
     reader = _WordReader(document)
     out = reader.out
     reader.read(document.element.body)
@@ -56,6 +58,7 @@ class _WordReader:
         self._runs = Runs(self._styles, dict(note_formats), lambda link_id: address_of(self._part, link_id))
         self._part = self._main
         self._mark = ""  # goes before the next paragraph
+        self._drop_cap: list[Run] = []  # saved as a paragraph of its own, before the one that it begins
 
     def read(self, container: Any) -> None:
         for element in self._within(container, "p", "tbl", "altChunk"):
@@ -109,8 +112,12 @@ class _WordReader:
 
     def _numbered(self, paragraph: Any) -> tuple[list[Run], tuple[str, int] | None, list[Any]]:
         """A paragraph's text, its automatic number and level, and itself with its styles."""
-        runs = self._runs.of(paragraph)
+        runs, self._drop_cap = self._drop_cap + self._runs.of(paragraph), []
         layers = [paragraph, *self._styles.chain(self._styles.of_paragraph(paragraph))]
+        if attribute(child(paragraph, "pPr", "framePr"), "dropCap") in ("drop", "margin"):
+            # It is lowered to line up, and not as a subscript.
+            self._drop_cap = [Run(run.text, run.style._replace(position="")) for run in runs]
+            return [], None, layers
         mark = child(paragraph, "pPr", "rPr")
         removed = (
             any(child(mark, name) is not None for name in ("del", "moveFrom", "vanish")) and not written(runs).strip()

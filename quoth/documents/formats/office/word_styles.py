@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from quoth.documents import limits
-from quoth.documents.formats.markup import count, name_of
+from quoth.documents.formats.markup import attribute, child, count, name_of
 from quoth.documents.structure.inline import Position, Style
-from quoth.documents.structure.numbering import numeral
+from quoth.documents.structure.numbering import bullet_mark, numeral
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
 _POSITIONS: dict[str, Position] = {"superscript": "super", "subscript": "sub"}
 _NUMERALS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I", "decimalZero": "01"}
+_NUMERALS |= {"ordinal": "1st", "cardinalText": "One", "ordinalText": "First"}
 _LARGEST_NUMBER = 1_000_000
 _RAISED = 4  # half-points; text that is moved by less is only lined up
 
@@ -103,7 +104,7 @@ class Numbering:
         self._levels: dict[str, tuple[Any, dict[int, Any], dict[int, int]]] = {}
 
     def next_number(self, layers: list[Any]) -> tuple[str, int] | None:
-        """The number and level of a paragraph, given with its styles. A bullet's is empty; None if it has neither."""
+        """The number and level of a paragraph, given with its styles. A dot is none; None if it is no item."""
         list_id = first_setting(layers, "pPr", "numPr", "numId")
         if list_id is None or list_id not in self._lists:
             return None
@@ -129,7 +130,8 @@ class Numbering:
             elif at > level and level < count(setting(levels.get(at), "lvlRestart"), at, 9):
                 counts.pop(at, None)
         if setting(levels.get(level), "numFmt") == "bullet":
-            return "", level
+            font = attribute(child(levels[level], "rPr", "rFonts"), "ascii") or ""
+            return bullet_mark(setting(levels[level], "lvlText") or "", font), level
 
         def shown(place: re.Match[str]) -> str:
             at, legal = int(place[1]) - 1, is_on(setting(levels[level], "isLgl"))
