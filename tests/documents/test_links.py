@@ -6,6 +6,7 @@ import docx
 import pptx
 import pytest
 import xlsxwriter
+from reportlab.platypus import Paragraph, SimpleDocTemplate
 
 from quoth import build_graph
 from quoth.documents.citing import with_addresses
@@ -47,6 +48,12 @@ def slide():
     return making.saved(deck)
 
 
+def pdf_link():
+    file = io.BytesIO()
+    SimpleDocTemplate(file).build([Paragraph(f'Use <a href="{URL}">the booking page</a> today.')])
+    return file.getvalue()
+
+
 FILES = {
     "a.md": lambda: f'Use [the **booking** page]({URL} "Book") today.',
     "reference.md": lambda: f"Use [the booking page][Book] today.\n\n[book]: {URL}",
@@ -62,6 +69,7 @@ FILES = {
     "a.docx": word_link,
     "field.docx": word_field,
     "a.pptx": slide,
+    "a.pdf": pdf_link,
 }
 
 

@@ -15,7 +15,7 @@ from quoth.documents.cutting.sentences import (
 from quoth.documents.passage import Header, Passage
 from quoth.documents.structure.blocks import Block, Draft, check_count
 from quoth.documents.structure.inline import UNREAD
-from quoth.documents.structure.links import links_in, links_of_sentence
+from quoth.documents.structure.links import links_of_sentence
 
 _UNREAD = re.compile(UNREAD.pattern + "|[\ue000-\uf8ff\ufffd]")
 
@@ -25,7 +25,7 @@ def cut(draft: Draft, source: str, title: str) -> list[Passage]:
     passages: list[Passage] = []
     lines = _LineCounter(draft)
     header_lines = _LineCounter(draft)
-    links = links_in(draft)
+    links = sorted(draft.links)
     numbers: dict[int, int] = {}
     headers: dict[int, Header] = {}  # one for all the rows of a table, however wide it is
     for block in draft.blocks:

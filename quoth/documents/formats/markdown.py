@@ -17,7 +17,6 @@ from quoth.documents.formats.sizes import check_lines
 from quoth.documents.structure.blocks import Block, Draft, Kind, check_count, table
 from quoth.documents.structure.grid import labelled
 from quoth.documents.structure.labels import is_labelled
-from quoth.documents.structure.links import LinkedDraft
 from quoth.documents.structure.numbering import MORE_THAN
 
 _CELL = re.compile(r"(?:[^|\\]++|\\.?)*+(?:\||$)")
@@ -51,7 +50,7 @@ def read_markdown(text: str, *, mdx: bool = False) -> Draft:
     blocks = front.blocks + body.blocks()
     links = [link for block in blocks if block.kind != "code" for link in links_of_block(block, text, body.references)]
     left_out: dict[str, list[str]] = {"struck-out text": []} if _has_struck_text(text, blocks) else {}
-    return LinkedDraft(
+    return Draft(
         text, blocks, title=front.title, aliases=front.aliases, about=front.about, left_out=left_out, links=links
     )
 

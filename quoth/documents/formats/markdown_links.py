@@ -9,8 +9,7 @@ from markdown_it.common.utils import normalizeReference, unescapeAll
 
 from quoth.documents.cutting.sentences import HIDDEN, visible
 from quoth.documents.formats.markdown_inline import LINK
-from quoth.documents.structure.blocks import Block
-from quoth.documents.structure.links import LinkedWords
+from quoth.documents.structure.blocks import Block, LinkedWords
 
 _ADDRESS = re.compile(r"\]\(\s*+(?:<([^<>]*+)>|(\S*?)(?:\s|\)\Z))")
 _ANCHOR = re.compile(r"""<a\s[^<>]{0,200}?href=["']([^"'<>]*+)["'][^<>]*+>(.{1,500}?)</a>""", re.DOTALL)

@@ -15,9 +15,8 @@ from docutils.statemachine import StringList
 
 from quoth.documents.cutting.sentences import BREAK, HIDDEN, visible
 from quoth.documents.formats.sizes import check_lines
-from quoth.documents.structure.blocks import Block, Draft, Kind, check_count, entry, table
+from quoth.documents.structure.blocks import Block, Draft, Kind, LinkedWords, check_count, entry, table
 from quoth.documents.structure.inline import script
-from quoth.documents.structure.links import LinkedDraft, LinkedWords
 
 _RULE = re.compile(r"""([=\-~^"'`#*+_:.])\1{2,}\s*""")
 _GRID_BORDER = re.compile(r"\s*\+[-=][-=+]+\+\s*")
@@ -55,7 +54,7 @@ def read_restructured(text: str) -> Draft:
     """Sections, paragraphs, lists, literal blocks, tables, and the content of any directive."""
     check_count(text.count("\n") // 10)
     check_lines(text)
-    return LinkedDraft(text, _Scanner(text).scan(), links=list(_links(text)))
+    return Draft(text, _Scanner(text).scan(), links=list(_links(text)))
 
 
 def _links(text: str) -> Iterator[LinkedWords]:

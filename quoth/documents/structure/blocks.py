@@ -43,7 +43,14 @@ class Block:
     bold_cells: frozenset[int] = frozenset()
     labelled: bool = False  # the cells are labels, each followed by its value
     section: str = ""  # of a row: the title that it stands under within its table
-    is_clause: bool = False  # a heading that only gives the number of the paragraph under it
+
+
+class LinkedWords(NamedTuple):
+    """Words that link to an address, and where they start in the document's text."""
+
+    start: int
+    words: str
+    address: str
 
 
 @dataclass
@@ -59,6 +66,7 @@ class Draft:
     notes: list[str] = field(default_factory=list)
     left_out: dict[str, list[str]] = field(default_factory=dict)  # such as "hidden sheets", with their names
     about: About = field(default_factory=About)  # goes on every passage
+    links: list[LinkedWords] = field(default_factory=list)
 
 
 def table(rows: list[Block]) -> list[Block]:

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from quoth.documents import limits
 from quoth.documents.cutting.sentences import BREAK, HIDDEN, shortened, visible
 from quoth.documents.passage import About
-from quoth.documents.structure.blocks import Block, Draft, Emphasis, Kind, check_count, entry
+from quoth.documents.structure.blocks import Block, Draft, Emphasis, Kind, LinkedWords, check_count, entry
 from quoth.documents.structure.grid import find_tables
 from quoth.documents.structure.inline import UNREAD, Run, Text, locate, shown, unread, written
-from quoth.documents.structure.links import LinkedDraft, LinkedWords, links_in, links_of_runs
+from quoth.documents.structure.links import links_of_runs
 
 _PRIVATE_BULLET = re.compile(r"^\s*+[\ue000-\uf8ff](?=\s|$)")
 _UNKNOWN_CHARACTERS = re.compile("[\ue000-\uf8ff\ufffd]+")
@@ -120,7 +120,7 @@ class Extract:
             block.about = part.about | self.about | block.about
             block.about.pop("page_label", None)
         self.blocks += part.blocks
-        self.links += [link._replace(start=link.start + offset) for link in links_in(part)]
+        self.links += [link._replace(start=link.start + offset) for link in part.links]
         self.notes += [note for note in part.notes if not UNREAD.search(note)]  # those are counted again
         for what, names in part.left_out.items():
             for name in names:
@@ -152,9 +152,7 @@ class Extract:
             fix = _FIXES.get(what, "Look those up in the file itself.")
             notes.append(f"{unread(what)} marks what could not be read, in {where}. {fix}")
         left_out = {what: list(names) for what, names in self._left_out.items()}
-        return LinkedDraft(
-            text, self.blocks, has_lines=False, title=title, notes=notes, left_out=left_out, links=self.links
-        )
+        return Draft(text, self.blocks, has_lines=False, title=title, notes=notes, left_out=left_out, links=self.links)
 
     def _shown(self, text: Text) -> list[Run]:
         for run in () if isinstance(text, str) else text:

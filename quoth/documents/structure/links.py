@@ -3,13 +3,11 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import groupby
-from typing import NamedTuple
 
 from quoth.documents.cutting.sentences import visible
 from quoth.documents.passage import Link, Sentence
-from quoth.documents.structure.blocks import Draft
+from quoth.documents.structure.blocks import LinkedWords
 from quoth.documents.structure.inline import Run, locate
 
 _LONGEST_ADDRESS = 2_000
@@ -18,26 +16,6 @@ _SCHEME = re.compile(r"^(?:https?://|mailto:|tel:)", re.IGNORECASE)
 _FIELD = re.compile(
     r'\s*+=?HYPERLINK[\s(]++(?:"([^"]*+)"(?!\s*&)|([^\s"\\(),;]*[:.][^\s"]++))(?:.*?\\l\s++"([^"]*+)")?'
 )
-
-
-class LinkedWords(NamedTuple):
-    """Words that link to an address, and where they start in the document's text."""
-
-    start: int
-    words: str
-    address: str
-
-
-@dataclass
-class LinkedDraft(Draft):
-    """A draft in a format that can have links."""
-
-    links: list[LinkedWords] = field(default_factory=list)
-
-
-def links_in(draft: Draft) -> list[LinkedWords]:
-    """A draft's links, in the order of its text."""
-    return sorted(draft.links) if isinstance(draft, LinkedDraft) else []
 
 
 def links_of_runs(runs: Sequence[Run], text: str, offset: int) -> Iterator[LinkedWords]:

@@ -52,9 +52,10 @@ class Drawing:
     marks: list[Box] = field(default_factory=list)  # any other small shapes
     fields: list[Word] = field(default_factory=list)
     comments: list[tuple[str, str]] = field(default_factory=list)
+    links: list[tuple[Box, str]] = field(default_factory=list)
 
 
-def drawing_of(page: Any, frame: Frame, form: Any) -> Drawing:
+def drawing_of(page: Any, frame: Frame) -> Drawing:
     drawing = Drawing()
     for each in islice(page.get_objects([raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE]), _MOST_OBJECTS):
         if each.type == raw.FPDF_PAGEOBJ_IMAGE:
@@ -68,7 +69,7 @@ def drawing_of(page: Any, frame: Frame, form: Any) -> Drawing:
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         if annotation := raw.FPDFPage_GetAnnot(page, index):
             if not raw.FPDFAnnot_GetFlags(annotation) & _UNSHOWN:
-                _add_annotation(drawing, annotation, frame, form)
+                _add_annotation(drawing, annotation, frame, page.pdf)
             raw.FPDFPage_CloseAnnot(annotation)
     drawing.outlines = [box for box in drawing.outlines if not any(_meet(box, each.box) for each in drawing.fields)]
     return drawing
@@ -124,17 +125,21 @@ def _strokes(path: Any) -> Iterator[Box]:
         yield from ((*start, *end) for (_, start), (kind, end) in pairwise(points) if kind == raw.FPDF_SEGMENT_LINETO)
 
 
-def _add_annotation(drawing: Drawing, annotation: Any, frame: Frame, form: Any) -> None:
+def _add_annotation(drawing: Drawing, annotation: Any, frame: Frame, document: Any) -> None:
     kind, rect = raw.FPDFAnnot_GetSubtype(annotation), raw.FS_RECTF()
     raw.FPDFAnnot_GetRect(annotation, rect)
     box = frame.box(rect.left, rect.bottom, rect.right, rect.top)
     if kind == raw.FPDF_ANNOT_WIDGET:
-        drawing.fields += _typed(_field_value(annotation, form), box)
+        drawing.fields += _typed(_field_value(annotation, document.formenv), box)
+        return
+    if kind == raw.FPDF_ANNOT_LINK:
+        if address := _address(annotation, document):
+            drawing.links.append((box, address))
         return
     contents = wide_string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")
     if kind == raw.FPDF_ANNOT_FREETEXT:
         drawing.fields += _typed(contents, box)
-    elif contents and kind not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
+    elif contents and kind != raw.FPDF_ANNOT_POPUP:
         drawing.comments.append((wide_string(raw.FPDFAnnot_GetStringValue, annotation, b"T"), contents))
     if kind == raw.FPDF_ANNOT_STRIKEOUT:
         quad, boxes = raw.FS_QUADPOINTSF(), []
@@ -143,6 +148,24 @@ def _add_annotation(drawing: Drawing, annotation: Any, frame: Frame, form: Any) 
             xs, ys = (quad.x1, quad.x2, quad.x3), (quad.y1, quad.y2, quad.y3)
             boxes.append(frame.box(min(xs), min(ys), max(xs), max(ys)))
         drawing.rules += [(left, (top + low) / 2, right, (top + low) / 2) for left, top, right, low in boxes or [box]]
+
+
+def _address(link: Any, document: Any) -> str:
+    """Empty for a link that leads to another page."""
+    action = raw.FPDFLink_GetAction(raw.FPDFAnnot_GetLink(link))
+    buffer = ctypes.create_string_buffer(raw.FPDFAction_GetURIPath(document, action, None, 0) + 1)
+    raw.FPDFAction_GetURIPath(document, action, buffer, len(buffer))
+    return buffer.value.decode(errors="replace")
+
+
+def with_links(words: list[Word], links: list[tuple[Box, str]]) -> list[Word]:
+    """The words, each with the address of the link that lies over it."""
+
+    def address(word: Word) -> str:
+        middle = (word.box[1] + word.box[3]) / 2
+        return next((to for box, to in links if _meet(box, (word.box[0] + 1, middle, word.box[2] - 1, middle))), "")
+
+    return [word._replace(link=address(word)) for word in words] if links else words
 
 
 def _field_value(widget: Any, form: Any) -> str:

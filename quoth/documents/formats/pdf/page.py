@@ -18,6 +18,7 @@ class Word(NamedTuple):
     box: Box  # on the page as it is shown
     joined: bool = False  # no space parts it from the word before
     tag: int = -1  # its position in the page's tags
+    link: str = ""  # the address that it leads to
 
 
 class Place(NamedTuple):

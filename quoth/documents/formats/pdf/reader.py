@@ -90,13 +90,20 @@ def _survey(data: bytes, out: PdfExtract, keep_words: bool) -> _Survey:
         else:
             survey.pictures += _pictures(page, number, fragments)
         if not keep_words:  # of a word's box, only the viewer has any use
-            fragments = [each._replace(words=each.words[:1] + each.words[1:][-1:]) for each in fragments]
+            fragments = [_with_fewer_words(each) for each in fragments]
         # A picture parts the columns above it from those below, as a rule does.
         rules = page.rules + [(left, top, right, top) for left, top, right, _ in _clear_of_text(page, fragments)]
         survey.pages.append(PageText(number, fragments, page.label, page.comments, page.recognised, rules))
         for what in page.left_out:
             out.leave_out(what)
     return survey
+
+
+def _with_fewer_words(fragment: Fragment) -> Fragment:
+    """The first and the last show how it joins its neighbours. Where there is a link, all show where that is."""
+    if len(fragment.words) <= 2 or any(word.link for word in fragment.words):
+        return fragment
+    return fragment._replace(words=(fragment.words[0], fragment.words[-1]))
 
 
 def _is_scan(page: Page, characters: int, covered: float) -> bool:

@@ -15,7 +15,7 @@ from typing import Any
 import pypdfium2
 from pypdfium2 import raw
 
-from quoth.documents.formats.pdf.drawing import Frame, drawing_of
+from quoth.documents.formats.pdf.drawing import Frame, drawing_of, with_links
 from quoth.documents.formats.pdf.glyphs import Glyphs
 from quoth.documents.formats.pdf.page import Page
 from quoth.documents.formats.pdf.tags import Tags
@@ -37,10 +37,10 @@ def _texts(document: Any, most_pages: int, most_characters: int) -> Iterator[Any
                     yield {"fault": "text"}
                     return
                 frame = Frame(page)
-                drawn = drawing_of(page, frame, document.formenv)
+                drawn = drawing_of(page, frame)
                 tags = Tags(page.raw)
                 glyphs = Glyphs(text.raw, frame, drawn, tags)
-                words = with_tick_boxes(glyphs.words(), drawn.outlines, drawn.marks)
+                words = with_tick_boxes(with_links(glyphs.words(), drawn.links), drawn.outlines, drawn.marks)
                 yield Page(
                     *(frame.width, frame.height, document.get_page_label(number), words, drawn.fields, drawn.comments),
                     *(drawn.rules, drawn.pictures, drawn.paths, sorted(glyphs.left_out), tags.tags),

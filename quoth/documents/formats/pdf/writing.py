@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple, TypeVar
 
 from quoth.documents import limits
@@ -14,7 +15,7 @@ from quoth.documents.formats.pdf.prose import Part, Typesetting
 from quoth.documents.formats.pdf.rejoining import rejoin
 from quoth.documents.formats.pdf.tables import section_titles
 from quoth.documents.passage import About
-from quoth.documents.structure.blocks import Block
+from quoth.documents.structure.blocks import Block, LinkedWords
 from quoth.documents.structure.extract import Extract
 from quoth.documents.structure.grid import find_tables, without_header
 from quoth.documents.structure.inline import Run, Style, locate
@@ -146,7 +147,16 @@ class PdfExtract(Extract):
         self._place(words_of(row), block)
         return block
 
+    def _add_links(self, words: list[Word], block: Block) -> None:
+        searched = 0
+        for address, linked in groupby(words, lambda word: word.link):
+            pattern = r".{0,2}".join(re.escape(word.text.strip("-.,;:()")) for word in linked) if address else ""
+            if found := pattern and re.compile(pattern).search(block.view, searched):
+                self.links.append(LinkedWords(block.start + found.start(), found[0], address))
+                searched = found.end()
+
     def _place(self, words: list[Word], block: Block) -> None:
+        self._add_links(words, block)
         # A hyphen at a line's end may have been taken out.
         spans = locate((word.text.rstrip("-‐") or word.text for word in words), block.view)
         self.placed += [
