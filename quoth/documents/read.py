@@ -21,7 +21,7 @@ from quoth.documents.passage import Document, Passage
 from quoth.documents.structure.blocks import ENTRY_LEVEL, Draft
 from quoth.progress import Progress, silent
 
-READER_VERSION = 7  # raise it whenever the same file would give other passages
+READER_VERSION = 8  # raise it whenever the same file would give other passages
 
 _MOST_NAMED = 10
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\n)+(?:[\w+/]{40}|Proc-Type|Version)")

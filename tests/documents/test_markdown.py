@@ -27,6 +27,23 @@ def test_inline_markup_is_hidden_as_markdown_it_would_render_it(source):
     assert visible(view) == "".join(token.content for token in tokens if token.type in ("text", "code_inline"))
 
 
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        ('A <span class="note hidden-xs">small</span> <span title="a hidden fee">fee</span>', "A small fee"),
+        ('<p style="overflow: hidden">A fee</p>', "A fee"),
+        ('A <span id="x" hidden>no</span><span class="y" style="color: red; display:none">no</span>fee', "A fee"),
+        ('A <a name="top"><b>fee</b> <img src=x> is <font color=red>due</font>', "A fee is due"),
+        ("<center><b>A fee", "A fee"),
+        ("Use the <table> element, or <ID=5> for one.", None),
+        ("If a <b and c> d, then x<y and z=3 or w>2.", None),
+        ("Send <name>Bob</name>", None),
+    ],
+)
+def test_inline_html_hides_its_tags_and_no_words(source, shown):
+    assert " ".join(visible(hide_markup(source)).split()) == (shown or source)
+
+
 def test_a_passage_knows_its_place(read):
     text = "# Refunds\n\n## Time limits<a name='t'></a>\n\nRefunds take **30 days**\nat most\\. Ask us.\n"
     [passage] = read("a.md", text).passages

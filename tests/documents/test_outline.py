@@ -6,6 +6,7 @@ from tests.documents.making import contract, run, word
 
 PAGES = {
     "a.md": b"* Bring **warm** socks",
+    "tags.md": b'* Bring <strong class="x">warm</strong> socks',
     "a.html": b"<ul><li>Bring <b>warm</b>\n socks</ul>",
     "a.docx": word(["Bring ", run("warm", "bold"), " socks"]),
 }

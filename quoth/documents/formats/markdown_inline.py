@@ -7,6 +7,7 @@ The tests hold the result to markdown-it's own.
 import html
 import re
 from collections.abc import Container
+from functools import partial
 
 from quoth.documents.cutting.sentences import BREAK, HIDDEN, hidden, visible
 from quoth.documents.structure.inline import script
@@ -18,6 +19,9 @@ _HTML_TAGS = (
 )
 _PARTING_TAG = re.compile(r"</?(?:br|p|li|tr|div|d[dt]|h[1-6]|summary)\b|<(t[dh])\b", re.IGNORECASE)
 _ATTRIBUTES = r"""(?:\s++[\w:.@-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\{(?:[^{}]|\{[^{}]*+\})*+\}|[^\s<>]++))?)"""
+_HIDING = r"""(?:hidden(?![\w-])|style\s*+=\s*+["']?[^<>"']{0,200}?(?:display: ?none|visibility: ?hidden|line-through))"""
+_TAG_NAME = re.compile(r"</?[\w.-]++>?")
+_SURELY_A_TAG = re.compile(r"""^<(?:hr|img|col|source|wbr|input)\b|=\s*+["'{]|/>$""", re.IGNORECASE)
 # What is taken as it stands, or not at all. `<name>` stays: in prose it is a placeholder more often than a tag.
 _LITERAL = re.compile(
     r"(?=[\\`<&])(?:(?P<escape>\\[!-/:-@\[-`{-~\n])"
@@ -25,7 +29,7 @@ _LITERAL = re.compile(
     r"|<(?P<address>[a-zA-Z][\w+.-]{1,31}:[^\s<>]*+|[\w.+-]++@[\w.-]++)>"
     r"|<(?P<script>su[bp])\b[^<>]{0,200}+>(?P<small>(?:[^<]|<(?!/?su[bp]\b)){1,200}+)</(?P=script)>"
     r"|<(?P<struck>s|del|strike)(?:\s[^<>]{0,200}+)?>(?:[^<]|<(?!/?(?P=struck)\b)){0,2000}+</(?P=struck)>"
-    r"|<(?P<unshown>span|div|p)\s[^<>]{0,200}?(?:(?<=\s)hidden\b|display: ?none|line-through)[^<>]{0,200}+>"
+    rf"|<(?P<unshown>span|div|p)(?:(?!\s++{_HIDING}){_ATTRIBUTES}){{0,20}}+\s++{_HIDING}[^<>]{{0,200}}+>"
     r"(?:[^<]|<(?!/?(?P=unshown)\b)){0,2000}+</(?P=unshown)>"
     r"|(?P<entity>&#?\w{1,32};)"
     r"|<!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->"
@@ -56,7 +60,8 @@ def hide_markup(source: str, references: Container[str] = ()) -> str:
     view = _HARD_BREAK.sub("  " + BREAK, source)
     if not _ANY_MARKUP.search(view):
         return view
-    view = _LITERAL.sub(_literal, view.replace("\\.", HIDDEN + ".") if "`" not in view and "\\\\" not in view else view)
+    literal = partial(_literal, tags=set(_TAG_NAME.findall(view.lower())) if "<" in view else ())
+    view = _LITERAL.sub(literal, view.replace("\\.", HIDDEN + ".") if "`" not in view and "\\\\" not in view else view)
     if "~~" in view:
         view = _STRUCK.sub(hidden, view)
     if "==" in view:
@@ -73,7 +78,7 @@ def hide_markup(source: str, references: Container[str] = ()) -> str:
     return view if view.isascii() else _SHIELDED.sub(lambda mark: _MARKS[ord(mark[0]) - 0xFDD0], view)
 
 
-def _literal(match: re.Match[str]) -> str:
+def _literal(match: re.Match[str], tags: Container[str]) -> str:
     whole = match[0]
     if match["escape"]:
         return HIDDEN + (BREAK if whole[1] == "\n" else whole[1].translate(_SHIELD))
@@ -89,7 +94,20 @@ def _literal(match: re.Match[str]) -> str:
         return html.unescape(whole).translate(_SHIELD).ljust(len(whole), HIDDEN)
     if parting := _PARTING_TAG.match(whole):
         return (" " if parting[1] else BREAK).rjust(len(whole), HIDDEN)
-    return HIDDEN * len(whole)
+    return whole if _only_looks_like_a_tag(match, tags) else HIDDEN * len(whole)
+
+
+def _only_looks_like_a_tag(match: re.Match[str], tags: Container[str]) -> bool:
+    """As in "the <table> element" or "x<y and z=3 or w>2": it stands among words, and nothing closes it."""
+    named = _TAG_NAME.match(match[0])
+    if not named or _SURELY_A_TAG.search(match[0]):
+        return False
+    name = named[0].strip("</>").lower()
+    if match[0].startswith("</"):  # it stays if its opening does
+        return f"<{name}>" in tags and not re.fullmatch(_HTML_TAGS, name)
+    before, after = match.string[match.start() - 1 : match.start()], match.string[match.end() : match.end() + 1]
+    # One at the edge of a line, or beside another, may be closed in a later paragraph.
+    return f"</{name}>" not in tags and before not in f"\n>{HIDDEN}" and after not in "\n<"
 
 
 def _keep_middle(match: re.Match[str]) -> str:

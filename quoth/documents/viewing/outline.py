@@ -11,7 +11,8 @@ from quoth.documents.structure.blocks import ENTRY_LEVEL, Block, Draft, Kind
 
 _SHOWN = re.compile(f"[^{HIDDEN}]+")
 _EMPHASIS_MARK = re.compile(
-    r"\]\([^()]*+\)|\\.|(\*\*|__|</?(?:b|strong)>)|([*_]|</?(?:i|em)>)|(`++|</?code>)|<[^<>]*+>"
+    r"\]\([^()]*+\)|\\.|(\*\*|__|</?(?:b|strong)(?:\s[^<>]*+)?>)|([*_]|</?(?:i|em)(?:\s[^<>]*+)?>)"
+    r"|(`++|</?code(?:\s[^<>]*+)?>)|<[^<>]*+>"
 )
 
 
@@ -97,7 +98,7 @@ def _marked_runs(block: Block, text: str) -> Iterator[tuple[int, int, str]]:
     for run in _SHOWN.finditer(block.view):
         markup = text[block.start + at : block.start + run.start()]
         if at == 0 or block.view[at - 1] in ("\n", BREAK) or block.view[max(0, at - 40) : at].isspace():
-            markup = markup.rpartition(" ")[2]  # a list's "* " is not emphasis
+            markup = markup.rpartition("* ")[2]  # a list's "* " is not emphasis
         for mark in _EMPHASIS_MARK.finditer(markup):
             if mark.lastindex:
                 styles ^= {"bic"[mark.lastindex - 1]}
