@@ -35,6 +35,7 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
     from quoth.evals.case_files import read_cases
     from quoth.evals.cases import first_of_each_kind
     from quoth.evals.comparing import compare
+    from quoth.evals.own_files import among_documents, without
     from quoth.evals.page import as_page
     from quoth.evals.report import Report
     from quoth.evals.text import as_text
@@ -48,14 +49,15 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
 
     from quoth.evals.run import evaluate
 
-    with open_graph(settings) as graph:
+    own = among_documents(filter(None, (args.cases, args.against, args.save, args.html)), settings)
+    with open_graph(without(own, settings)) as graph:
         report = evaluate(
             graph, cases, judge=args.judge, baseline=args.baseline, advise=args.advise, progress=terminal_progress()
         )
-        indexed = {settings.corpus / source for source in graph.app.index.sources()}
-    for path in filter(None, (args.cases, args.against, args.save, args.html)):
-        if path.resolve() in indexed:
-            report.warnings.append(f"{path} is in the corpus, so answers may quote it. Move it out, or exclude it.")
+    report.warnings += [
+        f"{path} is in the corpus, so this run left it out, which takes an index of its own. Move it out."
+        for path in own
+    ]
 
     comparison = compare(before, report) if before else None
     try:  # a closed pipe must not cost the files, nor a full disk the figures

@@ -1,7 +1,8 @@
 """Asking questions so that nothing of them is kept."""
 
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from typing import Any, NamedTuple, cast
 
 from langchain_core.runnables import RunnableConfig
@@ -34,13 +35,15 @@ class Sandbox:
     def __init__(self, app: App) -> None:
         self._graph = compile_app(app.with_deps(memory=Memory(InMemoryStore(), app.settings)), InMemorySaver())
 
-    def ask(self, questions: Iterable[str], options: Mapping[str, Any]) -> Attempt:
-        """Ask them in order, in a fresh thread."""
+    def ask(
+        self, questions: Sequence[str], options: Mapping[str, Any], first_options: Sequence[Mapping[str, Any]] = ()
+    ) -> Attempt:
+        """Ask them in order, in a fresh thread. The first ones may each have their own options."""
         config: RunnableConfig = {"configurable": {"thread_id": f"eval-{secrets.token_hex(4)}"}}
         state: dict[str, Any] = {}
         retrieved = []
-        for question in questions:
-            for step in self._graph.stream({"question": question, "options": options}, config, stream_mode="updates"):
+        for question, chosen in zip_longest(questions, first_options, fillvalue=options):
+            for step in self._graph.stream({"question": question, "options": chosen}, config, stream_mode="updates"):
                 for node, update in step.items():
                     state |= update
                     if node == "retrieve":

@@ -17,7 +17,7 @@ SHAPE = 'Write each line as {"question": "...", "phrases": "..."}.'
 _COMMENT = r"(?:\s|\ufeff|(?:#|//)[^\n]*)"
 _OPENING = re.compile(rf"{_COMMENT}*+([\[{{]?)")
 _BETWEEN_CASES = re.compile(rf"(?:{_COMMENT}|[\[\],])*+")
-_LISTS = ("history", "options", "sources", "within", "phrases", "gist", "answer")
+_LISTS = ("history", "history_options", "options", "sources", "within", "phrases", "gist", "answer")
 
 
 def read_cases(path: Path) -> list[Case]:

@@ -59,6 +59,7 @@ class Case(BaseModel):
     kind: str = ""
     note: Any = None
     history: Annotated[list[str], OneOrMore] = []
+    history_options: Annotated[list[dict[str, Any]], OneOrMore] = []
     options: dict[str, Any] = {}
     expect: Annotated[Literal["answer", "refuse", "any"], BeforeValidator(_as_choice)] = "answer"
     sources: Annotated[list[Annotated[list[Source], OneOrMore, Field(min_length=1)]], OneOrMore] = []
@@ -93,8 +94,11 @@ class Case(BaseModel):
         wanted = [*self.answer, *(phrase for group in self.phrases for phrase in group)]
         if self.match == "numeric" and (unfit := [text for text in wanted if as_number(text) is None]):
             raise ValueError(f"The numeric matcher cannot look for {unfit[0][:40]!r}. Write it as 1234.5.")
+        if self.history_options and len(self.history_options) != len(self.history):
+            raise ValueError("'history_options' must have an entry for each question of 'history'. Give {} for none.")
         try:
-            Options.model_validate(self.options)
+            for options in (*self.history_options, self.options):
+                Options.model_validate(options)
         except ValidationError as error:
             raise ValueError(explain(error, Options, "option")) from None
         return self
@@ -146,5 +150,5 @@ def _checked(entry: Any, place: str) -> Case:
 
 def _digest(case: Case) -> str:
     """An id that stays the same when cases are added or reordered, so that two runs can be compared."""
-    asked = json.dumps([case.history, case.question, case.options], sort_keys=True, default=str)
+    asked = json.dumps([case.history, case.question, case.options, *case.history_options], sort_keys=True, default=str)
     return hashlib.sha256(asked.encode()).hexdigest()[:8]

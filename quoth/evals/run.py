@@ -54,6 +54,8 @@ def evaluate(
         raise QuothError("The baseline needs a chat model. Give --model NAME, or in Python baseline=the_model.")
     warnings = [warning["message"] for warning in index.refresh().warnings()]
     warnings += _label_warnings(chosen, graph)
+    if isinstance(cases, str | os.PathLike) and _is_indexed(Path(cases), graph):
+        warnings.append(f"{cases} is in the corpus, so answers may quote it. Move it out, or exclude it.")
 
     # The chat models go first, so that one that cannot be reached stops the run before it has cost anything.
     chat_judge = ChatJudge(_chat(graph, judge), _name(judge)) if judge else None
@@ -86,7 +88,7 @@ class _Scorer:
         self._originals = Originals(graph.app.settings.corpus if graph.app.reads_files else None, self._searcher.index)
 
     def outcome(self, case: Case) -> CaseOutcome:
-        asked = self._sandbox.ask([*case.history, case.question], case.options)
+        asked = self._sandbox.ask([*case.history, case.question], case.options, case.history_options)
         result, found = asked.result, verdict(case, asked.result, self._originals)
         bucket, line = None, None
         if found != PASS:
@@ -104,7 +106,8 @@ class _Scorer:
         )
 
     def reply_at(self, case: Case, strictness: float) -> Reply:
-        result = self._sandbox.ask([*case.history, case.question], {**case.options, "strictness": strictness}).result
+        options = {**case.options, "strictness": strictness}
+        result = self._sandbox.ask([*case.history, case.question], options, case.history_options).result
         if result.status != "answered":
             return "refused"
         return "right" if verdict(case, result, self._originals) == PASS else "wrong"
@@ -145,6 +148,11 @@ def _loaded(cases: str | os.PathLike[str] | Iterable[Mapping[str, Any] | Case]) 
     if loaded := checked_cases((f"Case {number}", entry) for number, entry in enumerate(entries, 1)):
         return loaded
     raise QuothError('There are no cases. Give a file of them, or a list such as [{"question": "..."}].')
+
+
+def _is_indexed(path: Path, graph: QuothGraph) -> bool:
+    indexed = (graph.app.settings.corpus / source for source in graph.app.index.sources())
+    return graph.app.reads_files and path.expanduser().resolve() in indexed
 
 
 def _label_warnings(cases: Sequence[Case], graph: QuothGraph) -> Iterator[str]:

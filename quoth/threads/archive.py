@@ -99,9 +99,9 @@ class Archive:
         on_corpus = self.list(corpus=storable(corpus or self._storage.settings.corpus_key))
         for thread_id in (summary.thread_id for summary in reversed(on_corpus) if summary.thread_id in marked):
             turns, marks = self.show(thread_id).transcript, self.marks(thread_id)
-            options = {run.turn: run.options for run in self._runs(thread_id)}
+            runs = {run.turn: run for run in self._runs(thread_id)}
             cases += [
-                case_of(thread_id, turns[:count], marks[turn.turn], options.get(turn.turn) or {})
+                case_of(thread_id, turns[:count], marks[turn.turn], runs)
                 for count, turn in enumerate(turns, 1)
                 if turn.turn in marks and turn.result.status != "error"
             ]

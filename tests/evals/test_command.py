@@ -39,11 +39,13 @@ def test_gate_save_compare_and_page(quoth_eval, tmp_path):
     assert "<td>broke</td><td>days</td>" in (tmp_path / "run.html").read_text(encoding="utf-8")
 
 
-def test_cases_inside_the_corpus_are_warned_of(quoth_eval):
-    shutil.copy("cases.jsonl", "docs")
-    code, _, err = quoth_eval("--limit", "1", cases="docs/cases.jsonl")
-    assert code == 0
-    assert "cases.jsonl is in the corpus" in err
+def test_cases_and_reports_inside_the_corpus_are_left_out_and_warned_of(quoth_eval, tmp_path):
+    cases = {"question": "Which zebra won the derby?", "note": "The zebra Marty won the derby.", "expect": "refuse"}
+    (tmp_path / "docs/my [1] cases.jsonl").write_text(json.dumps(cases))
+    (tmp_path / "docs/run.html").write_text("<p>The zebra Marty won the derby.</p>")
+    code, out, err = quoth_eval("--min-pass", "1", "--html", "docs/run.html", cases="docs/my [1] cases.jsonl")
+    assert code == 0, out
+    assert "cases.jsonl is in the corpus" in " ".join(err.split())
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,23 @@ def test_marks_become_cases_that_pass_and_fail_as_they_were_marked(graph, thread
     assert f"strictness {report.best_strictness:g} (few cases" in str(report)
 
 
+def test_a_case_asks_each_turn_with_the_options_that_it_had(graph, threads):
+    ask(graph, KETTLES, options={"files": ["a.md"], "strictness": 0.1})
+    threads.remember("length", "brief")
+    ask(graph, "Tell me about teapots", options={"files": ["b.md"]})
+    threads.mark("t", 2, "right")
+    case = json.loads(threads.export_marks())
+    assert case["history_options"] == [{"files": ["a.md"], "strictness": 0.1}]
+    assert case["options"] == {"files": ["b.md"], "length": "brief"}
+
+    # An older export has no `history_options`, and its `options` still hold for every turn.
+    older = {"history": "What is 6 * 7?", "question": "Multiply that by 3", "answer": 126}
+    turned_away = older | {"history_options": {"files": ["absent.md"]}}
+    assert [each.passed for each in evaluate(graph, [older, turned_away]).cases] == [True, False]
+    with pytest.raises(QuothError, match="an entry for each"):
+        evaluate(graph, case | {"history": []})
+
+
 def test_threads_are_searched_in_any_question_and_paged(graph, threads):
     for name, questions in {"a": [SUM, "Wie groß ist das ÖL-Fass?"], "b": ["What is 100% of 3?"], "c": [SUM]}.items():
         for question in questions:
