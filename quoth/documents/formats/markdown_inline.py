@@ -19,7 +19,9 @@ _HTML_TAGS = (
 )
 _PARTING_TAG = re.compile(r"</?(?:br|p|li|tr|div|d[dt]|h[1-6]|summary)\b|<(t[dh])\b", re.IGNORECASE)
 _ATTRIBUTES = r"""(?:\s++[\w:.@-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\{(?:[^{}]|\{[^{}]*+\})*+\}|[^\s<>]++))?)"""
-_HIDING = r"""(?:hidden(?![\w-])|style\s*+=\s*+["']?[^<>"']{0,200}?(?:display: ?none|visibility: ?hidden|line-through))"""
+_HIDING = (
+    r"""(?:hidden(?![\w-])|style\s*+=\s*+["']?[^<>"']{0,200}?(?:display: ?none|visibility: ?hidden|line-through))"""
+)
 _TAG_NAME = re.compile(r"</?[\w.-]++>?")
 _SURELY_A_TAG = re.compile(r"""^<(?:hr|img|col|source|wbr|input)\b|=\s*+["'{]|/>$""", re.IGNORECASE)
 # What is taken as it stands, or not at all. `<name>` stays: in prose it is a placeholder more often than a tag.
