@@ -2,6 +2,7 @@
 
 import { oneColumn, openSource, request, save } from "./actions.js";
 import { ApiError, call, fetchFile, gridPath, stream, withQuery } from "./api.js";
+import { confirm } from "./confirm.js";
 import { byId } from "./dom.js";
 import { loadGrid, loadGrids, loadPlace } from "./loading.js";
 import { gridPlace, setPlace, state, update } from "./state.js";
@@ -128,13 +129,3 @@ const deleteGrid = request("delete grid", async () => {
 });
 
 export const confirmDeletingGrid = () => confirm("Delete this grid?", state.grid.record?.labels.join(" · "), deleteGrid);
-
-function confirm(title, name, act) {
-  const dialog = byId("confirm");
-  byId("confirm-title").textContent = title;
-  byId("confirm-name").textContent = name ?? "";
-  byId("confirm-facts").textContent = "";
-  dialog.returnValue = "";
-  dialog.onclose = () => dialog.returnValue === "delete" && act();
-  dialog.showModal();
-}

@@ -1,6 +1,7 @@
 // The list of threads.
 
 import { deleteThread, openThread } from "./actions.js";
+import { confirm } from "./confirm.js";
 import { button, byId, counted, draw, element, say } from "./dom.js";
 import { addressOf, state } from "./state.js";
 
@@ -65,11 +66,6 @@ function factsOf({ turns, updated_at: updated }) {
 }
 
 function confirmDeleting(summary) {
-  const dialog = byId("confirm");
-  byId("confirm-title").textContent = summary.forked_from ? "Delete this fork?" : "Delete this thread?";
-  byId("confirm-name").textContent = titleOf(summary);
-  byId("confirm-facts").textContent = factsOf(summary);
-  dialog.returnValue = "";
-  dialog.onclose = () => dialog.returnValue === "delete" && deleteThread(summary.thread_id);
-  dialog.showModal();
+  const title = summary.forked_from ? "Delete this fork?" : "Delete this thread?";
+  confirm(title, titleOf(summary), () => deleteThread(summary.thread_id), factsOf(summary));
 }
