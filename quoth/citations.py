@@ -1,11 +1,16 @@
 """How citations are named for a person: the same in the terminal, on the page and in an export."""
 
+import re
+
 from pydantic import BaseModel, Field
 
 from quoth.records import Citation, Result
 
 PROBABLE_NOTE = "This may be it. Check the source before you rely on it."
 GUESS_NOTE = "Best guess, which may not answer"
+
+_MARKERS = {"quoted": re.compile(r" \[(\d{1,4})\]$", re.MULTILINE), "written": re.compile(r" ?\[(\d{1,4})\]")}
+_MARKUP = re.compile(r"[\\*_`]|\[(?=\[)")
 
 
 class Reference(BaseModel):
@@ -31,12 +36,27 @@ def reference(citation: Citation, number: int | None = None) -> Reference:
 
 def references(result: Result) -> list[Reference]:
     """An answer's sources, or a refusal's nearest passages. A row and its table's header count as one."""
+    pieces = answer_pieces(result)
     cited = [
         reference(citation, number)
         for number, citation in enumerate(result.citations, 1)
-        if not _is_header(result, number)
+        if number in pieces or not _is_header(result, number)
     ]
     return cited + [reference(citation) for citation in result.nearest]
+
+
+def answer_pieces(result: Result) -> list[str | int]:
+    """The answer's text, cut at its markers, which are given as numbers. A document's own "[2]" stays text."""
+    quotes = [_bare(citation.quote) for citation in result.citations]
+    pieces: list[str | int] = []
+    at = 0
+    for marker in _MARKERS[result.style].finditer(result.answer):
+        with_its_word = result.answer[result.answer.rfind(" ", 0, marker.start()) + 1 : marker.end()]
+        ending = _bare(with_its_word.rpartition("\n")[2])
+        if 1 <= int(marker[1]) <= len(quotes) and not any(ending in quote for quote in quotes):
+            pieces += [result.answer[at : marker.start()], int(marker[1])]
+            at = marker.end()
+    return [piece for piece in [*pieces, result.answer[at:]] if piece]
 
 
 def with_references(result: Result) -> str:
@@ -49,8 +69,12 @@ def with_references(result: Result) -> str:
 
 
 def _is_header(result: Result, number: int) -> bool:
-    """Whether a citation is only the next row's table header. In an older record, that is one with no marker."""
+    """Whether a citation with no marker is the next row's table header. An older record does not say, so it is."""
     citation, following = result.citations[number - 1], result.citations[number : number + 1]
     has_row = bool(following) and following[0].source == citation.source
     older = citation.unique is None and result.style == "quoted"
-    return has_row and (citation.header or older) and f"[{number}]" not in result.answer
+    return has_row and (citation.header or older)
+
+
+def _bare(text: str) -> str:
+    return " ".join(_MARKUP.sub("", text).split())

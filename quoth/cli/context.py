@@ -7,6 +7,7 @@ from quoth.documents.passage import Passage
 from quoth.errors import NotFoundError
 from quoth.index.protocol import SearchIndex
 from quoth.records import Citation
+from quoth.server.locating import Locator
 
 AROUND = 2  # passages on each side
 
@@ -32,22 +33,17 @@ def show_in_context(citation: Citation, index: SearchIndex) -> None:
 
 
 def _passage_of(citation: Citation, index: SearchIndex) -> Passage | None:
-    """Of the passages that hold the start of the quote, the one nearest to where it was cited."""
+    """The passage in which the quote starts, if it still stands."""
     index.refresh()
     try:
         passages = index.passages(citation.source)
     except NotFoundError:
         return None
-    start = citation.quote.split("\n")[0]
-    holding = [
-        each for each in passages if start in each["text"] or ("header" in each and start in each["header"]["text"])
-    ]
-
-    def distance(passage: Passage) -> tuple[bool, bool, int]:
-        lines = abs(citation.lines[0] - passage["line"]) if citation.lines and passage["line"] else 0
-        return passage["page"] != citation.page, passage["heading"] != citation.heading, lines
-
-    return min(holding, key=distance, default=None)
+    if not passages:
+        return None
+    locator = Locator(index.text(citation.source), passages)
+    place, quote = locator.locate(citation)
+    return locator.passage_at(place.offset) if quote else None
 
 
 def _reading(passage: Passage, quote: str) -> list[tuple[str, str]]:

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from quoth.checking.records import Check, Claim
 from quoth.citations import Reference
 from quoth.errors import QuothError
+from quoth.records import Citation
 from quoth.settings import Options
 from quoth.storage.grids import CellMark
 from quoth.storage.ids import LONGEST_ID, checked_id
@@ -109,6 +110,14 @@ class MarkCell(BaseModel):
     mark: CellMark | None = Field(description="Null takes the mark away.")
 
 
+class CitedQuote(Citation):
+    """A citation from a record."""
+
+    headers: list[str] = Field(
+        [], description="The quotes of that record's table headers. A row that is now under none of them has changed."
+    )
+
+
 class Fork(BaseModel):
     """Where to copy a thread up to, and what to call the copy."""
 
@@ -122,6 +131,7 @@ class ShownTurn(Turn):
     """A finished turn, with what the page shows beside its record."""
 
     references: list[Reference]
+    pieces: list[str | int] = Field(description="The answer's text, with the number of each marker in its place.")
     text: str = Field(description="The answer and its sources, to paste elsewhere.")
     mark: Mark | None
 
@@ -140,3 +150,4 @@ class Corpus(BaseModel):
     owner: str
     documents: int = Field(description="How many there are.")
     sources: list[str] = Field(description="The first of their names, in order.")
+    question_chars: int = Field(description="The most characters that a question may have.")

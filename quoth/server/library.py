@@ -14,22 +14,26 @@ class Library:
         self._index = index
 
     def open(self, source: str) -> PartedDocument:
-        """A document as it is now."""
+        """A document as it is now. It may have no passages."""
         self._index.refresh()
         try:
             passages = self._index.passages(source)
         except NotFoundError:
             raise NotFoundError(f"No document is called {source!r}. It may have been moved or deleted.") from None
-        if not passages:
-            raise NotFoundError(f"{source!r} has no text to show. Choose another document.")
         return PartedDocument(source, self._index.text(source), passages)
 
     def read(self, source: str, part: int = 1) -> DocumentPart:
         """One part of a document, by its number."""
-        return self.open(source).part(part)
+        return self._with_text(source).part(part)
 
     def locate(self, citation: Citation) -> DocumentPart:
         """The part that holds a citation's quote; if the document no longer has it, the part where it stood."""
-        document = self.open(citation.source)
+        document = self._with_text(citation.source)
         place, quote = Locator(document.text, document.passages).locate(citation)
         return document.part(document.number_at(place.offset), quote)
+
+    def _with_text(self, source: str) -> PartedDocument:
+        document = self.open(source)
+        if not document.passages:
+            raise NotFoundError(f"{source!r} has no text to show. Choose another document.")
+        return document

@@ -37,6 +37,12 @@ class Locator:
             return found, (found.offset, found.offset + len(citation.quote))
         return self._cited_place(citation), None
 
+    def header_over(self, place: Place) -> str | None:
+        """The header of the table whose row stands at a place."""
+        passage = self.passage_at(place.offset)
+        is_row = "header" in passage and passage["offset"] <= place.offset
+        return passage["header"]["text"].strip() if is_row else None
+
     def _find(self, citation: Citation) -> Place | None:
         """Where the quote stands now, or None if it was changed. A twin of it elsewhere is not the quote."""
         copies = sorted(map(self._place, self._copies(citation.quote)), key=lambda place: _distance(citation, place))
@@ -64,9 +70,12 @@ class Locator:
         starts = (p["offset"] + sentence["start"] for p in self._passages for sentence in p["sentences"])
         return min(map(self._place, starts), key=lambda place: _distance(citation, place))
 
-    def _place(self, offset: int) -> Place:
+    def passage_at(self, offset: int) -> Passage:
         """A heading or a table's header counts as part of the passage after it."""
-        passage = self._passages[min(bisect_right(self._passage_ends, offset), len(self._passages) - 1)]
+        return self._passages[min(bisect_right(self._passage_ends, offset), len(self._passages) - 1)]
+
+    def _place(self, offset: int) -> Place:
+        passage = self.passage_at(offset)
         line = bisect_right(self._line_starts, offset) if passage["line"] else None
         return Place(offset, line, passage["page"], passage["heading"])
 

@@ -40,7 +40,8 @@ class PartedDocument:
 
     def __init__(self, source: str, text: str, passages: Sequence[Passage]) -> None:
         self.source, self.text, self.passages = source, text, passages
-        self._starts = [_PartStart(0, passages[0]["page"])]
+        self._has_lines = not passages or bool(passages[0]["line"])
+        self._starts = [_PartStart(0, passages[0]["page"] if passages else None)]
         for before, passage in pairwise(passages):
             last, end = self._starts[-1], before["offset"] + len(before["text"])
             full = passage["offset"] + len(passage["text"]) - last.offset > PART_CHARS
@@ -64,7 +65,7 @@ class PartedDocument:
             text=self.text[start:end],
             part=number,
             parts=len(self._starts),
-            first_line=self.text.count("\n", 0, start) + 1 if self.passages[0]["line"] else None,
+            first_line=self.text.count("\n", 0, start) + 1 if self._has_lines else None,
             page=self._starts[number - 1].page,
             highlight=[max(quote[0], start) - start, min(quote[1], end) - start] if quote and inside else None,
         )

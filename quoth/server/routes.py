@@ -8,10 +8,10 @@ from fastapi.sse import EventSourceResponse
 
 from quoth.app import App
 from quoth.graph.compiled import QuothGraph
-from quoth.records import Citation, Result
+from quoth.records import Result
 from quoth.search import Hits, search_passages
 from quoth.server.access import Owner, admitted_owner
-from quoth.server.bodies import Ask, Corpus, Limit
+from quoth.server.bodies import Ask, CitedQuote, Corpus, Limit
 from quoth.server.contents import Contents, ContentsWatch
 from quoth.server.suggestions import Suggestions
 from quoth.server.viewing import DocumentView, Viewer
@@ -62,7 +62,8 @@ def document_routes(app: App, queue: WorkQueue) -> APIRouter:
         """Name the corpus and its documents."""
         app.index.refresh()
         sources, name = app.index.sources(), storable(PurePath(app.settings.corpus_key).name)
-        return Corpus(name=name, owner=owner, documents=len(sources), sources=sources[:limit])
+        longest = app.settings.question_chars
+        return Corpus(name=name, owner=owner, documents=len(sources), sources=sources[:limit], question_chars=longest)
 
     @router.get("/library")
     async def library() -> Contents:
@@ -75,7 +76,7 @@ def document_routes(app: App, queue: WorkQueue) -> APIRouter:
         return viewer.view(source, None, part, page)
 
     @router.post("/source")
-    def locate_citation(citation: Citation, part: Number = None, page: Number = None) -> DocumentView:
+    def locate_citation(citation: CitedQuote, part: Number = None, page: Number = None) -> DocumentView:
         """Give a citation, as a record has it; get the part of the document that holds the quote."""
         return viewer.view(citation.source, citation, part, page)
 

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from fastapi import APIRouter, Depends, Path, Query, Response
 from fastapi.responses import JSONResponse
 
-from quoth.citations import references, with_references
+from quoth.citations import answer_pieces, references, with_references
 from quoth.errors import NotWipedError, QuothError
 from quoth.graph.compiled import QuothGraph
 from quoth.records import Notice, notice
@@ -69,7 +69,11 @@ def thread_routes(graph: QuothGraph, queue: WorkQueue) -> APIRouter:
         found, marks = threads.show(key.thread_id), threads.marks(key.thread_id)
         transcript = [
             ShownTurn(
-                **dict(t), references=references(t.result), text=with_references(t.result), mark=marks.get(t.turn)
+                **dict(t),
+                references=references(t.result),
+                pieces=answer_pieces(t.result),
+                text=with_references(t.result),
+                mark=marks.get(t.turn),
             )
             for t in found.transcript
         ]

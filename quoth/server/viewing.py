@@ -15,7 +15,7 @@ from quoth.documents.viewing.pdf_view import page_count, page_png, rectangles
 from quoth.errors import NotFoundError, QuothError
 from quoth.index.index import Index
 from quoth.index.protocol import SearchIndex
-from quoth.records import Citation
+from quoth.server.bodies import CitedQuote
 from quoth.server.library import Library
 from quoth.server.locating import Locator, has_left_its_section
 from quoth.server.parts import DocumentPart, PartedDocument
@@ -60,8 +60,10 @@ class DocumentView(DocumentPart):
     """A part, and what is needed to show it. Without the file, as on a replica, there is only its text."""
 
     changed: bool = Field(False, description="Whether the document no longer has the quote.")
+    columns_changed: bool = Field(False, description="Whether that is because its row is under another header.")
+    quotable: bool = Field(True, description="Whether the document has any text that an answer could quote.")
     moved_to: str | None = Field(None, description="The quote's heading, if it now stands under another.")
-    cited_at: int | None = Field(None, description="Where in `text` the quote starts, or stood.")
+    cited_at: int | None = Field(None, description="Where in `text` the quote starts, or roughly where it stood.")
     blocks: list[ShownBlock] | None = None
     pages: int | None = Field(None, description="How many pages `/source/page` can give.")
     boxes: list[Box] = Field(default_factory=list)
@@ -74,15 +76,21 @@ class Viewer:
         self._index, self._library = index, Library(index)
 
     def view(
-        self, source: str, citation: Citation | None = None, part: int | None = None, page: int | None = None
+        self, source: str, citation: CitedQuote | None = None, part: int | None = None, page: int | None = None
     ) -> DocumentView:
         """The part or the page that is asked for; or else the one that the citation points to, or the first."""
         document = self._library.open(source)
-        place, quote = Locator(document.text, document.passages).locate(citation) if citation else (None, None)
+        place, quote, columns_changed = None, None, False
+        if citation and document.passages:
+            locator = Locator(document.text, document.passages)
+            place, quote = locator.locate(citation)
+            if quote and citation.headers and locator.header_over(place) not in (None, *citation.headers):
+                quote, columns_changed = None, True  # the same cells now mean something else
         number = part or (document.number_of_page(page) if page else document.number_at(place.offset if place else 0))
         view, (start, end) = DocumentView(**dict(document.part(number, quote))), document.span(number)
+        view.changed, view.columns_changed = bool(citation and not quote), columns_changed
+        view.quotable = bool(document.passages)
         if citation and place:
-            view.changed = quote is None
             view.cited_at = place.offset - start if start <= place.offset < end else None
             if quote and citation.heading and has_left_its_section(citation, place):
                 view.moved_to = place.heading or ""

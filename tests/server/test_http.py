@@ -143,7 +143,8 @@ def test_only_indexed_files_can_be_read(serve, tmp_path):
     (tmp_path / "beside.md").write_text("Not for readers.")
     client = serve({"a.md": "Kettles boil.", "secrets.json": '{"a": "Not for readers."}'})
     assert client.get("/source", params={"source": "a.md"}).json()["text"] == "Kettles boil."
-    assert client.get("/corpus").json() == {"name": "docs", "owner": "local", "documents": 1, "sources": ["a.md"]}
+    corpus = {"name": "docs", "owner": "local", "documents": 1, "sources": ["a.md"], "question_chars": 2_000}
+    assert client.get("/corpus").json() == corpus
     for name in ("../beside.md", str(tmp_path / "beside.md"), "secrets.json", "", "a.md\0"):
         assert client.get("/source", params={"source": name}).status_code == 404
         assert client.post("/source", json={"source": name, "quote": "Not"}).status_code == 404
