@@ -3,7 +3,10 @@
 import { byId } from "./dom.js";
 import { ERRORS } from "./wording.js";
 
+const PATIENCE = 10_000; // milliseconds, for a file that the server has in memory
+
 let signingIn = null;
+let reading = new AbortController();
 
 /** A request that failed. Its message is for the user, and its code is the API's, or "unreachable". */
 export class ApiError extends Error {
@@ -33,6 +36,21 @@ export const fetchFile = async (path) => (await send("GET", path)).blob().catch(
 
 export const upload = async (path, file) => (await send("POST", path, file)).json().catch(unreachable);
 
+/**
+ * Whether the server answers at all. Any other request may rightly take minutes, so none has a time limit of its own.
+ * If it does not, the reads under way are given up, to be made again. What changes something is left to arrive.
+ */
+export async function isAlive() {
+  const probe = new AbortController();
+  const timer = setTimeout(() => probe.abort(), PATIENCE);
+  const response = await fetch("page/icon.svg", { signal: probe.signal }).catch(() => null);
+  clearTimeout(timer);
+  if (response) return true;
+  reading.abort();
+  reading = new AbortController();
+  return false;
+}
+
 /** Run a turn, a check or a grid. `onEvent` gets each event's data and name as it comes, and the record is returned. */
 export async function stream(path, body, onEvent, signal, method = "POST") {
   const response = await send(method, path, { ...body, stream: true }, signal);
@@ -52,7 +70,7 @@ export async function stream(path, body, onEvent, signal, method = "POST") {
   }
 }
 
-async function send(method, path, given, signal) {
+async function send(method, path, given, signal = method === "GET" ? reading.signal : null) {
   const isFile = given instanceof Blob;
   const [type, body] = isFile ? ["application/octet-stream", given] : ["application/json", JSON.stringify(given)];
   for (;;) {

@@ -1,6 +1,7 @@
 // The middle pane: the first screen, the turns, and the box to ask in.
 
-import { ask, cancel, chooseFile, dismiss, showSteps } from "./actions.js";
+import { chooseFile, showSteps } from "./actions.js";
+import { ask, askAgain, cancel, dismiss } from "./asking.js";
 import { button, byId, draw, element, fileName, say } from "./dom.js";
 import { askedHere, isAnswering, isUnderWay, state } from "./state.js";
 import { finishedTurn, turnWith } from "./turn.js";
@@ -51,7 +52,7 @@ function unanswered() {
   const here = askedHere().map(({ events, ...asked }) => ({ ...asked, turn, node: events.at(-1)?.node }));
   if (!thread?.unfinished || here.some((asked) => isUnderWay(asked) || asked.question === thread.open_question))
     return here;
-  return [...here, { question: thread.open_question, turn, status: thread.running ? "awaited" : "interrupted" }];
+  return [...here, { question: thread.open_question, after: turn - 1, turn, status: thread.running ? "awaited" : "interrupted" }];
 }
 
 function waitingTurn(asked) {
@@ -73,7 +74,7 @@ function waitingTurn(asked) {
     "div",
     { class: "reply unanswered" },
     element("p", {}, why),
-    question && button(`again ${key}`, { class: "outlined", click: () => ask(question) }, "Ask again"),
+    question && button(`again ${key}`, { class: "outlined", click: () => askAgain(state.place.threadId, asked) }, "Ask again"),
     key &&
       question !== state.thread?.open_question &&
       button(`dismiss ${key}`, { click: () => dismiss(key) }, "Dismiss"),
@@ -98,7 +99,9 @@ function markOpenCitation() {
 function drawAskBox() {
   byId("send").setAttribute("aria-disabled", isAnswering());
   for (const name of ["length", "strictness"]) byId(name).value = state.options[name] ?? "";
+  say("overlong", state.overlong);
   byId("scope").hidden = !state.files.length;
+  byId("scope-count").textContent = state.files.length > 1 ? `Only in these ${state.files.length}` : "Only in";
   draw(byId("scope-list"), ...state.files.map((path) => [path, scopeChip]));
 }
 

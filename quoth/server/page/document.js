@@ -1,5 +1,6 @@
 // Three ways to draw a part of a document: from its blocks, as a picture of its page, or as plain lines.
 
+import { citedColumn } from "./cited.js";
 import { element } from "./dom.js";
 
 const STYLE_TAGS = { b: "strong", i: "em", c: "code" };
@@ -14,8 +15,9 @@ function withMark(text, start, highlight) {
   return [before, marked && element("mark", {}, marked), after];
 }
 
-const citedClass = (view, start, end) =>
-  view.changed && view.cited_at != null && start <= view.cited_at && view.cited_at <= end ? "cited" : "";
+/** Only somewhere to scroll to. Whatever is there now may have nothing to do with the quote, so it is not marked. */
+const anchorClass = (view, start, end) =>
+  view.changed && view.cited_at != null && start <= view.cited_at && view.cited_at <= end ? "stood-here" : "";
 
 export function plainLines(view) {
   let next = 0;
@@ -26,7 +28,7 @@ export function plainLines(view) {
       const start = next;
       next += Array.from(line).length + 1;
       const attributes = {
-        class: `line ${citedClass(view, start, next - 1)}`,
+        class: `line ${anchorClass(view, start, next - 1)}`,
         "data-line": (view.first_line ?? 1) + number,
       };
       return element("div", attributes, element("span", { dir: "auto" }, withMark(line, start, view.highlight)));
@@ -46,7 +48,7 @@ export function pagePicture(view, picture, page, onLoad) {
   return element("div", { class: "page" }, element("img", { src: picture, alt, load: onLoad }), boxes);
 }
 
-export function formatted(view) {
+export function formatted(view, wanted) {
   const groups = [];
   for (const block of view.blocks) {
     const last = groups.at(-1)?.at(-1);
@@ -57,7 +59,7 @@ export function formatted(view) {
   const places = groups.map(([{ place }]) => place?.replace(/, row \d+$/, ""));
   const drawn = groups.map((group, at) => [
     places[at] && places[at] !== places[at - 1] && element("p", { class: "place-name" }, places[at]),
-    BUILDERS[group[0].kind](group, view),
+    BUILDERS[group[0].kind](group, view, wanted),
   ]);
   return element("div", { class: "formatted padded" }, drawn);
 }
@@ -69,7 +71,7 @@ function textOf(tag, block, view, attributes = {}) {
       withMark(text, start, view.highlight),
     ),
   );
-  return element(tag, { dir: "auto", class: citedClass(view, block.start, block.end), ...attributes }, runs);
+  return element(tag, { dir: "auto", class: anchorClass(view, block.start, block.end), ...attributes }, runs);
 }
 
 const BUILDERS = {
@@ -89,22 +91,24 @@ const BUILDERS = {
   row: table,
 };
 
-function table(rows, view) {
+function table(rows, view, wanted) {
   const columns = rows.reduce((most, row) => Math.max(most, row.cells.length), 0);
   const isNumeric = (at) => rows.every(({ header, cells }) => header || !cells[at] || NUMBER.test(cells[at]));
-  const classes = Array.from({ length: columns }, (_, at) => (isNumeric(at) ? "number" : null));
+  const classes = Array.from({ length: columns }, (_, at) => (isNumeric(at) ? "number" : ""));
+  const names = rows.findLast(({ header }) => header)?.cells ?? [];
   const drawRow = ({ start, end, cells, header, row }) => {
     const marked = view.highlight && view.highlight[0] < end && start < view.highlight[1];
+    const cited = marked ? citedColumn(wanted, names, cells) : -1;
     const drawn = classes.map((kind, at) => {
       const [tag, scope] = header && cells[at] ? ["th", "col"] : ["td", null];
       return element(
         tag,
-        { dir: "auto", class: kind, scope },
+        { dir: "auto", class: at === cited ? `${kind} cited-cell` : kind, scope },
         marked && cells[at] ? element("mark", {}, cells[at]) : cells[at],
       );
     });
     const number = element("td", { class: "row-number" }, String(row));
-    return element("tr", { class: marked ? "marked" : citedClass(view, start, end) }, number, drawn);
+    return element("tr", { class: marked ? "marked" : anchorClass(view, start, end) }, number, drawn);
   };
   const headers = Math.max(
     rows.findIndex((row) => !row.header),

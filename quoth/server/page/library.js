@@ -2,11 +2,14 @@
 
 import { chooseFile, openSource } from "./actions.js";
 import { button, byId, counted, draw, element, fileName, say } from "./dom.js";
-import { state } from "./state.js";
+import { rowsOf, treeOf } from "./folders.js";
+import { state, update } from "./state.js";
 
-const FILES_A_PAGE = 200;
+const SKIPPED_A_PAGE = 200;
 const MOST_CHOSEN = 100; // as many as a question takes
 const TASKS = { "Embedding passages": "Indexing passages" };
+
+let listed = {}; // sorting a large library at every update would be felt
 
 export function drawLibrary() {
   const { library, corpus, filter } = state;
@@ -22,17 +25,20 @@ export function drawLibrary() {
 
   const words = filter.words.toLowerCase().split(/\s+/);
   const matches = (path) => words.every((word) => path.toLowerCase().includes(word));
-  const [found, most] = [library.documents.filter(matches), filter.pages * FILES_A_PAGE];
-  draw(byId("documents"), ...withFolders(inFolderOrder(found).slice(0, most)).map((entry) => [entry, entryRow]));
+  const key = JSON.stringify([library.version || library.documents, words]);
+  if (listed.key !== key) listed = { key, tree: treeOf(library.documents.filter(matches)) };
+  const rows = rowsOf(listed.tree, state.folders);
+  draw(byId("documents"), ...rows.map((entry) => [entry, entryRow]));
   showChoices();
-  say("no-documents", !found.length && !library.indexing && "No document has that in its name.");
+  say("no-documents", !rows.length && !library.indexing && "No document has that in its name.");
 
+  const most = filter.pages * SKIPPED_A_PAGE;
   const gaps = Object.entries(library.partly_read).map(([path, notes]) => [path, `Read in part. ${notes.join(" ")}`]);
   const skipped = [...gaps, ...Object.entries(library.skipped)].filter(([path]) => matches(path));
   byId("skipped").hidden = !skipped.length;
   byId("skipped-summary").textContent = `Skipped or read in part (${skipped.length.toLocaleString("en")})`;
   draw(byId("skipped-list"), ...skipped.slice(0, most).map((entry) => [entry, skippedRow]));
-  byId("more-documents").hidden = Math.max(found.length, skipped.length) <= most;
+  byId("more-skipped").hidden = skipped.length <= most;
 }
 
 function drawProgress(indexing) {
@@ -45,55 +51,49 @@ function drawProgress(indexing) {
   else byId("indexing-bar").removeAttribute("value");
 }
 
-/** Each folder's own files come before its subfolders. */
-function inFolderOrder(paths) {
-  const keyOf = (path) =>
-    path
-      .toLowerCase()
-      .split("/")
-      .map((name, at, all) => (at < all.length - 1 ? "b" : "a") + name)
-      .join("\0");
-  const keyed = paths.map((path) => [keyOf(path), path]);
-  return keyed.sort(([one], [other]) => (one < other ? -1 : 1)).map(([, path]) => path);
-}
-
-function withFolders(paths) {
-  const seen = new Set();
-  return paths.flatMap((path) =>
-    path.split("/").flatMap((_, depth, names) => {
-      const here = names.slice(0, depth + 1).join("/");
-      if (seen.has(here)) return [];
-      seen.add(here);
-      return { path: here, depth, folder: here !== path };
-    }),
-  );
-}
-
-function entryRow({ path, depth, folder }) {
-  const change = (event) => chooseFile(path, event.target.checked);
-  const box = element("input", { type: "checkbox", value: path, "aria-label": `Ask only ${path}`, change });
-  const name = element("span", { class: "clipped", dir: "auto" }, fileName(path));
-  const row = folder
-    ? element("li", { class: "folder" }, element("label", {}, box, name))
-    : element(
-        "li",
-        {},
-        element("label", {}, box),
-        button(`document ${path}`, { title: path, click: () => openSource(path) }, name),
-      );
-  row.style.setProperty("--depth", Math.min(depth, 4));
+function entryRow(entry) {
+  const row = element("li", { class: entry.kind }, ROWS[entry.kind](entry));
+  row.style.setProperty("--depth", Math.min(entry.depth, 4));
   return row;
 }
 
+function changeFolder(path, changes) {
+  update({ folders: new Map(state.folders).set(path, { ...state.folders.get(path), ...changes }) });
+}
+
+function tickBox(path) {
+  const change = (event) => chooseFile(path, event.target.checked);
+  return element("label", {}, element("input", { type: "checkbox", value: path, "aria-label": `Ask only ${path}`, change }));
+}
+
+const nameOf = (path) => element("span", { dir: "auto" }, fileName(path));
+
+const ROWS = {
+  file: ({ path }) => [tickBox(path), button(`document ${path}`, { title: path, click: () => openSource(path) }, nameOf(path))],
+  folder: ({ path, count, open }) => {
+    const label = `${fileName(path)}, ${counted(count, "document")}`;
+    const click = () => changeFolder(path, { open: !open });
+    const size = element("small", { class: "muted" }, count.toLocaleString("en"));
+    return [tickBox(path), button(`folder ${path}`, { "aria-expanded": open, "aria-label": label, click }, nameOf(path), size)];
+  },
+  more: ({ path, count }) => {
+    const click = () => changeFolder(path, { pages: (state.folders.get(path)?.pages ?? 1) + 1 });
+    return button(`more ${path}`, { class: "link", click }, `Show more (${count.toLocaleString("en")} left)`);
+  },
+};
+
 function showChoices() {
+  const { files, library } = state;
+  const isChosen = (path) => files.some((chosen) => path === chosen || path.startsWith(`${chosen}/`));
+  const ticked = files.length && `${counted(library.documents.filter(isChosen).length, "document")} ticked`;
+  say("ticked", ticked || "Tick files or folders to ask only them.");
+  byId("clear-ticked").hidden = !ticked;
   for (const box of byId("documents").querySelectorAll("input")) {
-    const byFolder = state.files.some((chosen) => box.value.startsWith(`${chosen}/`));
-    box.checked = byFolder || state.files.includes(box.value);
-    box.disabled = byFolder || (!box.checked && state.files.length >= MOST_CHOSEN);
-    box
-      .closest("li")
-      .querySelector("button")
-      ?.setAttribute("aria-current", box.value === state.place.source?.name);
+    const byFolder = files.some((chosen) => box.value.startsWith(`${chosen}/`));
+    box.checked = byFolder || files.includes(box.value);
+    box.indeterminate = files.some((chosen) => chosen.startsWith(`${box.value}/`)); // the folder may be closed
+    box.disabled = byFolder || (!box.checked && files.length >= MOST_CHOSEN);
+    box.closest(".file")?.querySelector("button").setAttribute("aria-current", box.value === state.place.source?.name);
   }
 }
 
@@ -101,7 +101,7 @@ function skippedRow([path, reason]) {
   return element(
     "li",
     {},
-    element("span", { class: "clipped", title: path, dir: "auto" }, path),
+    element("span", { dir: "auto" }, path),
     element("small", { class: "muted" }, reason),
   );
 }

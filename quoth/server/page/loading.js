@@ -118,12 +118,12 @@ export const loadDocument = loader(async (stale) => {
   }
 });
 
-async function fetchDocument({ name, citation, part, page }) {
+async function fetchDocument({ name, citation, headers, part, page }) {
   const view = citation
-    ? await call("POST", withQuery("source", { part, page }), citation)
+    ? await call("POST", withQuery("source", { part, page }), { ...citation, headers })
     : await call("GET", withQuery("source", { source: name, part, page }));
   if (!view.pages) return { view };
-  const number = Math.min(page ?? view.page, view.pages);
+  const number = Math.min(page ?? view.page ?? 1, view.pages);
   const png = await fetchFile(withQuery("source/page", { source: name, page: number })).catch(() => null);
   return { view, page: number, picture: png && URL.createObjectURL(png) };
 }

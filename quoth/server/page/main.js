@@ -1,10 +1,13 @@
 // Joins the fixed controls to the actions and the state to the views, and keeps the state current.
 
-import { ask, closePane, exportMarks, exportThread, focusOpener, oneColumn, openThread, otherTabs } from "./actions.js";
+import { clearChosen, closePane, exportMarks, exportThread, focusOpener, oneColumn, openThread, otherTabs } from "./actions.js";
+import { isAlive } from "./api.js";
+import { ask } from "./asking.js";
 import { drawCheck } from "./check.js";
 import { checkFile, checkText, editText, saveReport, stopCheck, writeText } from "./checking.js";
 import { drawConversation } from "./conversation.js";
 import { byId, say } from "./dom.js";
+import { keepDrafts, setDraft } from "./drafts.js";
 import { drawGrid } from "./grid.js";
 import * as gridding from "./gridding.js";
 import { drawLibrary } from "./library.js";
@@ -13,10 +16,11 @@ import { drawSource } from "./source.js";
 import { askedHere, enter, isAnswering, middlePane, onUpdate, setPlace, state, update } from "./state.js";
 import { drawSteps } from "./steps.js";
 import { drawThreads } from "./threads.js";
-import { ERRORS } from "./wording.js";
+import { ERRORS, overlongText } from "./wording.js";
 
 const EAGER_POLL = 1500; // milliseconds, while something is awaited
 const IDLE_POLL = 8000;
+const PULSE = 3000;
 const BOXES = { conversation: "question", check: "check-text", grid: "grid-question" }; // where one types, in each middle pane
 
 function drawFrame({ place, side, problem, unreachable, toast, thread }) {
@@ -56,19 +60,30 @@ function onDrag(event) {
   if (event.type === "drop") checkFile(event.dataTransfer.files[0]);
 }
 
-function submit(event) {
+/** A question that is too long stays in the box, and one that the server turns down comes back to it. */
+async function submit(event) {
   event.preventDefault();
-  const box = byId("question");
-  if (!box.value.trim() || isAnswering()) return;
-  ask(box.value.trim());
-  box.value = "";
+  const question = byId("question").value.trim();
+  if (!question || isAnswering()) return;
+  const [length, most] = [Array.from(question).length, state.corpus?.question_chars];
+  if (length > most) return update({ overlong: overlongText(length, most) });
+  setDraft("question", "");
+  if ((await ask(question)) && !byId("question").value) setDraft("question", question);
 }
 
 /** A question that is turned down stays in the box. */
 async function submitColumns(event) {
   event.preventDefault();
   const [box, typed] = [byId("grid-question"), byId("grid-question").value];
-  if ((await gridding.addColumns(typed)) && box.value === typed) box.value = "";
+  if ((await gridding.addColumns(typed)) && box.value === typed) setDraft(box.id, "");
+}
+
+/** A link that was followed would change the address, which names the thread. */
+function skipToWork(event) {
+  event.preventDefault();
+  showView(middlePane());
+  const box = byId(BOXES[middlePane()]);
+  (box.checkVisibility() ? box : byId("check-bar").querySelector("button:not([hidden])")).focus();
 }
 
 function showLibrary() {
@@ -88,7 +103,10 @@ function listThreads(changes) {
 
 function onKey(event) {
   if (document.querySelector("dialog[open]") || event.ctrlKey || event.metaKey) return;
-  if (event.key === "Escape" && byId("proof").contains(event.target)) closePane();
+  if (event.key === "Escape" && !event.isComposing && byId("proof").checkVisibility()) {
+    event.preventDefault(); // a search box keeps its words
+    closePane();
+  }
   if (event.key === "/" && !event.target.matches("textarea, input[type=search], input[type=text], select")) {
     event.preventDefault();
     showView("conversation");
@@ -109,19 +127,30 @@ async function poll() {
   setTimeout(poll, awaited || state.unreachable || state.library?.indexing ? EAGER_POLL : IDLE_POLL);
 }
 
+/** A frozen server takes requests and answers none, so nothing else would fail. */
+async function watchServer() {
+  if (!document.hidden && !(await isAlive())) update({ unreachable: true });
+  setTimeout(watchServer, PULSE);
+}
+
 for (const view of [drawFrame, drawThreads, drawLibrary, drawConversation, drawCheck, drawGrid, drawSteps, drawSource]) {
   onUpdate(view);
 }
 for (const tab of byId("views").children) tab.onclick = () => showView(tab.dataset.view);
+byId("skip").onclick = skipToWork;
 byId("browse").onclick = byId("choose-rows").onclick = showLibrary;
 byId("new-thread").onclick = () => openThread(null);
 byId("thread-search").oninput = ({ target }) => listThreads({ query: target.value, pages: 1 });
 byId("more-threads").onclick = () => listThreads({ pages: state.threads.pages + 1 });
 byId("export-marks").onclick = exportMarks;
 byId("export-thread").onclick = exportThread;
-byId("document-filter").oninput = ({ target }) => update({ filter: { words: target.value, pages: 1 } });
-byId("more-documents").onclick = () => update({ filter: { ...state.filter, pages: state.filter.pages + 1 } });
+byId("document-filter").oninput = ({ target }) => update({ filter: { words: target.value, pages: 1 }, folders: new Map() });
+byId("clear-ticked").onclick = () => clearChosen("document-filter");
+byId("clear-scope").onclick = () => clearChosen("question");
+byId("more-skipped").onclick = () => update({ filter: { ...state.filter, pages: state.filter.pages + 1 } });
+for (const box of ["question", "grid-question"]) keepDrafts(box);
 byId("ask").onsubmit = submit;
+byId("question").oninput = () => state.overlong && update({ overlong: "" });
 byId("question").onkeydown = (event) => {
   if (event.key === "Enter" && !event.shiftKey && !event.isComposing) submit(event);
 };
@@ -169,3 +198,4 @@ oneColumn.onchange = () => update();
 
 update();
 loadPlace().then(poll);
+watchServer();

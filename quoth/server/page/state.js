@@ -8,7 +8,8 @@ const remembered = (storage, name, otherwise) => JSON.parse(storage.getItem(name
 
 export const state = {
   // Where the user is. It is kept in the browser's history, so Back and a reload work.
-  // `view` is the pane that a narrow screen shows, `source` is {name, citation, part, page}, `turn` is whose it is.
+  // `view` is the pane that a narrow screen shows, `turn` is whose source or steps are open.
+  // `source` is {name, citation, part, page}, with the citation's surroundings.
   // While `checking`, the middle pane has a text to check in place of the conversation, and while `inGrid` a grid.
   place: placeInHistory(),
 
@@ -24,7 +25,7 @@ export const state = {
   grids: [],
   unreachable: false,
 
-  // Questions of this tab that are in no transcript yet: {key, threadId, question, after, at, status, error, events}.
+  // Questions of this tab that are in no transcript yet: {key, threadId, question, options, after, at, status, error, events}.
   // After a reload their streams are gone, so they are "awaited": only the thread can tell what became of them.
   asked: remembered(sessionStorage, "asked", []).map((asked) =>
     asked.status === "running" ? { ...asked, status: "awaited" } : asked,
@@ -40,12 +41,14 @@ export const state = {
   options: remembered(localStorage, "options", {}),
   files: remembered(sessionStorage, "files", []),
   side: "threads",
-  filter: { words: "", pages: 1 },
+  filter: { words: "", pages: 1 }, // the pages are of the skipped files
+  folders: new Map(), // by path, what the user did to each: {open, pages}
   plain: false,
   zoomed: false,
   stepsOpen: false,
 
-  busy: [], // the actions under way that must not run twice
+  busy: {}, // by action, the calls that are under way or waiting
+  overlong: "", // why the question in the box was not sent
   problem: "",
   toast: "",
 };

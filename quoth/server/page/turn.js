@@ -2,6 +2,7 @@
 
 import { copy, forkThread, mark, openSource, showSteps } from "./actions.js";
 import { button, element } from "./dom.js";
+import { state } from "./state.js";
 import { outcomeOf, refusalText, warningText } from "./wording.js";
 
 const UNMARKABLE = ["blocked", "invalid_input"];
@@ -39,34 +40,24 @@ function nearestHeading({ references, result }, at) {
   return (at === 0 || references[at - 1].citation.guess) && element("h3", {}, "Nearest passages");
 }
 
-function withMarkers({ turn, references, result: { answer, style } }) {
-  // A quote's own marker ends its line. Any other [2] in it is the document's text.
-  const pieces = answer.split(style === "quoted" ? /((?: \[\d+\])+)$/m : /( ?\[\d+\])/);
+function withMarkers({ turn, references, pieces }) {
   return pieces.map((piece, at) => {
+    if (typeof piece === "string") return piece;
     // They are numbered afresh, since a table's header has a number in the record but is not shown.
-    const numbers = (at % 2 ? piece.match(/\d+/g) : []).map(
-      (n) => 1 + references.findIndex(({ number }) => number === +n),
-    );
-    if (!numbers.length || numbers.includes(0)) return piece;
-    return numbers.map((number) => {
-      const { citation } = references[number - 1];
-      const click = () => openSource(citation.source, citation, turn);
-      const marker = button(
-        `marker ${turn} ${at} ${number}`,
-        { class: "marker", "aria-label": `Citation ${number}`, click },
-        String(number),
-      );
-      return element("span", { class: "unbroken" }, "\u00a0", marker);
-    });
+    const number = 1 + references.findIndex((reference) => reference.number === piece);
+    const { citation } = references[number - 1];
+    const click = () => openSource(citation.source, citation, turn);
+    const marker = button(`marker ${turn} ${at}`, { class: "marker", "aria-label": `Citation ${number}`, click }, String(number));
+    return element("span", { class: "unbroken" }, "\u00a0", marker);
   });
 }
 
 /** The positions of the references. Neighbours from one place share a row, if each has a marker to open it by. */
-function byPlace({ references, result }) {
+function byPlace({ references, pieces }) {
   const groups = [];
   references.forEach(({ number, place, heading }, at) => {
     const before = references[at - 1];
-    const same = before?.place === place && before.heading === heading && result.answer.includes(`[${number}]`);
+    const same = before?.place === place && before.heading === heading && pieces.includes(number);
     if (same) groups.at(-1).push(at);
     else groups.push([at]);
   });
@@ -96,7 +87,7 @@ function referenceRow(turn, group) {
     ),
   );
   const picked = turn.mark?.nearest === at + 1;
-  const click = () => mark(turn.turn, picked ? null : { verdict: "wrong", nearest: at + 1 });
+  const click = () => mark(state.place.threadId, turn.turn, picked ? null : { verdict: "wrong", nearest: at + 1 });
   const pick =
     !number &&
     !turn.result.verdict &&
@@ -118,9 +109,11 @@ function footer({ turn, result, text, mark: marked }) {
   const action = (label, title, click) => button(`${label} ${turn}`, { title, click }, label);
   const verdict = (label, chosen) => {
     const pressed = marked?.verdict === chosen;
-    const click = () => mark(turn, pressed ? null : { verdict: chosen });
+    const click = () => mark(state.place.threadId, turn, pressed ? null : { verdict: chosen });
     return button(`${label} ${turn}`, { class: chosen, "aria-pressed": pressed, click }, label);
   };
+  // The second click of a double click may land on the copy's own button.
+  const fork = (event) => event.detail < 2 && forkThread(state.place.threadId, turn);
   const markable = result.status !== "error" && !result.verdict && !UNMARKABLE.includes(result.reason);
   return element(
     "footer",
@@ -137,8 +130,7 @@ function footer({ turn, result, text, mark: marked }) {
       {},
       result.status === "answered" && action("Copy", "Copy the answer with its sources", () => copy(text)),
       action("Replay", "See how this was worked out", () => showSteps(turn)),
-      // The second click of a double click may land on the copy's own button.
-      action("Fork", "Go on from here in a copy of this thread", (event) => event.detail < 2 && forkThread(turn)),
+      action("Fork", "Go on from here in a copy of this thread", fork),
     ),
   );
 }

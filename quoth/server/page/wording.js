@@ -11,6 +11,10 @@ export const ERRORS = {
   other: "Something went wrong. Try again, and tell whoever runs quoth if it goes on.",
 };
 
+export const overlongText = (length, most) =>
+  `This has ${length.toLocaleString("en")} characters, and a question may have ${most.toLocaleString("en")}. ` +
+  "Shorten it, or use Check a text.";
+
 const MODEL_FAILED = "The language model did not give a usable reply. Try again in a moment.";
 const REFUSALS = {
   no_evidence: "Try other words, or look in the library for a document that covers it.",

@@ -1,9 +1,10 @@
 """Asking in the page, and what can be done with a reply."""
 
 import json
+import threading
 
 from tests.planners.chat.scripts import choose, scripted
-from tests.server.page.browsing import COMMAND_OR_PATH, DOGS, FERRY, SUM, ask, expect, press, submit
+from tests.server.page.browsing import COMMAND_OR_PATH, DOGS, FERRY, OTHER_SUM, SUM, ask, expect, press, submit
 from tests.server.serving import REFUND, TOKENS
 from tests.server.stand_in_wiki import stand_in_wiki
 
@@ -75,11 +76,11 @@ def test_the_library_lists_filters_and_opens_and_limits_a_question(serve, visit,
     client = serve(**harbour)
     page = visit(client)
     press(page, "Library")
-    expect(page.locator("#documents button")).to_have_count(5)
+    expect(page.locator("#documents .file")).to_have_count(5)
     page.locator("#skipped summary").click()
     expect(page.locator("#skipped li")).to_contain_text(["Save it as DOCX"])
     page.get_by_label("Filter documents").fill("RULES lug")
-    expect(page.locator("#documents li")).to_have_text(["rules", "luggage.html"])
+    expect(page.locator("#documents li")).to_have_text(["rules1", "luggage.html"])
     page.get_by_label("Ask only rules", exact=True).check()
     page.get_by_label("Length").select_option("brief")
     page.get_by_label("Strictness").select_option("0.25")
@@ -136,6 +137,61 @@ def test_a_running_question_is_stopped(serve, visit, slow):
     slow.released.set()
     ask(page, SUM)
     expect(page.locator(".question")).to_have_text([SUM])
+
+
+def test_nothing_typed_or_marked_is_lost_and_escape_closes_the_source_from_the_box(serve, visit, harbour):
+    client = serve(**harbour, question_chars=50)
+    page, held = visit(client), []
+    box = page.get_by_label("Question", exact=True)
+    first, second = ask(page, SUM), ask(page, FERRY)
+    expect(page.locator("#source")).to_be_visible()
+    submit(page, "why " * 20)
+    expect(page.locator("#overlong")).to_contain_text("79 characters, and a question may have 50")
+    page.keyboard.press("Escape")
+    expect(page.locator("#proof")).to_be_hidden()
+    expect(box).to_be_focused()
+    page.reload()
+    expect(box).to_have_value("why " * 20)
+    expect(page.locator("article")).to_have_count(2)
+
+    page.route("**/marks/1", lambda route: held.append(route), times=1)
+    for turn, verdict in ((first, "Right"), (second, "Right"), (first, "Wrong"), (second, "Wrong"), (first, "Right")):
+        press(turn, verdict)
+    with page.expect_response(lambda reply: reply.url.endswith("/marks/2") and "wrong" in reply.request.post_data):
+        held[0].continue_()
+    expect(page.locator('#turns [aria-pressed="true"]')).to_have_text(["Right", "Wrong"])
+
+
+def test_a_frozen_server_is_reported_and_stop_frees_the_page(serve, visit, monkeypatch):
+    from quoth.server.access import Access  # it needs the extra that `serve` looks for
+
+    frozen, entered, thawed = threading.Event(), threading.Event(), threading.Event()
+
+    def freeze(access, token, admit=Access.admit):  # on the event loop, so nothing else is answered either
+        if frozen.is_set():
+            entered.set()
+            thawed.wait(120)
+        return admit(access, token)
+
+    monkeypatch.setattr(Access, "admit", freeze)
+    page = visit(serve())
+    page.clock.install()
+    page.reload()
+    expect(page.locator("#corpus")).to_contain_text("documents")
+    try:
+        frozen.set()
+        submit(page, SUM)
+        assert entered.wait(60)
+        for _ in ("a probe that was under way", "the next is sent", "and given up"):
+            page.clock.fast_forward(11_000)
+        expect(page.get_by_role("alert")).to_contain_text("not answering")
+        press(page, "Stop")
+        expect(page.locator(".unanswered")).to_contain_text("You stopped")
+        submit(page, OTHER_SUM)
+    finally:
+        thawed.set()
+    expect(page.locator(".answer").last).to_contain_text("10")
+    expect(page.get_by_role("alert")).to_be_hidden()
 
 
 def test_a_chat_models_answer_is_cited_and_its_failure_names_no_command(serve, visit, harbour):

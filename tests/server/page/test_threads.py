@@ -126,3 +126,4 @@ def test_a_failed_question_is_kept_beside_the_one_being_typed(serve, visit):
     expect(page.locator(".answer")).to_contain_text("42")
     submit(page, "why " * 300)
     expect(page.locator(".unanswered")).to_contain_text("too long")
+    expect(box).to_have_value(("why " * 300).strip())
