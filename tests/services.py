@@ -84,23 +84,29 @@ class Postgres(Server):
 
 
 class PgBouncer(Server):
-    """Has the database at `url` under two names: "session" and "transaction", each pooled in that mode."""
+    """Has the database at `url` under the names in `POOLS`."""
+
+    # Behind "transaction" each transaction gets the session that was idle longest, so a client keeps changing.
+    POOLS = (("session", "session", 20), ("transaction", "transaction", 3), ("single", "transaction", 1))
 
     def __init__(self, program, folder, url):
         user = "nobody" if os.geteuid() == 0 else None
         target, self.port = httpx.URL(url), free_port()
         address = f"host={target.host} port={target.port or 5432} dbname={target.path[1:]} user={target.username}"
         address += f" password={target.password}" if target.password else ""
-        databases = "".join(f"{mode} = {address} pool_mode={mode}\n" for mode in ("session", "transaction"))
+        databases = "".join(
+            f"{name} = {address} pool_mode={mode} pool_size={size}\n" for name, mode, size in self.POOLS
+        )
         options = f"listen_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\nauth_type = any\n"
+        options += "server_round_robin = 1\n"
         (folder / "pgbouncer.ini").write_text(f"[databases]\n{databases}[pgbouncer]\n{options}")
         if user:
             shutil.chown(folder, user)
         super().__init__([program, folder / "pgbouncer.ini"], folder, user)
         self.stop_signal = 9
 
-    def url(self, mode):
-        return f"postgresql://quoth@127.0.0.1:{self.port}/{mode}"
+    def url(self, pool):
+        return f"postgresql://quoth@127.0.0.1:{self.port}/{pool}"
 
     def answers(self):
         with socket.socket() as probe:

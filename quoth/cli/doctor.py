@@ -97,7 +97,7 @@ def _home(settings: "Settings") -> str:
 
 
 def _threads(app: "App") -> str:
-    app.storage.check()  # this is what finds a PgBouncer in transaction mode
+    app.storage.check()
     return f"in PostgreSQL at {url}" if (url := app.settings.postgres_url) else "in SQLite, in the home"
 
 

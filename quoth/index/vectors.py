@@ -88,7 +88,7 @@ class VectorTable:
     def keep(self, digests: Sequence[int], vectors: Vectors) -> None:
         """Store new vectors in the database."""
         halved = vectors.astype("<f2")
-        with self._database.transaction():
+        with self._database.transaction(under="vectors"):
             self._database.execute_many(
                 "INSERT INTO vectors VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
                 [(self._embedder, digest, row.tobytes()) for digest, row in zip(digests, halved, strict=True)],
@@ -106,7 +106,7 @@ class VectorTable:
             return
         ids = [digest for digest, _ in rows]
         self._store.add(collection, ids, _matrix([vector for _, vector in rows]), create=not space.size)
-        with self._database.transaction():
+        with self._database.transaction(under="vectors"):
             filed = self._database.execute(
                 "UPDATE filings SET collection = ? WHERE embedder = ? AND collection <> ?"
                 f" AND digest IN ({', '.join('?' * len(ids))}) RETURNING 1",
@@ -123,7 +123,7 @@ class VectorTable:
         )
         for batch in batches(unused, FILED_AT_ONCE):
             filed = [digest for digest, where in batch if where == collection]
-            with self._database.transaction():
+            with self._database.transaction(under="vectors"):
                 for table in ("vectors", "filings"):
                     self._database.execute_many(
                         f"DELETE FROM {table} WHERE embedder = ? AND digest = ?",
@@ -152,7 +152,7 @@ class VectorTable:
 
     def mark_complete(self, collection: int, generation: str) -> None:
         """Record that nothing is missing, so that the next question need not look."""
-        with self._database.transaction():
+        with self._database.transaction(under="vectors"):
             self._database.execute("UPDATE spaces SET complete_at = ? WHERE collection = ?", [generation, collection])
 
     def replace_collection(self, collection: int) -> None:

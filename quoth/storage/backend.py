@@ -101,7 +101,7 @@ class Storage:
             )
 
     def check(self) -> None:
-        """Open the database. Raises `QuothError` if it cannot be used, as behind a pooler in transaction mode."""
+        """Open the database. Raises `QuothError` if it cannot be used."""
         self.database.execute("SELECT 1")
 
     def close(self) -> None:

@@ -28,7 +28,7 @@ class Database(Protocol):
         ...
 
     def lock(self, name: str, timeout: float = LONGEST_WAIT) -> AbstractContextManager[None]:
-        """Hold a lock across threads and processes, or raise `LockTimeoutError`. It dies with its process."""
+        """Hold a lock across threads and processes, or raise `LockTimeoutError`. It ends after its process does."""
         ...
 
     def reclaim(self, tables: Sequence[str]) -> bool:

@@ -1,8 +1,8 @@
-"""One connection to PostgreSQL: a deadline on every reply, and a check that the session is ours alone."""
+"""One connection to PostgreSQL, with a deadline on every reply."""
 
 import math
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from typing import Any
 
 import psycopg
@@ -31,17 +31,3 @@ class TimedConnection(psycopg.Connection[SqlRow]):
                 wanted = exchange.send(ready)
         except StopIteration as finished:
             return finished.value
-
-
-def is_shared(connection: TimedConnection, connect: Callable[[], TimedConnection]) -> bool:
-    """Whether a pooler lends this connection's session to other clients between transactions."""
-
-    def backend(client: TimedConnection) -> SqlRow | None:
-        return client.execute("SELECT pg_backend_pid()", prepare=False).fetchone()
-
-    if backend(connection) == (connection.info.backend_pid,):
-        return False  # a pooler makes up the process id that it greets a client with
-    # In session mode two clients keep one backend each. Otherwise they meet on one, or are moved between several.
-    with connect() as other:
-        seen = {(client is other, backend(client)) for client in (connection, connection, other, other) * 5}
-    return len(seen) != 2 or len({pid for _, pid in seen}) != 2

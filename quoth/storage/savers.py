@@ -109,7 +109,8 @@ class PostgresSavers:
     def batch(self, ops: Sequence[Op]) -> list[Result]:
         """Run operations on the store."""
         self._prepare()
-        with self._database.connection() as connection:
+        # The store sends a pipeline, and only a transaction keeps a pooler from changing sessions in the middle.
+        with self._database.transaction() as connection:
             return list(self._store(connection).batch(ops))
 
 

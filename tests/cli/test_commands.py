@@ -141,10 +141,9 @@ def test_doctor_prints_no_password(quoth, postgres_url):
     assert "ok   threads   in PostgreSQL at" in sound and "hunter2" not in out + err + sound
 
 
-def test_doctor_finds_pgbouncer_in_transaction_mode(quoth, pgbouncer):
-    code, out, _ = quoth("doctor", "--set", f"postgres_url={pgbouncer.url('transaction')}")
-    assert code == 2 and "PgBouncer" in next(line for line in out.splitlines() if line.startswith("FAIL threads"))
-    assert quoth("doctor", "--set", f"postgres_url={pgbouncer.url('session')}")[0] == 0
+def test_doctor_accepts_pgbouncer_in_either_mode(quoth, pgbouncer):
+    for mode in ("transaction", "session"):
+        assert quoth("doctor", "--set", f"postgres_url={pgbouncer.url(mode)}")[0] == 0
 
 
 def test_doctor_loads_no_model(quoth, monkeypatch):

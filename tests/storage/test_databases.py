@@ -5,7 +5,6 @@ import os
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
 from filelock import FileLock
@@ -24,9 +23,11 @@ def postgres(url, migrations=FIRST, timeout=5.0):
     return PostgresDatabase(url, "notes", migrations, timeout)
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", "postgres", "pgbouncer"])
 def connect(request, tmp_path):
     url = request.getfixturevalue("postgres_url") if request.param == "postgres" else None
+    if request.param == "pgbouncer":
+        url = request.getfixturevalue("pgbouncer").url("transaction")
 
     def connect(migrations=FIRST):
         database = postgres(url, migrations) if url else SqliteDatabase(tmp_path / "notes.sqlite", migrations)
@@ -98,16 +99,6 @@ def test_a_wait_for_a_file_that_is_locked_from_outside_is_a_warning(tmp_path, mo
     with FileLock(tmp_path / "lock"), pytest.raises(LockTimeoutError), file_lock(tmp_path / "lock", "the index", 0.2):
         pass
     assert caplog.messages == ["Waiting up to 0.2 s for another run of quoth that is using the index."]
-
-
-def test_pgbouncer_is_refused_in_transaction_mode_and_works_in_session_mode(pgbouncer):
-    with pytest.raises(QuothError, match=r"transaction mode.*pool_mode = session"):
-        postgres(pgbouncer.url("transaction")).execute("SELECT 1")
-    with closing(postgres(pgbouncer.url("session"))) as one, closing(postgres(pgbouncer.url("session"))) as other:
-        for database in (one, other) * 8:  # often enough for the statement to be prepared
-            database.execute("INSERT INTO notes VALUES (?)", ["kept"])
-        with one.lock("a"), pytest.raises(LockTimeoutError), other.lock("a", timeout=0):
-            pass
 
 
 def test_an_unwritable_home_names_the_fix(tmp_path):
