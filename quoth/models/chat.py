@@ -21,6 +21,7 @@ Schema = dict[str, Any]
 
 _OUT_OF_TOKENS = ("length", "max_tokens", "max_output_tokens")
 _LONGEST_REPLY = 50_000
+_END_OF_THINKING = re.compile(r"</think(?:ing)?>")
 
 
 class ChatFailure(Exception):
@@ -46,7 +47,8 @@ class Request:
     messages: Sequence[BaseMessage]
     schema: Schema | None = None
     tools: Sequence[Schema] = ()
-    one_word: bool = False  # only the first word is wanted, with the odds of its alternatives
+    one_word: bool = False  # only a first yes or no is wanted, with the odds of its alternatives
+    may_think: bool = False  # it gets the room that a model which thinks would
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,7 @@ class Chat:
             [(call["name"], call["args"]) for call in message.tool_calls],
             cut_off=not malformed and (self._is_cut_off(message) or len(text) > _LONGEST_REPLY),
             malformed=malformed,
-            openings=_openings(message),
+            openings=[] if has_thinking(message) else _openings(message),  # those would be of its first thought
         )
 
     def _reply_tokens(self) -> int:
@@ -154,6 +156,17 @@ def one_line(error: object) -> str:
     return storable(redact(" ".join(str(error)[:2_000].split())))[:200]
 
 
+def yes_or_no(text: str) -> str:
+    """Which of the two words the text opens with; empty if neither."""
+    word = re.match(r"\W*(yes|no)\b", text, re.IGNORECASE)
+    return word[1].lower() if word else ""
+
+
+def has_thinking(message: AIMessage) -> bool:
+    """Whether the reply comes after thinking that is part of its text."""
+    return bool(_END_OF_THINKING.search(message.text))
+
+
 def _openings(message: AIMessage) -> list[tuple[str, float]]:
     logprobs = message.response_metadata.get("logprobs") or []
     try:
@@ -166,5 +179,5 @@ def _openings(message: AIMessage) -> list[tuple[str, float]]:
 
 def _without_thinking(text: str) -> str:
     # Some templates put the opening tag in the prompt, so the reply has only the closing one.
-    after = re.split(r"</think(?:ing)?>", text)[-1]
+    after = _END_OF_THINKING.split(text)[-1]
     return re.split(r"<think(?:ing)?>", after)[0].strip()

@@ -58,6 +58,9 @@ class OllamaChat(ServedChat):
             self._thinks |= "thinking" in (self._description.get("capabilities") or ())
         return self._description
 
+    def _stream(self, request: Request, deadline: float) -> AIMessage:
+        return self._collect(self._bound(request), request, deadline)
+
     def _bound(self, request: Request) -> Runnable[LanguageModelInput, AIMessage]:
         limit = self._limit(request) if request.one_word else self._ollama.num_predict or self._limit(request)
         odds = {"logprobs": True, "top_logprobs": ALTERNATIVES} if request.one_word else {}

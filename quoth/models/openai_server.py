@@ -1,5 +1,6 @@
 """A chat model on an OpenAI-compatible server, such as llama.cpp, LM Studio or vLLM."""
 
+import logging
 from typing import Any
 
 import httpx2
@@ -7,13 +8,13 @@ import openai
 from langchain_core.language_models import LanguageModelInput
 from langchain_core.messages import AIMessage
 from langchain_core.runnables import Runnable
-from langchain_openai.chat_models.base import BaseChatOpenAI
-from pydantic import SecretStr
 
 from quoth.deadline import Overdue, within
 from quoth.errors import UnavailableError
 from quoth.models.chat import ChatFailure, PromptTooLong, Request, one_line
-from quoth.models.served import ALTERNATIVES, CHECK_SECONDS, ServedChat, connection, remote_note, without_password
+from quoth.models.openai_client import open_client
+from quoth.models.openai_parameters import complaint, parameters, rejected_by
+from quoth.models.served import CHECK_SECONDS, ServedChat, remote_note, without_password
 from quoth.settings import Settings
 from quoth.tracing.spans import Tracer
 
@@ -24,27 +25,41 @@ class OpenAIChat(ServedChat):
     _broken_stream = (httpx2.RemoteProtocolError, httpx2.ReadError, openai.APIConnectionError)
 
     def __init__(self, settings: Settings, tracer: Tracer) -> None:
-        self._openai = _client(settings)
+        self._openai = open_client(settings)
         super().__init__(self._openai, settings, tracer)
-        self._unsupported: set[str] = set()  # parameters that the server has rejected
+        self._rejected: set[str] = set()  # parameters that the server works only without
 
     def _has_tools(self) -> bool:
         return False  # the protocol cannot say, and most servers need a flag for them
 
-    def _bound(self, request: Request) -> Runnable[LanguageModelInput, AIMessage]:
-        extras = {name: value for name, value in _extras(request).items() if name not in self._unsupported}
-        extras |= {"top_k": self._settings.top_k} if self._settings.top_k else {}
-        model = self._openai.model_copy(update={"max_tokens": self._limit(request), "extra_body": extras})
+    def _stream(self, request: Request, deadline: float) -> AIMessage:
+        """Try again without whatever parameter an error names. That is remembered only if it helped."""
+        rejected = set(self._rejected)
+        while True:
+            # Only a reasoning model rejects max_tokens, and the limit that it takes counts its thinking too.
+            limit = self._limit(request, thinking="max_tokens" in rejected)
+            sent = parameters(request, self._settings, limit, rejected)
+            try:
+                message = self._collect(self._bound(request, sent), request, deadline)
+            except openai.APIStatusError as error:
+                if _is_too_long(error) or not (named := rejected_by(error, sent)):
+                    raise
+                rejected |= named
+            else:
+                self._remember(rejected)
+                return message
+
+    def _bound(self, request: Request, sent: dict[str, Any]) -> Runnable[LanguageModelInput, AIMessage]:
+        model = self._openai.model_copy(update={"extra_body": sent})
         return model.bind_tools(request.tools) if request.tools else model
 
-    def _stream(self, request: Request, deadline: float) -> AIMessage:
-        try:
-            return super()._stream(request, deadline)
-        except openai.BadRequestError as error:
-            if _is_too_long(error) or not (sent := _extras(request).keys() - self._unsupported):
-                raise
-        self._unsupported |= sent
-        return super()._stream(request, deadline)
+    def _remember(self, rejected: set[str]) -> None:
+        for name in sorted((rejected - self._rejected) & self._settings.model_fields_set):
+            logging.getLogger("quoth").warning(
+                "%s does not accept the setting %s, so it is left out.", self._name, name
+            )
+        self._rejected |= rejected
+        self._thinks |= "max_tokens" in rejected
 
     def _is_cut_off(self, message: AIMessage) -> bool:
         return not message.response_metadata.get("finish_reason") or super()._is_cut_off(message)
@@ -52,14 +67,14 @@ class OpenAIChat(ServedChat):
     def _explained(self, error: Exception) -> ChatFailure:
         if isinstance(error, openai.APITimeoutError | httpx2.ReadTimeout):
             return self._late()
-        if isinstance(error, openai.BadRequestError) and _is_too_long(error):
+        if _is_too_long(error):
             return PromptTooLong()
         return ChatFailure("model_unavailable", _advice(error, self._settings))
 
 
 def check_model(settings: Settings) -> str:
     """A line about the chat model, for `quoth doctor`. Raises `QuothError`, with the fix, if it cannot be used."""
-    name, client = settings.model or "", _client(settings).root_client
+    name, client = settings.model or "", open_client(settings).root_client
     try:
         listed = within(min(settings.model_timeout, CHECK_SECONDS), lambda: [each.id for each in client.models.list()])
     except (Overdue, openai.OpenAIError, AttributeError, TypeError, ValueError) as error:
@@ -71,45 +86,24 @@ def check_model(settings: Settings) -> str:
     return "; ".join(filter(None, [place, unlisted, remote_note(name)]))
 
 
-def _client(settings: Settings) -> BaseChatOpenAI:
-    """Not `ChatOpenAI`, which renames `max_tokens` to something that other servers ignore."""
-    url = settings.openai_url or ""
-    return BaseChatOpenAI(
-        model=settings.model or "",
-        base_url=url,
-        api_key=SecretStr(settings.openai_key or "none"),  # never OPENAI_API_KEY, which is another host's
-        temperature=settings.temperature,
-        top_p=settings.top_p,
-        timeout=settings.model_timeout,
-        max_retries=0,
-        stream_usage=True,
-        use_responses_api=False,
-        openai_proxy=None,
-        http_client=openai.DefaultHttpxClient(**connection(url)),
-        http_socket_options=(),
-    )
-
-
-def _extras(request: Request) -> dict[str, Any]:
-    """Parameters that help, but that a server may lack."""
-    if request.one_word:
-        return {"logprobs": True, "top_logprobs": ALTERNATIVES}
-    held = {"type": "json_schema", "json_schema": {"name": "reply", "schema": request.schema}}
-    return {"response_format": held} if request.schema else {}
-
-
-def _is_too_long(error: openai.BadRequestError) -> bool:
-    return "context" in error.message.lower()
+def _is_too_long(error: Exception) -> bool:
+    if not isinstance(error, openai.BadRequestError | openai.UnprocessableEntityError):
+        return False
+    return error.code == "context_length_exceeded" or "context" in complaint(error).lower()
 
 
 def _advice(error: Exception, settings: Settings) -> str:
     server = f"The server at {without_password(settings.openai_url or '')}"
     if isinstance(error, Overdue | openai.APIConnectionError):
         return f"{server} does not answer. Start it, or check --openai-url."
-    if isinstance(error, openai.AuthenticationError | openai.PermissionDeniedError):
+    if isinstance(error, openai.AuthenticationError):
         return f"{server} wants another API key. Set QUOTH_OPENAI_KEY."  # its own message may repeat the key
     if isinstance(error, openai.NotFoundError):
         return f"{server} has no model {settings.model}. Check --model, and that --openai-url ends in /v1."
-    if isinstance(error, openai.APIError):
-        return f"{server} could not run {settings.model} ({one_line(error.message)}). Try again, or see its log."
-    return f"{server} does not reply as OpenAI's API does. Check that --openai-url ends in /v1."
+    if not isinstance(error, openai.APIError):
+        return f"{server} does not reply as OpenAI's API does. Check that --openai-url ends in /v1."
+    key = settings.openai_key
+    said = one_line(complaint(error).replace(key, "[redacted]") if key else complaint(error))
+    if isinstance(error, openai.PermissionDeniedError):
+        return f"{server} refused ({said}). Check that QUOTH_OPENAI_KEY is a key that may use {settings.model}."
+    return f"{server} could not run {settings.model} ({said}). Try again, or see its log."

@@ -6,6 +6,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Generator
 from contextlib import closing
+from dataclasses import replace
 from typing import Any, cast
 from urllib.parse import urlsplit
 
@@ -15,7 +16,7 @@ from langchain_core.messages.tool import invalid_tool_call
 from langchain_core.runnables import Runnable
 
 from quoth.deadline import Overdue
-from quoth.models.chat import Chat, Request, one_line
+from quoth.models.chat import Chat, Request, has_thinking, one_line, yes_or_no
 from quoth.settings import Settings
 from quoth.settings.files import is_loopback
 from quoth.tracing.spans import Tracer
@@ -37,19 +38,22 @@ class ServedChat(Chat, ABC):
     def __init__(self, model: BaseChatModel, settings: Settings, tracer: Tracer) -> None:
         super().__init__(model, settings, tracer)
         self._thinks = self._used = False
+        self._wordy = False  # given room to think, it only talked
 
     @abstractmethod
-    def _bound(self, request: Request) -> Runnable[LanguageModelInput, AIMessage]:
-        """The model, set up for one request."""
+    def _stream(self, request: Request, deadline: float) -> AIMessage:
+        """Set the model up for one request, and `_collect` its reply."""
 
     def _remote_host(self) -> object:
         return None
 
     def _reply_tokens(self) -> int:
-        return self._settings.context_tokens // 2 if self._thinks else super()._reply_tokens()
+        return self._limit(Request([]))
 
-    def _limit(self, request: Request) -> int:
-        return _WORD_TOKENS if request.one_word and not self._thinks else self._reply_tokens()
+    def _limit(self, request: Request, thinking: bool = False) -> int:
+        if thinking or request.may_think or self._thinks:
+            return self._settings.context_tokens // 2
+        return _WORD_TOKENS if request.one_word else super()._reply_tokens()
 
     def _send(self, request: Request) -> AIMessage:
         deadline = time.monotonic() + self._settings.model_timeout
@@ -57,15 +61,23 @@ class ServedChat(Chat, ABC):
             logging.getLogger("quoth").warning("%s %s.", self._name, note)
         self._used = True
         reply = self._read(message := self._stream(request, deadline))
-        if reply.cut_off and not (reply.text or reply.tool_calls or self._thinks):
+        if self._thinks or not reply.cut_off or reply.tool_calls:
+            return message
+        if not reply.text:
             self._thinks = True  # it spent all its tokens on something that we are not shown
             return self._stream(request, deadline)
+        if self._wordy or _opens_as_asked(reply.text, request):
+            return message
+        # Where the template holds the opening tag, thinking looks like any other text until it ends.
+        message = self._stream(replace(request, may_think=True), deadline)
+        self._thinks |= has_thinking(message)
+        self._wordy = not self._thinks
         return message
 
-    def _stream(self, request: Request, deadline: float) -> AIMessage:
+    def _collect(self, model: Runnable[LanguageModelInput, AIMessage], request: Request, deadline: float) -> AIMessage:
         """Streamed, so that the connection can be closed at the deadline, which stops the server's work too."""
         whole: AIMessageChunk | None = None
-        with closing(cast(Generator[AIMessageChunk], self._bound(request).stream(list(request.messages)))) as chunks:
+        with closing(cast(Generator[AIMessageChunk], model.stream(list(request.messages)))) as chunks:
             try:
                 for chunk in chunks:
                     whole = whole + chunk if whole else chunk
@@ -77,6 +89,12 @@ class ServedChat(Chat, ABC):
                 if whole is None or not isinstance(error, self._broken_stream):
                     raise
         return whole or AIMessage("")
+
+
+def _opens_as_asked(text: str, request: Request) -> bool:
+    if request.one_word:
+        return bool(yes_or_no(text))
+    return text.startswith(("{", "`")) or not (request.schema or request.tools)
 
 
 def connection(url: str) -> dict[str, Any]:

@@ -118,6 +118,40 @@ def test_a_model_that_turns_out_to_think_gets_room_from_then_on(ollama, thinking
     assert chat.prompt_tokens == 2048
 
 
+@pytest.mark.parametrize("path", ["ollama_url", "openai_url"])
+def test_thinking_with_no_opening_tag_is_not_taken_for_the_answer(ollama, path):
+    ollama.replies += [says("Okay, the", ending="length"), says("Okay, the text says so.</think>Yes"), says("No")]
+    chat = chat_with(**{path: ollama.url + ("/v1" if path == "openai_url" else "")})
+    assert [chat.ask(HELLO, one_word=True).text for _ in range(2)] == ["Yes", "No"]
+    assert [each.get("max_tokens") or each["options"]["num_predict"] for each in ollama.chats] == [3, 2048, 2048]
+
+
+def test_nor_is_it_taken_for_a_move(ollama):
+    ollama.replies += [says("Okay, the", ending="length"), says("Okay, then.</think>{}")]
+    assert chat_with(ollama_url=ollama.url).ask(HELLO, schema={"type": "object"}).text == "{}"
+
+
+def test_the_odds_of_a_thoughts_first_word_are_not_those_of_the_answer(ollama):
+    def thinks(handler):
+        handler.begin()
+        first = {"token": "No", "logprob": -0.1}
+        handler.part("No doubt it does.</think>Yes", logprobs=[{**first, "top_logprobs": [first]}])
+        handler.part(done_reason="stop")
+
+    ollama.replies.append(thinks)
+    reply = chat_with(ollama_url=ollama.url).ask(HELLO, one_word=True)
+    assert (reply.text, reply.openings) == ("Yes", [])
+
+
+def test_a_model_that_is_only_wordy_is_given_room_once_and_one_that_answers_never(ollama):
+    cut = [says(text, ending="length") for text in ("Yes, the", "The text is", "The text is")]
+    ollama.replies += [*cut[:2], says("The text is about that."), cut[2]]
+    chat = chat_with(ollama_url=ollama.url)
+    for _ in range(3):
+        chat.ask(HELLO, one_word=True)
+    assert [each["options"]["num_predict"] for each in ollama.chats] == [3, 3, 2048, 3]
+
+
 def test_a_model_known_to_think_has_room_at_once(served, ollama):
     ollama.describe = describes("completion", "thinking")
     assert served(says(choose(WINDOW))).answer == ANSWER

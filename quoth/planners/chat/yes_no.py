@@ -1,12 +1,11 @@
 """Asking a chat model whether a text answers a question, for one word and the odds of it."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 
 from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 
-from quoth.models.chat import Reply
+from quoth.models.chat import Reply, yes_or_no
 from quoth.models.prompt_text import inert
 from quoth.selecting.finding import Quote
 
@@ -35,12 +34,12 @@ def as_lines(quotes: Sequence[Quote]) -> str:
 
 def odds_of_yes(reply: Reply) -> float:
     """The log-odds of "yes" against "no"; 0 if the reply opens with neither."""
-    if not (said := _yes_or_no(reply.text)):
+    if not (said := yes_or_no(reply.text)):
         return 0.0
     likeliest, _ = max(reply.openings, key=lambda each: each[1], default=("", 0.0))
-    if not _yes_or_no(likeliest):  # there are no odds, or they are those of its thinking
+    if not yes_or_no(likeliest):  # there are no odds, or they are those of its thinking
         return PLAIN_WORD if said == "yes" else -PLAIN_WORD
-    chances = [(_yes_or_no(token), math.exp(min(max(logprob, -30), 0))) for token, logprob in reply.openings]
+    chances = [(yes_or_no(token), math.exp(min(max(logprob, -30), 0))) for token, logprob in reply.openings]
     unlisted = min(chance for _, chance in chances) if len(chances) > 1 else math.exp(-PLAIN_WORD)
     yes, no = (sum(chance for word, chance in chances if word == wanted) or unlisted for wanted in ("yes", "no"))
     return math.log(yes / no)
@@ -54,8 +53,3 @@ def opening(quotes: Sequence[Quote]) -> Iterator[Quote]:
         fitting = [at for at in quote.sentences if (room := room - Quote(quote.passage, [at]).words) >= 0]
         if fitting:
             yield Quote(quote.passage, fitting)
-
-
-def _yes_or_no(text: str) -> str:
-    word = re.match(r"\W*(yes|no)\b", text, re.IGNORECASE)
-    return word[1].lower() if word else ""

@@ -13,7 +13,7 @@ class StandInOllama(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.describe = describes("completion")
-        self.replies, self.chats, self.keys = [], [], []
+        self.replies, self.chats, self.keys, self.headers_seen = [], [], [], []
         self.closing, self.client_left = threading.Event(), threading.Event()
 
     def __enter__(self):
@@ -28,9 +28,11 @@ class StandInOllama(ThreadingHTTPServer):
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
+        self.server.headers_seen.append(self.headers)
         self.server.describe(self)
 
     def do_POST(self):
+        self.server.headers_seen.append(self.headers)
         self.body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         with suppress(ConnectionError):
             if self.path == "/api/show":
