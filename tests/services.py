@@ -87,7 +87,12 @@ class PgBouncer(Server):
     """Has the database at `url` under the names in `POOLS`."""
 
     # Behind "transaction" each transaction gets the session that was idle longest, so a client keeps changing.
-    POOLS = (("session", "session", 20), ("transaction", "transaction", 3), ("single", "transaction", 1))
+    POOLS = (
+        ("session", "session", 20),
+        ("transaction", "transaction", 3),
+        ("single", "transaction", 1),
+        ("statement", "statement", 1),
+    )
 
     def __init__(self, program, folder, url):
         user = "nobody" if os.geteuid() == 0 else None

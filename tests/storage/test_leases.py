@@ -110,6 +110,11 @@ def test_a_lock_outlasts_a_restart_of_the_pooler_and_one_not_released_then_is_ta
         assert is_free(database)
 
 
+def test_a_pooler_that_allows_no_transactions_is_named_as_the_cause(pgbouncer):
+    with pytest.raises(UnavailableError, match=r"statement pooling mode.*postgres_url"):
+        postgres(pgbouncer.url("statement")).execute("SELECT 1")
+
+
 def test_closing_lets_go(clients):
     one, other = clients
     with one.lock("a"):
