@@ -1,10 +1,14 @@
 """The wheel, used from a working directory that has a `graph.py` and a `nodes.py` of its own."""
 
+import ast
 import os
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
+from importlib.metadata import packages_distributions
 
 from tests.conftest import ROOT
 
@@ -37,3 +41,19 @@ def test_the_wheel_holds_everything_and_shadows_nothing(sample_corpus, tmp_path)
     command, environment = [sys.executable, "-c", PROGRAM, site, sample_corpus], os.environ | {"PYTHONPATH": str(site)}
     done = subprocess.run(command, cwd=work, env=environment, capture_output=True, text=True)
     assert (done.returncode, "30 days" in done.stdout) == (0, True), done.stderr
+
+
+def test_every_package_that_is_imported_is_declared():
+    def plain(requirement):
+        return re.match(r"[\w.-]+", requirement)[0].lower().replace("_", "-")
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = [names for extra, names in project["optional-dependencies"].items() if extra not in ("dev", "train")]
+    declared = {plain(name) for names in (project["dependencies"], *extras) for name in names}
+    files = [path for folder in ("quoth", "graph", "nodes") for path in (ROOT / folder).rglob("*.py")]
+    nodes = [node for path in files for node in ast.walk(ast.parse(path.read_bytes()))]
+    modules = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    modules += [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+    providers = packages_distributions()  # an extra that is not installed has none
+    imported = {module.partition(".")[0] for module in modules} & providers.keys() - {"quoth"}
+    assert {name for name in imported if not declared & {*map(plain, providers[name])}} == set()
