@@ -9,6 +9,7 @@ from quoth.nodes.state import State, Update
 from quoth.nodes.turn import append_trace, history, offered_tools, queries_of
 from quoth.planners.tool_skills import position_of
 from quoth.retrieval.evidence import merge
+from quoth.tools.injected import Surroundings
 from quoth.tools.step import Step
 
 
@@ -24,10 +25,9 @@ def act(state: State, deps: Deps) -> Update:
     if position_of(tool, arguments, state["steps"]) is not None:
         step = {"tool": tool, "arguments": arguments, "output": "This call was already made.", "failed": True}
     else:
+        offered, around = offered_tools(state, deps), Surroundings(state, deps.memory.store)
         with deps.tracer.tool(tool, arguments):
-            step = deps.toolbox.run(
-                tool, arguments, offered_tools(state, deps), _own_words(state, deps), state["scope"]
-            )
+            step = deps.toolbox.run(tool, arguments, offered, _own_words(state, deps), state["scope"], around)
     step["by"] = decision["by"]
     if (planned := _planned(state)) not in (None, {"tool": tool, "arguments": arguments}):
         step["planned"] = planned or {}  # so that the planner takes this result, and does not make its own call too

@@ -2,7 +2,9 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from quoth.errors import QuothError
 
 Reason = Literal[
     "no_evidence",
@@ -106,6 +108,16 @@ class Result(BaseModel):
     thread_id: str | None = None
     turn: int = 0
     trace: list[TraceEvent] = Field(default_factory=list)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_finished(cls, output: Any) -> Any:
+        if isinstance(output, dict) and output.get("__interrupt__"):
+            raise QuothError(
+                "A tool or node paused this turn with interrupt(), so it has no record yet. "
+                "Ask in a thread with graph.invoke, and answer with graph.invoke(Command(resume=...), config)."
+            )
+        return output
 
 
 def notice(code: str, message: str) -> dict[str, str]:

@@ -56,7 +56,7 @@ class Memory:
 
     def __init__(self, store: "BaseStore", settings: Settings, wipe: Callable[[], None] | None = None) -> None:
         """`wipe` is called after the user erases something, to clear it from the disk as well."""
-        self._store = store
+        self.store = store
         self._wipe = wipe
         self._days = {"preferences": settings.preference_days, "episodes": settings.episode_days}
         self._most = {"preferences": _EVERYTHING, "episodes": settings.max_episodes}
@@ -120,7 +120,7 @@ class Memory:
 
     def _current(self, owner: str, kind: str) -> dict[str, dict[str, Any]]:
         """The entries by key, newest first. Any that are past their time or the cap are erased on the way."""
-        items = self._store.search(_namespace(owner, kind), limit=_EVERYTHING)
+        items = self.store.search(_namespace(owner, kind), limit=_EVERYTHING)
         items.sort(key=lambda item: item.value["noted_at"], reverse=True)
         oldest = (datetime.now(UTC) - self._lifetime(kind)).isoformat(timespec="microseconds")
         kept = {item.key: item.value for item in items[: self._most[kind]] if item.value["noted_at"] > oldest}
@@ -129,12 +129,12 @@ class Memory:
 
     def _put(self, owner: str, kind: str, key: str, entry: dict[str, Any]) -> dict[str, Any]:
         entry = {**entry, "noted_at": datetime.now(UTC).isoformat(timespec="microseconds")}
-        self._store.put(_namespace(owner, kind), key, entry, index=False)
+        self.store.put(_namespace(owner, kind), key, entry, index=False)
         return entry
 
     def _erase(self, owner: str, kind: str, keys: list[str]) -> int:
         for key in keys:
-            self._store.delete(_namespace(owner, kind), key)
+            self.store.delete(_namespace(owner, kind), key)
         return len(keys)
 
     def _lifetime(self, kind: str) -> timedelta:

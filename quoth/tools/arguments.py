@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from langchain_core.tools import BaseTool, ToolException
+from pydantic import BaseModel
 
 # Punctuation round a word is free. Any more, or any inside one, could spell out something else.
 _EDGES = re.compile(r"""^["'(¿¡]|["')]?[.,;:?!。？]?$""")
@@ -74,5 +75,7 @@ def _choices(schema: Any) -> Iterator[str]:
 
 
 def _definitions(tool: BaseTool) -> Any:
-    schema = tool.args_schema if isinstance(tool.args_schema, dict) else tool.get_input_jsonschema()
+    schema: Any = tool.tool_call_schema  # without the injected arguments, which JSON cannot describe
+    if not isinstance(schema, dict):
+        schema = schema.model_json_schema() if issubclass(schema, BaseModel) else schema.schema()
     return schema.get("$defs")

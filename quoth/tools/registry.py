@@ -1,9 +1,10 @@
 """The tools that a planner may call, and the rules that every call passes."""
 
+import uuid
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
-from langchain_core.messages import ToolMessage
+from langchain_core.messages import ToolCall, ToolMessage
 from langchain_core.tools import BaseTool, ToolException
 from pydantic import ValidationError
 
@@ -17,6 +18,7 @@ from quoth.storable import storable
 from quoth.tools.arguments import check_own_words, check_shape, usage
 from quoth.tools.calculator import calculator_tool
 from quoth.tools.corpus import CORPUS_TOOLS, corpus_tools
+from quoth.tools.injected import Surroundings, injected
 from quoth.tools.step import Step
 from quoth.tracing.redact import redact
 
@@ -56,6 +58,7 @@ class Toolbox:
         offered: Iterable[str],
         own_words: str | None,
         scope: Sequence[str] = (),
+        around: Surroundings | None = None,
     ) -> Step:
         """Make one call. `own_words` is what the user typed, or None while no document could have had a say.
 
@@ -65,21 +68,30 @@ class Toolbox:
         try:
             self._check(name, arguments, list(offered), own_words)
             tool = self._within(scope)[name] if scope and name in CORPUS_TOOLS else self.tools[name]
-            reply = within(self._settings.tool_timeout, lambda: _invoke(tool, arguments))
+            call = self._call(tool, arguments, around or Surroundings({}))
+            reply = within(self._settings.tool_timeout, lambda: _invoke(tool, call))
             return self._receipt(step, reply)
-        except Overdue:
-            output = f"{name} gave no result in {self._settings.tool_timeout:g} seconds."
-        except ValidationError as error:
-            faults = "; ".join(f"{''.join(map(str, fault['loc'][:1]))}: {fault['msg']}" for fault in error.errors()[:3])
-            output = f"Invalid arguments ({faults}). {usage(self.tools[name])}"
-        except ToolException as error:
-            output = str(error)
         except (Exception, SystemExit) as error:
-            if name in BUILT_IN:
-                raise  # a broken index is a fault of set-up, not something for a planner to work round
-            output = f"{type(error).__name__}: {error}"
+            if _is_for_langgraph(error) or (output := self._fault(name, error)) is None:
+                raise
         output = storable(redact(output[: 10 * LONGEST_ERROR]))
         return {**step, "output": output[: min(LONGEST_ERROR, self._settings.tool_output_chars)], "failed": True}
+
+    def _fault(self, name: str, error: BaseException) -> str | None:
+        """What the planner is told of an error; None if it is not for a planner to work round, like a broken index."""
+        if isinstance(error, Overdue):
+            return f"{name} gave no result in {self._settings.tool_timeout:g} seconds."
+        if isinstance(error, ValidationError):
+            faults = "; ".join(f"{''.join(map(str, fault['loc'][:1]))}: {fault['msg']}" for fault in error.errors()[:3])
+            return f"Invalid arguments ({faults}). {usage(self.tools[name])}"
+        if isinstance(error, ToolException):
+            return str(error)
+        return None if name in BUILT_IN else f"{type(error).__name__}: {error}"
+
+    def _call(self, tool: BaseTool, arguments: dict[str, Any], around: Surroundings) -> ToolCall:
+        call_id = f"call_{uuid.uuid4().hex}"
+        hidden = {} if tool.name in BUILT_IN else injected(tool, call_id, around, [*self.tools.values()])
+        return {"type": "tool_call", "id": call_id, "name": tool.name, "args": {**arguments, **hidden}}
 
     def _within(self, scope: Sequence[str]) -> dict[str, BaseTool]:
         return {tool.name: tool for tool in corpus_tools(self._searcher, self._settings.tool_output_chars, scope)}
@@ -117,8 +129,14 @@ class Toolbox:
         return {**step, "output": f"{len(found)} passages returned.{cut}", "found": found}
 
 
-def _invoke(tool: BaseTool, arguments: dict[str, Any]) -> ToolMessage:
-    call = {"type": "tool_call", "id": tool.name, "name": tool.name, "args": dict(arguments)}
+def _is_for_langgraph(error: BaseException) -> bool:
+    """Whether it pauses the run, or turns down the answer to a pause so that another can be given."""
+    from langgraph.errors import GraphBubbleUp, is_invalid_resume
+
+    return isinstance(error, GraphBubbleUp) or is_invalid_resume(error)
+
+
+def _invoke(tool: BaseTool, call: ToolCall) -> ToolMessage:
     try:
         reply = tool.invoke(call)
     except NotImplementedError:  # MCP adapters make tools that are async only

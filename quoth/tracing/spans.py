@@ -106,8 +106,11 @@ class Tracer:
             span.set(attributes)
             yield span
         except Exception as error:
-            span.set({"error.type": type(error).__name__})
-            started.set_status(StatusCode.ERROR)
+            from langgraph.errors import GraphBubbleUp
+
+            if not isinstance(error, GraphBubbleUp):  # a pause is no failure
+                span.set({"error.type": type(error).__name__})
+                started.set_status(StatusCode.ERROR)
             raise
         finally:
             started.end()
