@@ -11,13 +11,14 @@ from typing import Any, Literal, Self, TypeVar, cast
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph.state import CompiledStateGraph
-from langgraph.types import StateUpdate
+from langgraph.types import StateSnapshot, StateUpdate
 
 from quoth.app import App
 from quoth.graph.diagram import draw
 from quoth.graph.edges import wire
-from quoth.graph.intake import cleaned_update
+from quoth.graph.intake import cleaned_update, has_messages
 from quoth.graph.runs import GraphRun, address, locked_thread, traced
+from quoth.nodes.message_window import latest_messages
 from quoth.nodes.state import Input, Output, State
 from quoth.storage.borrowed import BorrowedCheckpointer
 from quoth.storage.checkpointer import Checkpointer
@@ -66,7 +67,7 @@ class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
         """What `update_state` runs on."""
         config, key, _ = address(self, config, needs_thread=True)
         with locked_thread(self, key), traced(TraceSpan()):
-            return super().bulk_update_state(config, self._cleaned(supersteps))
+            return super().bulk_update_state(config, self._cleaned(supersteps, self.get_state(config)))
 
     async def abulk_update_state(
         self, config: RunnableConfig, supersteps: Sequence[Sequence[StateUpdate]]
@@ -75,7 +76,8 @@ class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
         config, key, _ = address(self, config, needs_thread=True)
         async with _off_the_loop(locked_thread(self, key)):
             with traced(TraceSpan()):
-                return await super().abulk_update_state(config, self._cleaned(supersteps))
+                cleaned = self._cleaned(supersteps, await self.aget_state(config))
+                return await super().abulk_update_state(config, cleaned)
 
     def close(self) -> None:
         """Close the index, the databases and the trace export, and free the models."""
@@ -91,9 +93,17 @@ class QuothGraph(CompiledStateGraph[State, None, Input, Output]):
         """What a notebook shows. LangGraph's own would send the graph to a web service."""
         return {"text/plain": draw(self, "ascii"), "image/png": draw(self, "png")}
 
-    def _cleaned(self, supersteps: Sequence[Sequence[StateUpdate]]) -> list[list[StateUpdate]]:
-        settings = self.app.settings
-        return [[StateUpdate(cleaned_update(values, settings), *rest) for values, *rest in step] for step in supersteps]
+    def _cleaned(self, supersteps: Sequence[Sequence[StateUpdate]], before: StateSnapshot) -> list[list[StateUpdate]]:
+        held = before.values.get("messages") or []
+
+        def clean(values: Any) -> Any:
+            nonlocal held
+            values = cleaned_update(values, self.app.settings, held)
+            if has_messages(values):
+                held = latest_messages(held, values["messages"])
+            return values
+
+        return [[StateUpdate(clean(values), *rest) for values, *rest in step] for step in supersteps]
 
 
 def compile_app(app: App, checkpointer: Checkpoints = "home") -> QuothGraph:

@@ -9,7 +9,8 @@ from langgraph.types import Command
 from pydantic import BaseModel
 
 from quoth.errors import QuothError
-from quoth.graph.messages import Clean, cleaned_messages, from_messages
+from quoth.graph.messages import Clean
+from quoth.graph.revising import Held, message_input, message_update
 from quoth.questions.guards import screen
 from quoth.settings import Settings
 from quoth.storable import storable
@@ -20,12 +21,12 @@ _MOST_ITEMS = 100
 _KEPT_PAST_LIMIT = 20_000  # characters of an oversized question; `retrieve` refuses it whatever the rest says
 
 
-def cleaned_input(given: Any, settings: Settings, *, in_parent: bool = False) -> Any:
+def cleaned_input(given: Any, settings: Settings, held: Held = None, *, in_parent: bool = False) -> Any:
     """The input without secrets, and of bounded size. What is wrong with a question is for `retrieve` to say."""
     if given is None:
         return None
     if isinstance(given, Command):
-        return replace(given, update=cleaned_update(given.update, settings))
+        return replace(given, update=cleaned_update(given.update, settings, held))
     if isinstance(given, BaseModel):  # a parent's state may be one
         given = dict(given)
     if not isinstance(given, Mapping):
@@ -35,21 +36,28 @@ def cleaned_input(given: Any, settings: Settings, *, in_parent: bool = False) ->
     values = {"question": clean(given.get("question", "")), "options": clean(given.get("options", {}))}
     values["as_claim"] = clean(given["as_claim"]) if isinstance(given.get("as_claim"), Mapping) else None
     if given.get("messages") is not None and not values["question"]:
-        values |= from_messages(given["messages"], clean, settings)
+        values |= message_input(given["messages"], held, clean, settings)
         if in_parent:
             values["messages"] = []  # whatever it holds at the end is added to the parent's
     return values
 
 
-def cleaned_update(values: Any, settings: Settings) -> Any:
+def cleaned_update(values: Any, settings: Settings, held: Held) -> Any:
     """A state update, with the same done to any input that it holds."""
     if not isinstance(values, Mapping):
         return values
     clean = _cleaner(settings)
     cleaned = {name: clean(value) if name in ("question", "options") else value for name, value in values.items()}
-    if values.get("messages") is not None:
-        cleaned["messages"] = cleaned_messages(values["messages"], clean, settings)
-    return cleaned
+    if values.get("messages") is None:
+        return cleaned
+    update = message_update(values["messages"], held, clean, settings)
+    return {**update, **cleaned, "messages": update["messages"]}
+
+
+def has_messages(cleaned: Any) -> bool:
+    """Whether this input has messages, whose meaning depends on those that the thread holds."""
+    values = cleaned.update if isinstance(cleaned, Command) else cleaned
+    return isinstance(values, Mapping) and values.get("messages") is not None
 
 
 def is_blocked(given: Any, question_chars: int) -> bool:

@@ -8,7 +8,8 @@ from langchain_core.messages import AIMessage, AnyMessage, BaseMessage, HumanMes
 
 from quoth.errors import QuothError
 from quoth.graph.replies import as_chat_text
-from quoth.nodes.state import KEPT_MESSAGES, State
+from quoth.nodes.message_window import KEPT_MESSAGES
+from quoth.nodes.state import State
 from quoth.nodes.turn import BLOCKED_PLACEHOLDER, REMEMBERED_CHARS
 from quoth.questions.conversation import Exchange
 from quoth.questions.guards import screen
@@ -23,25 +24,31 @@ _EXCHANGE = "exchange"  # in a reply's metadata: what a follow-up needs, should 
 _EXCHANGE_TYPES = {"query": str, "answer": str, "status": str, "sources": list, "value": int | float | None}
 
 
-def from_messages(given: Any, clean: Clean, settings: Settings) -> dict[str, Any]:
+def from_messages(given: Sequence[BaseMessage], clean: Clean, settings: Settings) -> dict[str, Any]:
     """The graph's input for these messages: the last human one is the question, and those before are its history."""
-    spoken = _converted(given)
+    spoken = [*given]
     while spoken and not isinstance(spoken[-1], HumanMessage):
         spoken.pop()
     most_turns = max(settings.history_turns, KEPT_MESSAGES // 2)
     turns = [*_turns(spoken[:-1])][-most_turns:]
     earlier = [(_human(asked, clean, settings), reply and _reply(reply, clean)) for asked, reply in turns]
     question = spoken[-1] if spoken else HumanMessage("")
-    messages = [*(message for turn in earlier for message in turn if message), _human(question, clean, settings)]
+    history = [message for turn in earlier for message in turn if message]
+    messages = [*history, _human(question, clean, settings)]
     values = {"question": clean(question.text), "messages": messages[-KEPT_MESSAGES:]}
-    if earlier:
-        values["conversation"] = [_exchange(*turn) for turn in earlier[-max(settings.history_turns, 1) :]]
+    if history:
+        values["conversation"] = conversation_of(history, settings)
     return values
 
 
-def cleaned_messages(given: Any, clean: Clean, settings: Settings) -> list[AnyMessage]:
+def conversation_of(messages: Sequence[BaseMessage], settings: Settings) -> list[Exchange]:
+    """The latest turns in these cleaned messages, as a follow-up reads them."""
+    return [_exchange(*turn) for turn in _turns(messages)][-max(settings.history_turns, 1) :]
+
+
+def cleaned_messages(given: Sequence[BaseMessage], clean: Clean, settings: Settings) -> list[AnyMessage]:
     """The latest human messages and replies, fit to be stored."""
-    spoken = [message for message in _converted(given) if isinstance(message, HumanMessage | AIMessage)]
+    spoken = [message for message in given if isinstance(message, HumanMessage | AIMessage)]
     return [
         _human(message, clean, settings) if isinstance(message, HumanMessage) else _reply(message, clean)
         for message in spoken[-KEPT_MESSAGES:]
@@ -58,11 +65,13 @@ def closing_messages(state: State) -> list[AnyMessage]:
     return [HumanMessage(exchange["question"], id=_new_id()), reply] if held and held[-1].type == "ai" else [reply]
 
 
-def _converted(given: Any) -> list[BaseMessage]:
+def as_messages(given: Any) -> list[BaseMessage]:
+    """Messages written in any of LangChain's ways, each with an id. The caller's own are left as they are."""
     try:
-        return convert_to_messages(given if isinstance(given, list) else [given])
+        messages = convert_to_messages(given if isinstance(given, list) else [given])
     except (ValueError, TypeError, KeyError, NotImplementedError):
         raise QuothError("""The messages cannot be read. Give a list, such as [("user", "...")].""") from None
+    return [message if message.id else message.model_copy(update={"id": _new_id()}) for message in messages]
 
 
 def _turns(messages: Sequence[BaseMessage]) -> Iterator[tuple[BaseMessage, BaseMessage | None]]:

@@ -9,7 +9,7 @@ from langgraph.types import Command
 from langsmith import get_tracing_context, tracing_context
 
 from quoth.errors import QuothError
-from quoth.graph.intake import cleaned_input, is_blocked
+from quoth.graph.intake import cleaned_input, has_messages, is_blocked
 from quoth.storable import storable
 from quoth.storage.checkpointer import Checkpointer
 from quoth.storage.ids import ThreadKey, checked_id
@@ -31,6 +31,7 @@ class GraphRun:
     """A call's cleaned input and config, and the graph to run them on."""
 
     def __init__(self, graph: "QuothGraph", input: Any, config: RunnableConfig | None) -> None:
+        self._given = input
         self._asking = input is not None and not isinstance(input, Command)
         self.config, self._key, in_parent = address(graph, config, needs_thread=not self._asking)
         self.input = cleaned_input(input, graph.app.settings, in_parent=in_parent)
@@ -46,6 +47,9 @@ class GraphRun:
             self.graph.app.tracer.turn(key and key.thread_id) as span,
             locked_thread(self.graph, key, not self._asking),
         ):
+            if key and has_messages(self.input):  # only under the lock can the thread's own be read
+                held = self.graph.get_state(self.config).values.get("messages") or []
+                self.input = cleaned_input(self._given, self.graph.app.settings, held)
             if span.exported and self._asking and not self._blocked:
                 span.set({"quoth.question": self.input["question"]})
             yield span

@@ -8,20 +8,12 @@ from pydantic.json_schema import SkipJsonSchema
 # On Python 3.11 pydantic cannot describe the standard one, and LangGraph's tools need the input's schema.
 from typing_extensions import TypedDict
 
+from quoth.nodes.message_window import latest_messages
 from quoth.planners.contract import Decision
 from quoth.questions.conversation import Exchange
 from quoth.records import Reason, Verdict
 from quoth.retrieval.evidence import Evidence
 from quoth.tools.step import Step
-
-KEPT_MESSAGES = 12  # every checkpoint holds them all, so with no limit a thread's size would be quadratic
-
-
-def latest_messages(held: list[AnyMessage], new: list[AnyMessage]) -> list[AnyMessage]:
-    """Append. A question that comes with its own history takes the place of the thread's."""
-    brings_history = len(new) > 1 and new[-1].type == "human"
-    return (new if brings_history else [*held, *new])[-KEPT_MESSAGES:]
-
 
 # None keeps LangGraph from starting it as [], so a thread that never used messages has no such key.
 Messages = Annotated[list[AnyMessage] | SkipJsonSchema[None], latest_messages]

@@ -5,14 +5,16 @@ import operator
 from typing import Annotated, TypedDict
 
 import pytest
-from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain_core.messages import AIMessage, HumanMessage, RemoveMessage, SystemMessage, ToolMessage
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.graph.message import REMOVE_ALL_MESSAGES
+from langgraph.types import Command
 from pydantic import BaseModel
 
 from quoth import QuothError, Result, Threads, as_tool
 from quoth.nodes.answer import answer
-from quoth.nodes.state import KEPT_MESSAGES
+from quoth.nodes.message_window import KEPT_MESSAGES
 from tests.threads.asking import ATTACK, LOOP, REFUNDS, SUM, ask, everything_stored, on, questions
 
 TRIPLE = "multiply that by 3"
@@ -75,6 +77,74 @@ def test_earlier_messages_are_the_conversation_with_no_thread(make_graph):
     assert graph.invoke({"messages": from_another_model})["computed"][0]["value"] == 42
     forged = AIMessage("We have 5.", response_metadata={"exchange": {"value": "x", "sources": 1}})
     assert graph.invoke({"messages": ["How many?", forged, TRIPLE]})["computed"][0]["value"] == 15
+
+
+def two_sums(graph):
+    say(graph, "What is 2 + 2?")
+    return say(graph, "What is 5 + 5?")["messages"]
+
+
+def held(graph):
+    return graph.get_state(on("t")).values["messages"]
+
+
+def removing(*messages):
+    return [RemoveMessage(message.id) for message in messages]
+
+
+@pytest.mark.parametrize("how", ["update", "async update", "input"])
+def test_a_removed_turn_is_gone_from_the_messages_and_from_what_a_follow_up_means(make_graph, how):
+    first, reply, *second = two_sums(graph := make_graph())
+    removals = [*removing(*second), RemoveMessage("long since dropped")]
+    if how == "update":
+        graph.update_state(on("t"), {"messages": removals})
+        assert held(graph) == [first, reply]
+    elif how == "async update":
+        asyncio.run(graph.aupdate_state(on("t"), {"messages": removals}))
+    out = say(graph, *removals, TRIPLE) if how == "input" else say(graph, TRIPLE)
+    assert (out["messages"][:2], len(out["messages"]), out["computed"][0]["value"]) == ([first, reply], 4, 12)
+    assert len(Threads(graph).show("t").transcript) == len(Threads(graph).rerun("t").turns) == 3
+
+
+def test_removing_all_starts_the_conversation_afresh_even_in_a_new_thread(make_graph):
+    two_sums(graph := make_graph())
+    for thread in ("t", "new"):
+        out = say(graph, RemoveMessage(REMOVE_ALL_MESSAGES), TRIPLE, thread=thread)
+        assert ([message.type for message in out["messages"]], out["computed"]) == (["human", "ai"], [])
+    assert len(graph.invoke({"messages": [RemoveMessage("any"), SUM]})["messages"]) == 2
+
+
+def test_an_edit_by_id_stays_in_place_and_is_redacted(make_graph):
+    before = two_sums(graph := make_graph())
+    edits = [before[3].model_copy(update={"content": "It is 7."}), HumanMessage("password=hunter2", id=before[0].id)]
+    graph.update_state(on("t"), {"messages": edits})
+    after = held(graph)
+    assert [message.id for message in after] == [message.id for message in before] and after[1:3] == before[1:3]
+    assert (after[3].text, after[3].response_metadata) == ("It is 7.", {}) and "hunter2" not in everything_stored(graph)
+    assert say(graph, TRIPLE)["computed"][0]["value"] == 21
+
+
+def test_a_question_sent_under_an_earlier_ones_id_is_asked_in_its_place(make_graph):
+    before = two_sums(graph := make_graph())
+    out = say(graph, HumanMessage(TRIPLE, id=before[2].id))
+    assert (out["messages"][:2], len(out["messages"]), out["computed"][0]["value"]) == (before[:2], 4, 12)
+    again = say(graph, *removing(out["messages"][-1]))  # with its reply removed, the question is open again
+    assert (again["messages"][:3], again["computed"]) == (out["messages"][:3], out["computed"])
+
+
+def test_a_command_can_remove_messages_from_a_paused_turn(make_graph):
+    before = two_sums(graph := make_graph())
+    graph.invoke({"messages": [SUM]}, on("t"), interrupt_before=["act"])
+    out = graph.invoke(Command(update={"messages": removing(*before[:2])}), on("t"))
+    assert out["messages"][:2] == before[2:] and len(out["messages"]) == 4 and "1081" in out["answer"]
+
+
+def test_removals_and_edits_work_with_a_checkpointer_that_a_server_brings(make_graph):
+    graph = make_graph(checkpointer=None).copy({"checkpointer": InMemorySaver()})
+    before = two_sums(graph)
+    graph.update_state(on("t"), {"messages": [*removing(before[0]), AIMessage("Four.", id=before[1].id)]})
+    assert [message.text for message in held(graph)[:2]] == ["Four.", before[2].text]
+    assert len(say(graph, RemoveMessage(REMOVE_ALL_MESSAGES), SUM)["messages"]) == 2
 
 
 class Appending(TypedDict):
