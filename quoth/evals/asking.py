@@ -45,7 +45,7 @@ class Sandbox:
         for question, chosen in zip_longest(questions, first_options, fillvalue=options):
             for step in self._graph.stream({"question": question, "options": chosen}, config, stream_mode="updates"):
                 for node, update in step.items():
-                    state |= update
+                    state |= step if node == "__interrupt__" else update  # for which `Result` has an error
                     if node == "retrieve":
                         retrieved = sorted(update["evidence"], key=relevance, reverse=True)
         cast(Any, self._graph.checkpointer).delete_thread(config["configurable"]["thread_id"])

@@ -9,6 +9,7 @@ from contextlib import closing
 from typing import Any, TypeVar, cast
 
 from fastapi.sse import format_sse_event
+from pydantic import ValidationError
 
 from quoth.graph.compiled import QuothGraph
 from quoth.records import Result, TraceEvent
@@ -17,7 +18,7 @@ from quoth.storage.ids import ThreadKey
 
 T = TypeVar("T")
 
-_MOST_RUNNING = 32  # as many as PostgreSQL's pool has connections for locks
+_MOST_RUNNING = 32
 UNBUFFERED = {"X-Accel-Buffering": "no"}  # or else nginx holds a stream's events back
 _LAST_NODES = ("answer", "refuse")
 
@@ -84,7 +85,10 @@ class RunningTurn:
                 if mode == "values":
                     state = chunk
                     continue
-                event = TraceEvent.model_validate(chunk)
+                try:
+                    event = TraceEvent.model_validate(chunk)
+                except ValidationError:  # a user's tool wrote it to the stream
+                    continue
                 self._loop.call_soon_threadsafe(self._events.put_nowait, event)
                 if event.node not in _LAST_NODES:
                     self._stop_if_cancelled()

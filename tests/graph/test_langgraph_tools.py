@@ -14,8 +14,10 @@ from langgraph.types import Command, interrupt
 from pydantic import BaseModel, ValidationError
 
 from quoth import QuothError, Threads, as_tool
+from quoth.evals.asking import Sandbox
 from quoth.testing import make_deps
 from tests.planners.chat.scripts import call, scripted
+from tests.server.serving import served
 from tests.threads.asking import ask, on
 
 QUESTION = "Where is order 4417?"
@@ -126,3 +128,17 @@ def test_injected_arguments_cannot_be_forged_and_the_others_are_still_checked():
         for arguments in ({"number": "4417"}, {"number": "9"}, {"number": "4417", "runtime": {}})
     ]
     assert "1 passages" in outputs[0] and "user typed" in outputs[1] and "unknown argument" in outputs[2]
+
+
+def test_a_pause_in_an_evaluation_is_an_error_that_says_so(calling):
+    with pytest.raises(QuothError, match="paused"):
+        Sandbox(calling(asks).app).ask([QUESTION], {})
+
+
+def test_what_a_tool_writes_to_the_stream_does_not_break_a_turn_over_http(calling):
+    def reports(number: str, runtime: ToolRuntime) -> str:
+        runtime.stream_writer("Looking it up")
+        return f"Order {number} is in Leeds."
+
+    with served(calling(reports)) as client:
+        assert "Leeds" in client.post("/ask", json={"question": QUESTION}).json()["answer"]

@@ -100,17 +100,12 @@ export function chooseCell(source, question, citation) {
 
 export const leaveCell = () => change({ chosen: null });
 
-// Marks are sent one after another, so that none is dropped and the last one stands.
-let marking = Promise.resolve();
 const sendMark = request("mark cell", async (gridId, body) => {
   const cell = await call("PUT", `${gridPath(gridId)}/marks`, body);
   if (gridId === state.grid.record?.grid_id) change({ record: withCell({ ...body, cell }) });
 });
 
-export function markCell(source, question, mark) {
-  const { gridId } = state.place;
-  marking = marking.then(() => sendMark(gridId, { source, question, mark }));
-}
+export const markCell = (source, question, mark) => sendMark(state.place.gridId, { source, question, mark });
 
 export const downloadGrid = request("download grid", async (format) => {
   const { gridId } = state.place;
