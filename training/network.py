@@ -50,10 +50,16 @@ class JudgeNetwork(AdaptedNetwork):
 
     def start_second_pass(self) -> None:
         """Train the reader's own head too, which points at the short answer. Leave the lower half, to save time."""
+        self._after_first_pass = {name: value.detach().clone() for name, value in self.adapter.items()}
         self.adapter |= {name: nn.Parameter(self._frozen[name].clone()) for name in _POINTERS}
         lower = tuple(f"encoder.layer.{number}." for number in range(self._config["num_hidden_layers"] // 2))
         for name, value in self.adapter.items():
             value.requires_grad = not name.startswith(lower)
+
+    def end_second_pass(self) -> None:
+        """Go halfway back to the first pass. The twins are short and tidy, and alone they cost real documents."""
+        for name, earlier in self._after_first_pass.items():
+            self.adapter[name].data = (self.adapter[name].data + earlier) / 2
 
     def tokens(self, question: str, pair: Pair) -> Tokens:
         text, spans = judge_text(pair["context"], pair["sentences"])

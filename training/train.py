@@ -48,6 +48,7 @@ def main() -> None:
     network.start_second_pass()
     twins = twin_lessons([*twin_groups()], lessons)
     list(_one_pass(network, twins, 2 * QUESTIONS_A_STEP, args.work / "twin-progress.pt"))  # they are half as long
+    network.end_second_pass()
     network.save(args.output)
 
 

@@ -1,10 +1,18 @@
-"""The weights of scoring and confidence. docs/evaluation.md says how they are fitted."""
+"""The weights of scoring and confidence. docs/evaluation.md says how most are fitted; the others are marked."""
 
+# These two are set, and not fitted.
 SELECTION_WEIGHTS = {"judge": 0.8, "relevance": 0.45}
 
 # The log-odds that an answer is right, for each kind of answer.
 CONFIDENCE = {
-    "judged": {"bias": -0.85, "judge": 0.364, "sentence": 0.067, "cosine": 1.28, "coverage": 0.69, "off_subject": -0.1},
+    "judged": {
+        "bias": -1.09,
+        "judge": 0.402,
+        "sentence": 0.031,
+        "cosine": 1.49,
+        "coverage": 1.1,
+        "off_subject": -0.097,
+    },
     "unjudged_english": {"bias": -0.887, "reranker": 0.038, "cosine": 1.219, "coverage": 0.971, "off_subject": -0.15},
     "unjudged_multilingual": {"bias": -1.069, "reranker": 0.18, "coverage": 4.38},
     "table": {
