@@ -23,6 +23,7 @@ from quoth.selecting.sentences import best_sentences
 MOST_LISTED = 60
 MOST_MENTIONS = 5_000
 HITS = 200
+RUN_IN_WORDS = 3  # a sentence this short, such as "7. Parking.", only heads the next
 
 MAY_BE_A_NO = "Each quote is what that document says on this, which may be a no."
 _BOUND = r"\b(?:more|less|fewer|over|under|above|below|least|most|than|before|after|exceed\w*|between)\b"
@@ -110,6 +111,8 @@ def attended(request: Request) -> Finding:
 def _line_on(subject: str, hit: Passage, page: int, query_terms: WeightedTerms) -> Quote:
     at = sentence_with(hit, subject)
     quote = best_sentences(hit, query_terms.by_sentence(hit), room=0) if at is None else Quote(hit, [at])
+    if quote.words <= RUN_IN_WORDS and quote.sentences[-1] + 1 < len(hit["sentences"]):
+        quote = Quote(hit, [*quote.sentences, quote.sentences[-1] + 1])
     heading = own_heading(hit) if query_terms.missing(quote.plain) else ""
     return replace(quote, label=", ".join(filter(None, [hit["source"], f"page {page}" if page else "", heading])))
 

@@ -4,13 +4,14 @@ import re
 from dataclasses import replace
 
 from quoth.questions.query import Query
-from quoth.questions.references import Reference, without_phrase
+from quoth.questions.references import PERIODS, Reference, without_phrase
 from quoth.questions.wants import MENTIONING, with_wants
 
 _SINGULAR = {"are": "is", "is": "is", "were": "was", "was": "was", "can": "can", "will": "will", "must": "must"}
 _OVER_ALL = r"\b(?:total|sum(?! up)|average|mean|combined|altogether|highest|lowest)\b"
 _EXTREME = r"\b(?:highest|lowest|largest|smallest|biggest|cheapest|dearest|most expensive)\b"
 _SHOW_ME = r"^(?:show|give|list|tell)(?: me)? (the (?!summary|overview).+?)\W*$"  # the judge learnt from questions
+_CAME_UP = r"(?:was|is|were|are|does|do|did) (.+) (?:discussed|mentioned|raised|brought up|come up|appear)"
 _ATTENDED = r"(?:did|has|was|were) (.+?) (?:attend(?:ed)?|(?:go|come|been) to|(?:present )?(?:at|in))"
 _THERE = r"(?:are|were) (?:there|held)|(?:do|did) (?:i|we|you) (?:have|hold)|have there been|have we had"
 # "How many meetings must we hold?" and "Which documents do I need?" are not about these files.
@@ -22,7 +23,8 @@ _OWN_SUBJECT = (
 def put_to_each(query: Query, reference: Reference) -> Query | None:
     """The query for any one of its files; None if the wording is not about the files after all."""
     before, after = query.question[: reference.start], query.question[reference.end :]
-    one, rest = f"the {reference.noun}", after.strip("?.! ")
+    is_period = reference.noun in PERIODS
+    one, rest = "the notes" if is_period else f"the {reference.noun}", after.strip("?.! ")
     across = reference.quantifier
     if reference.kind == "document" and query.wants in ("mentions", "documents") and across != "count":
         return None  # those go through every file as it is
@@ -32,13 +34,13 @@ def put_to_each(query: Query, reference: Reference) -> Query | None:
         return None  # no document can say so of itself
     if across == "each":
         shorter = without_phrase(query.question, reference.start, reference.end)
+        if is_period and not shorter and not rest and before.endswith("there "):
+            shorter = f"{before.rstrip()}?"
         question = re.sub(_SHOW_ME, r"What is \1?", shorter or f"{before}{one}{after}", flags=re.I)
         single = with_wants(replace(query, question=question, across=across))
         # "How do I name each file?" is about files, but not about these.
         return None if reference.kind == "document" and single.wants == "procedure" else single
-    if subject := re.fullmatch(
-        rf"(?:{MENTIONING}) (.+)|(?:was|is|were|are) (.+) (?:discussed|mentioned|raised)", rest, re.I
-    ):
+    if subject := re.fullmatch(rf"(?:{MENTIONING}) (.+)|{_CAME_UP}", rest, re.I):
         return replace(query, wants="mentions", subject=(subject[1] or subject[2]).strip("\"“”`' "), across=across)
     if reference.kind in ("meeting", "notes") and (person := re.fullmatch(_ATTENDED, rest, re.I)):
         return replace(query, wants="attendance", subject=person[1], across=across)

@@ -36,13 +36,15 @@ KIND_OF = {noun: kind for kind, nouns in NOUNS.items() for noun in nouns}
 _IRREGULAR = {"tenancies": "tenancy", "policies": "policy", "studies": "study", "syllabi": "syllabus"}
 # "Each supplier" means each one's contract.
 _COUNTERPARTS = ("supplier", "vendor", "provider", "tenant")
+# In a folder of dated notes, "each week" means each week's.
+PERIODS = ("week", "month")
 
 _DETERMINERS = ("the", "our", "my", "this", "that", "these", "those", "their", "your", "both")
 _FILLERS = r"\b(?:current|existing|signed|own|whole|entire|full|actual|written|new|two|three|four|five)\b"
 _AS_SOURCE = rf"\b(?:in|under|according to|per|from|at|across|{SUMMARISE}|(?:summary|overview) (?:of|for)) $"
 _SAYING = r" (?:say|state|mention|require|allow|cover|define|specify|tell)"
-_TAIL = r" (?:with|for|of|from|on|about|to|dated|between) (?:the |our |my )?"
-_BEFORE_EACH = rf"(?:^|\b(?:of|in|for|under|from|at|with|across|does|do|did|is|are|was|{SUMMARISE}|\w+ing) )$"
+_TAIL = r" (?:(?:signed|made|written|sent) (?:in|on|by)|with|for|of|from|on|about|to|dated|between) (?:the |our |my )?"
+_BEFORE_EACH = rf"(?:^|\b(?:of|in|for|under|from|at|with|across|does|do|did|is|are|was|there|{SUMMARISE}|\w+ing) )$"
 
 Quantifier = Literal["", "each", "which", "count"]
 
@@ -64,7 +66,7 @@ class Reference:
     @property
     def kind(self) -> str:
         """One of `NOUNS`."""
-        return KIND_OF.get(self.noun, "contract")
+        return KIND_OF.get(self.noun, "notes" if self.noun in PERIODS else "contract")
 
 
 def references_in(question: str) -> Iterator[list[Reference]]:
@@ -72,13 +74,16 @@ def references_in(question: str) -> Iterator[list[Reference]]:
     for word in re.finditer(r"(?<![\w-])[A-Za-z-]+(?![\w-])", question):
         typed = word[0].lower()
         noun = typed if typed in KIND_OF else _IRREGULAR.get(typed, typed.removesuffix("s"))
-        if noun in KIND_OF or noun in _COUNTERPARTS:
+        if noun in KIND_OF or noun in _COUNTERPARTS or noun in PERIODS:
             readings = _readings(question, word, noun, plural=noun != typed)
-            yield [each for each in readings if noun in KIND_OF or each.quantifier == "each"]
+            quantifiers = ("each", "which") if noun in PERIODS and noun != typed else ("each",)
+            yield [each for each in readings if noun in KIND_OF or each.quantifier in quantifiers]
 
 
 def with_owner_named(question: str) -> str:
-    """ "Did Al say so in his last email?" is about Al's last email."""
+    """ "Did Al say so in his last email?" is about Al's last email, and "the note that Al wrote" is Al's note."""
+    written = rf"\b[Tt]he ((?:\w+ )?(?:{'|'.join(KIND_OF)})s?) (?:that )?([A-Z]\w+) (?:wrote|sent)\b(?! to\b)"
+    question = re.sub(written, r"\2's \1", question)
     found = re.search(rf"\b(?:his|her)(?= (?:\w+ ){{0,2}}(?:{'|'.join(KIND_OF)})s?\b)", question)
     names = sure_names_in(question[: found.start()]) if found else []
     return f"{question[: found.start()]}{names[-1]}'s{question[found.end() :]}" if found and names else question

@@ -15,8 +15,9 @@ LONGEST_FORMULA = 200  # characters; a longer question is in none of the set for
 _FILES = r"(?:documents?|docs|files?|sources|notes|pages)"
 _THAT = r"(?:it|that|this|them)"
 MENTIONING = (
-    r"(?:mention|contain|refer|talk|speak|spoke|discuss|touch|say(?= (?:anything )?about| \S+$)|use(?= the| \S+$))\w*"
-    r"(?: anything)?(?: to| about| of| on)?(?: the (?:word|term|phrase))?"
+    r"(?:mention|contain|refer|talk|speak|spoke|discuss|touch|(?:bring|brought)(?=\w* up)"
+    r"|say(?= (?:anything )?about| \S+$)|use(?= the| \S+$))\w*"
+    r"(?: anything)?(?: to| about| of| on| up)?(?: the (?:word|term|phrase))?"
 )
 _ON_WHICH_PAGE = r"(?:on )?(?:which|what) pages?(?: of(?: the \w+)?)?"
 _LINK = (

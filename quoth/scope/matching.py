@@ -24,7 +24,7 @@ SHORTEST_ROOT = 4  # letters that "cleaner" and "cleaning" must share
 PLAINLY_DOCUMENTS = CONTRACTS | {"meeting", "manual", "syllabus", "paper", "report", "letter", "mail"}
 
 _NEWEST = r"last week's|this week's|last month's|(?:most )?recent|last|latest|newest|previous"
-_ORDER = rf"\b(?:(?P<newest>{_NEWEST})|first|earliest|oldest)\b(?: (?P<count>two|three|four|five|[2-9])\b)?"
+_ORDER = rf"\b(?:(?P<newest>{_NEWEST})|first|earliest|oldest|original)\b(?: (?P<count>two|three|four|five|[2-9])\b)?"
 _CHANGES_ANOTHER = frozenset(content_terms("amendment addendum variation schedule annex renewal extension"))
 
 

@@ -10,6 +10,7 @@ from quoth.questions.across import put_to_each
 from quoth.questions.dates import without_date
 from quoth.questions.query import Query
 from quoth.questions.references import (
+    PERIODS,
     Reference,
     describing_terms,
     references_in,
@@ -23,10 +24,11 @@ from quoth.scope.parties import PARTY_HITS, with_party
 from quoth.scope.profiles import CONTRACTS
 
 FEW_CONTRACTS = 4
+MOSTLY = 0.8
 
 _WITHOUT_NOUN = r"\b(?:in|at|from|about|and|does|summari[sz]e) the (?:most recent|latest|newest)(?=\W*$| say\b)"
 _ON_A_DAY = (
-    r"(?P<asked>.*\b(?:was|were)\b.* (?=from)|.*\b(?:decided?|agreed?|discuss(?:ed)?) )(?:from|on) (?P<day>.+?)\W*"
+    r"(?P<asked>.*\b(?:was|were)\b.* (?=from|on)|.*\b(?:decided?|agreed?|discuss(?:ed)?) )(?:from|on) (?P<day>.+?)\W*"
 )
 _TITLE_AS_SOURCE = r"\b(?:according to (?:the )?([^,?]+)|(?<=does )(?:the )?(.+?)(?= say\b))"
 
@@ -70,6 +72,8 @@ def _spelt_out(question: str) -> str:
 
 def _narrows(reference: Reference, fit: Fit, shelf: Shelf) -> bool:
     """Whether the fit is worth acting on. "Each" needs several documents, and one file is no choice."""
+    if reference.noun in PERIODS:
+        return len(fit.profiles) > max(1, MOSTLY * len(shelf.sources))
     if reference.quantifier:
         # In an encyclopaedia, "which agreement" is not about the two articles that have the word in their titles.
         is_plain = reference.plural or reference.quantifier == "each" or len(fit.profiles) >= len(shelf.sources) / 10

@@ -15,6 +15,7 @@ MOST_FILES_OF_A_PARTY = 3  # a name that more files have says little about which
 PARTY_HITS = 12
 
 _CONTRACT = "|".join(noun for noun, kind in KIND_OF.items() if kind in CONTRACTS)
+_PREMISES = "flat|apartment|house|cottage|shop|office|unit|studio|warehouse|property|premises|site|land|farm"
 
 
 def with_party(query: Query, shelf: Shelf) -> Query | None:
@@ -38,16 +39,23 @@ def with_party(query: Query, shelf: Shelf) -> Query | None:
     )
     describes = f"the {named} " in query.question and (named[0].isupper() or not typed)  # as in "the Elm flat"
     question = re.sub(other_side, r"\1", query.question) if len(files) == 1 and not describes else query.question
+    titles = " ".join(shelf.profile(source).title for source in files)
+    if describes and len(files) == 1 and named[0].isupper() and named not in titles:  # the judge sees only the title
+        question = re.sub(rf"(?<=the ){re.escape(named)} (?=(?:{_PREMISES})\b)", "", question)
     return replace(query, question=question, files=tuple(sorted(files)), named=named)
 
 
 def _premises(question: str, contracts: Sequence[Profile], shelf: Shelf) -> Iterator[str]:
-    """Words such as "the warehouse", if a lease is named for it and no other file has the word."""
+    """Words such as "the warehouse" or "the Leeds flat", if a lease is known by one and no other file has it."""
     for word in re.findall(r"\b(?:the|our|my) (\w+)", question):
         said = set() if word.lower() in KIND_OF else set(content_terms(word.lower()))
-        named = {each.source for each in contracts if "lease" in each.kinds and said & each.names}
+        named = {each.source for each in contracts if "lease" in each.kinds and said & _known_by(each, word)}
         if named and _files_with(word, shelf) <= named:
             yield word
+
+
+def _known_by(lease: Profile, word: str) -> frozenset[str]:
+    return lease.names | lease.proper_names if word[0].isupper() else lease.names
 
 
 def _files_with(name: str, shelf: Shelf) -> set[str]:

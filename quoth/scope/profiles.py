@@ -16,7 +16,7 @@ from quoth.index.terms import content_terms
 from quoth.questions.dates import dates_in
 from quoth.questions.names import names_in
 from quoth.questions.references import KIND_OF
-from quoth.scope.editions import edition_of, series_of
+from quoth.scope.editions import date_in_name, edition_of, series_of
 
 OPENING_PASSAGES = 8
 OPENING_CHARACTERS = 1_200
@@ -29,6 +29,7 @@ _ROLES = (
     r"(?:from|to|cc|landlord|tenants?|lessor|lessee|client|customer|supplier|contractor|employer|employee|lender"
     r"|borrower|buyer|seller|licensor|licensee|owner|resident|parties)"
 )
+_WRITER = r"(?:from:|author:|(?:written|prepared|compiled|taken) by:?) ([^.;]+)"
 _ACTS = r"The ([A-Z][a-z]+) (?:shall|will|must|may|agrees|(?!is|was|has|means|includes|begins|starts|ends)[a-z]+s)\b"
 # "Editing a bucket policy" is about policies, and is not one.
 _A_TOPIC = r"\b(?:an?|how|what|your) |^(?:\w+ing (?:the|with)|using|about) "
@@ -47,7 +48,7 @@ class Profile:
     parties: tuple[str, ...] = ()  # who signs it, sends or gets it, or was at the meeting
     date: str = ""  # ISO
     series: frozenset[str] = frozenset()
-    sender: frozenset[str] = frozenset()  # of a mail or a memo
+    sender: frozenset[str] = frozenset()  # or whoever says that they wrote it
 
 
 def profile_of(source: str, library: Library) -> Profile:
@@ -116,6 +117,8 @@ def _profile(source: str, title: str, lines: tuple[str, ...], date: str, series:
     if kinds & CONTRACTS:  # a contract is often filed under a party or an address
         parties += [name for name in _filed_under(path, proper_names) if name not in parties]
     sent = [date.iso for line in text[:8] if re.match(r"(?:Date|Sent):", line) for date in dates_in(line)]
+    if kinds & CONTRACTS and len(date) <= len("YYYY"):  # it opens with the day on which it was made
+        sent = [each.iso for line in text for each in dates_in(line) if len(each.iso) == len("YYYY-MM-DD")]
     return Profile(
         source,
         subjects[0] if subjects and "mail" in kinds else title,
@@ -126,7 +129,7 @@ def _profile(source: str, title: str, lines: tuple[str, ...], date: str, series:
         tuple(dict.fromkeys(parties)),
         max([date, *sent[:1]], key=len),
         series,
-        _terms([line.removeprefix("From:") for line in text if line.startswith("From:")][:1]),
+        _terms([found[1] for line in text if (found := re.match(_WRITER, line, re.I))][:1]),
     )
 
 
@@ -148,7 +151,8 @@ def _kinds(source: str, names: Sequence[str], lines: Sequence[str]) -> frozenset
         kinds.add("lease")
     if kinds & CONTRACTS:
         kinds.add("contract")
-    if "meeting" in kinds or (not kinds and any(len(each.iso) > len("YYYY") for each in dates_in(" / ".join(names)))):
+    dates = [date_in_name(source), *(each.iso for each in dates_in(" / ".join(names)))]
+    if "meeting" in kinds or (not kinds and any(len(each) > len("YYYY") for each in dates)):
         kinds.add("notes")
     return frozenset(kinds)
 

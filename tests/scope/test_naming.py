@@ -55,6 +55,9 @@ def test_a_profile_has_the_kind_date_parties_and_series():
         ("What did Ira offer in his last email?", ["a.txt"], "What did Ira offer?"),
         ("What was agreed on 2 May?", ["board-1.md"], "What was agreed?"),
         ("What were the actions from 6 June?", ["board-2.md"], "What were the actions?"),
+        ("How many were present on 6 June?", ["board-2.md"], "How many were present?"),
+        ("What was cut in the email that Ira sent?", ["a.txt"], "What was cut?"),
+        ("What was cut in the original email?", ["a.txt"], "What was cut?"),
         ("Who spoke at the May meeting?", ["board-1.md"], "Who spoke at the meeting?"),
         ("Who spoke in the last two meetings?", ["board-1.md", "board-2.md"], "Who spoke?"),
     ],
@@ -107,3 +110,37 @@ def test_a_date_may_lack_its_year():
     assert without_date("the meeting of 8 September")[1] == ("", "09", "08")
     assert without_date("we may meet")[1] is None
     assert days_ahead("Held on 1 May 2020. Next on 3 February.", "2024-11-05") == ["2025-02-03"]
+
+
+LEASES = MemoryIndex(
+    {
+        "one.md": "# Lease\n\nAgreed 9 March 2022 for a flat in Truro.\n\nThe rent is £500.\n",
+        "two.md": "# Lease\n\nAgreed 4 July 2024 for a flat in Bath.\n\nThe rent is £700.\n",
+    }
+)
+WEEKS = MemoryIndex({f"2024-05-{day:02}.md": "Open tickets: 4\n" for day in (3, 10, 17)})
+
+
+@pytest.mark.parametrize(
+    ("question", "file", "asked"),
+    [
+        ("What is the rent in the newest lease?", "two.md", "What is the rent?"),
+        ("What is the rent under the lease signed in March 2022?", "one.md", "What is the rent?"),
+        ("What is the rent on the Bath flat?", "two.md", "What is the rent on the flat?"),
+    ],
+)
+def test_a_lease_is_known_by_the_day_and_the_place_that_it_opens_with(question, file, asked):
+    query = scoped(question, LEASES)
+    assert (query.files, query.question) == ((file,), asked)
+
+
+def test_each_week_means_each_note_only_in_a_folder_of_notes():
+    query = scoped("How many tickets were there each week?", WEEKS)
+    assert (query.across, len(query.files), query.question) == ("each", 3, "How many tickets were there?")
+    assert not scoped("How many tickets were there each week?").across
+
+
+@pytest.mark.parametrize("question", ["Which notes bring up tickets?", "In which weeks do tickets come up?"])
+def test_other_words_for_mentioning(question):
+    query = scoped(question, WEEKS)
+    assert (query.wants, query.subject) == ("mentions", "tickets")
