@@ -17,6 +17,12 @@ HELD_OUT = (
     "household-papers",
     "handbook-leave-questions",
     "encyclopaedia-more-questions",
+    # In these, the same general questions are put to many short documents, as a grid's columns are.
+    "cvs",
+    "short-studies",
+    "service-agreements",
+    "tenancies-and-offers",
+    "office-papers",
 )
 
 

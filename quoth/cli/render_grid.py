@@ -61,7 +61,6 @@ def _cell(cell: Cell | None) -> Text:
     if cell is None:
         return Text(STANDINGS["failed"], "dim")
     shown = Text.assemble((shortened(safe(cell.text), CELL_CHARS), STYLES.get(cell.standing, "")))
-    remark = "" if cell.standing in ("sure", "silent", "failed") else STANDINGS[cell.standing].lower()
-    if below := ", ".join(filter(None, [shortened(safe(cell.places), 40), remark])):
+    if below := ", ".join(filter(None, [shortened(safe(cell.places), 40), cell.remark.lower()])):
         shown.append(f"\n({below})", "dim")
     return shown

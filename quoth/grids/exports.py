@@ -71,7 +71,5 @@ def _kept_as_text(text: str) -> str:
 def _in_markdown(cell: Cell | None) -> str:
     if cell is None:
         return f"*{STANDINGS['failed']}*"
-    if cell.standing in ("silent", "failed"):
-        return f"*{markdown_line(cell.text)}*"
-    remark = "" if cell.standing == "sure" else f" *({STANDINGS[cell.standing].lower()})*"
-    return markdown_line(cell.text) + remark
+    text = f"*{markdown_line(cell.text)}*" if cell.standing in ("silent", "failed") else markdown_line(cell.text)
+    return f"{text} *({cell.remark.lower()})*" if cell.remark else text

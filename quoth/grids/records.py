@@ -15,6 +15,7 @@ from quoth.storage.grids import CellMark
 Standing = Literal["sure", "doubtful", "silent", "failed", "confirmed", "corrected", "wrong"]
 
 SILENT = "Not found"
+HAS_A_GUESS = "Worth a look"
 STANDINGS: dict[Standing, str] = {  # for a person
     "sure": "Answered",
     "doubtful": "Check it",
@@ -55,14 +56,29 @@ class Cell(Result):
         return SILENT if self.reason in ("no_evidence", "not_answered") else self.answer
 
     @property
+    def guess(self) -> Citation | None:
+        """For a silent cell, the passage that came close to being its answer. It often is."""
+        return next((each for each in self.nearest if each.guess and self.standing == "silent"), None)
+
+    @property
+    def remark(self) -> str:
+        """What a table says under the text."""
+        if self.guess:
+            return HAS_A_GUESS
+        return "" if self.standing in ("sure", "silent", "failed") else STANDINGS[self.standing]
+
+    @property
     def quote(self) -> str:
-        """The answer as it reads, without its citations' numbers; empty for a refusal."""
+        """The answer as it reads, without its citations' numbers; or the guess; or else nothing."""
+        if self.guess:
+            return f"A guess: {self.guess.preview}"
         return re.sub(r"(?m) \[\d+\]$", "", self.answer) if self.status == "answered" else ""
 
     @property
     def places(self) -> str:
-        """Where in its document the answer stands, such as "line 12; lines 20-21"."""
-        return "; ".join(dict.fromkeys(_place(each) for each in self.citations if not each.header))
+        """Where in its document that stands, such as "line 12; lines 20-21"."""
+        cited = [self.guess] if self.guess else self.citations
+        return "; ".join(dict.fromkeys(_place(each) for each in cited if not each.header))
 
     @property
     def notes(self) -> list[str]:

@@ -50,6 +50,5 @@ def _cell(cell: Cell | None) -> str:
     if cell.quote:
         quote = f"<blockquote>{escape(cell.quote)}<cite>{escape(cell.places)}</cite></blockquote>"
         content = f"<details><summary>{content}</summary>{quote}</details>"
-    remarks = cell.notes if cell.standing in ("sure", "silent", "failed") else [STANDINGS[cell.standing], *cell.notes]
-    below = "".join(f"<small>{escape(remark)}</small>" for remark in remarks)
+    below = "".join(f"<small>{escape(remark)}</small>" for remark in [cell.remark, *cell.notes] if remark)
     return f'<td class="{cell.standing}" dir="auto">{content}{below}</td>'

@@ -109,7 +109,7 @@ class Quoter:
         is_exact = query.wants == "look-up" and not query.topic and has_term(passage, query.subject)
         grounds = Grounds("structure") if is_exact else scored[0].grounds
         if passage["kind"] == "row":  # every row has the header's words, though none may have the name asked about
-            names = content_terms(" ".join(sure_names_in(query.question)))
+            names = content_terms(" ".join(sure_names_in(query.question)).lower())
             grounds = grounds.plus(unknown_name=not all(map(self._library.knows, names)))
         quotes = [replace(quote, cells=cells_asked(query, quote.passage)) for quote in quotes]
         return _finding(grounds, quotes, note, scored[0].short)

@@ -33,7 +33,9 @@ def parse_table(rows: Sequence[Passage], introduction: str) -> Table:
     is_grid = all(column.holds == "figures" for column in others) and len(set(first.texts)) == len(first.texts)
     has_sections = is_short and any(_heads_section(columns, at) for at in range(len(first.texts)))
     has_balances = first.holds == "names" and all(split_period(first.texts[0]))  # "Held at 1 May 2024"
-    if first.name and len(parts) == 1 and not (has_sections or has_balances or (dated and is_grid and is_short)):
+    # With no name in its corner it is a statement of figures, unless some rows hold words, as in a comparison.
+    is_named = first.name or (not dated and any(map(_is_worded, zip(*(each.texts for each in others), strict=True))))
+    if is_named and len(parts) == 1 and not (has_sections or has_balances or (dated and is_grid and is_short)):
         table.entries = frozenset(range(len(rows))) - totals
     if is_short and (not table.entries or dated or (is_grid and first.holds == "names")):
         series: dict[object, Series] = {}
@@ -61,6 +63,10 @@ def parse_column(name: str, texts: Sequence[str], rows: Sequence[Row], usual_mar
         column.dates = [read(text, day_first)[1] for text in texts]
         column.is_guessed = day_first is None and any(map(reads_as_two_dates, sample))
     return column
+
+
+def _is_worded(cells: Sequence[str]) -> bool:
+    return len(cells) > 1 and all(cell[:1].isalpha() and not read_amount(cell) for cell in cells)
 
 
 def _holds(name: str, sample: Sequence[str], period: Period | None) -> Literal["figures", "dates", "names"]:

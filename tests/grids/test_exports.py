@@ -57,6 +57,15 @@ def test_the_workbook_has_answers_with_their_quotes_behind_and_beside_them():
     assert [cell.value for cell in book["Quotes"][5]][2:6] == ["June", "Corrected by a person", "It is May.", "line 3"]
 
 
+@pytest.mark.parametrize("suffix", ["csv", "md", "html"])
+def test_a_silent_cell_stays_silent_and_shows_its_guess_as_one(suffix):
+    guess = Citation(source="a.md", quote="It may be May.", preview="It may be May.", lines=(7, 7), guess=True)
+    cell = Cell(status="refused", reason="not_answered", nearest=[guess])
+    assert (cell.text, cell.standing, cell.remark) == ("Not found", "silent", "Worth a look")
+    exported = grid_of(cell).export(suffix).decode()
+    assert "A guess: It may be May" in exported and "line 7" in exported
+
+
 def test_the_csv_has_the_answers_first_and_then_what_backs_them():
     assert MIXED.export("csv").startswith(b"\xef\xbb\xbfDocument,Question 0?,")
     row = dict(zip(*csv_lines(MIXED), strict=True))

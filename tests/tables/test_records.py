@@ -232,3 +232,9 @@ def test_a_stated_figure_is_not_taken_for_a_count_of_rows(ask, question):
     page += "| Metric | Unit |\n|-|-|\n| Bytes | count |\n| Drops | count |\n| Delay | ms |\n"
     assert ask({"gateway.md": page}, "How many metrics are there?").value == 3
     assert ask({"gateway.md": page}, question) is None
+
+
+def test_a_comparison_with_an_empty_corner_gives_a_cell_of_words(ask):
+    table = "| | Tern | Skua |\n| --- | --- | --- |\n| Engine | Diesel | Electric |\n| Berths | 2 | 6 |\n"
+    assert ask({"boats.md": table}, "What engine does the Skua have?").shown == ["Engine", "Electric"]
+    assert ask({"boats.md": table}, "How many berths does the Tern have?").shown == ["Berths", "2"]

@@ -96,6 +96,8 @@ function cellAt({ source, question }) {
 
 const evidenceOf = ({ citations, nearest }) => [...citations.filter(({ header }) => !header), ...nearest.slice(0, 1)];
 
+const guessOf = ({ standing, nearest }) => standing === "silent" && nearest.find(({ guess }) => guess);
+
 function tableRow({ source, problem, cells }, questions) {
   const name = element("th", { scope: "row", dir: "auto" }, source);
   if (problem) {
@@ -108,7 +110,8 @@ function tableRow({ source, problem, cells }, questions) {
 function tableCell(cell, where) {
   if (!cell) return element("td", { class: "pending muted" }, element("span", { role: "img", "aria-label": "Not asked yet" }, "…"));
   const click = () => chooseCell(where.source, where.question, evidenceOf(cellAt(where))[0] ?? null);
-  const remark = !["sure", "silent", "failed"].includes(cell.standing) && STANDINGS[cell.standing];
+  const standing = !["sure", "silent", "failed"].includes(cell.standing) && STANDINGS[cell.standing];
+  const remark = guessOf(cell) ? "Worth a look" : standing;
   const text = element("span", { class: "text" }, cell.standing === "failed" ? STANDINGS.failed : cell.text);
   return element(
     "td",
@@ -142,6 +145,7 @@ function cellCard(where, cell) {
       button("close cell", { "aria-label": "Close the cell", click: close }, "×"),
     ),
     element("p", { class: "answer", dir: "auto" }, cell.status === "answered" ? cell.answer.replace(/ \[\d+\]$/gm, "") : silence),
+    guessOf(cell) && element("p", { class: "answer", dir: "auto" }, `A guess: ${guessOf(cell).preview}`),
     notes.filter(Boolean).map((note) => element("p", { class: "warning" }, note)),
     element("p", {}, evidenceOf(cell).map((citation, at) => placeLink(cell, citation, at))),
     markForm(source, question, cell.mark),
