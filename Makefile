@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint benchmarks
+.PHONY: demo test quick lint benchmarks
 
 demo: .venv/installed
 	@$(BIN)/quoth index
@@ -17,7 +17,11 @@ demo: .venv/installed
 # The models come first, so that no test spends its time limit on a download.
 test: .venv/installed-dev
 	-$(BIN)/quoth doctor --fetch
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile
+
+# The tests of reading, parsing and choosing, which start no server and no browser.
+quick: .venv/installed-dev
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(addprefix tests/,documents questions scope retrieval judging selecting tables nodes)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -15,7 +15,10 @@ PRINTED = {
 }
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in ROOT.glob("examples/*.*") if path.suffix != ".md"))
+PROGRAMS = sorted(path.name for path in ROOT.glob("examples/*") if path.suffix in (".py", ".ipynb"))
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
 def test_an_example_runs(name, capsys):
     path = ROOT / "examples" / name
     code = path.read_text(encoding="utf-8")

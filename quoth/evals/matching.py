@@ -11,7 +11,7 @@ GIST_SHARE = 0.7
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Chinese characters, each of which counts as a word
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _LINK_TARGET_OR_TAG = re.compile(r"\]\([^)\]\s]*+\)|</?\w[^<>]*+>")
-_THOUSANDS_SEPARATOR = re.compile(r"(?<=\d),(?=\d{3})")
+_THOUSANDS_SEPARATOR = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _CITATION_MARK = re.compile(r"\[\d+\]")
 _DIGITS = r"(?:\d+(?:\.\d+)?|\.\d+)"
 # Not the digits of E12 or 3.11.4; and the dash of 2019-2020 or "5 - 3" is no sign.

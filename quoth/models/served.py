@@ -69,10 +69,10 @@ class ServedChat(Chat, ABC):
         if self._wordy or _opens_as_asked(reply.text, request):
             return message
         # Where the template holds the opening tag, thinking looks like any other text until it ends.
-        message = self._stream(replace(request, may_think=True), deadline)
-        self._thinks |= has_thinking(message)
+        longer = self._stream(replace(request, may_think=True), deadline)
+        self._thinks |= has_thinking(longer)
         self._wordy = not self._thinks
-        return message
+        return message if self._wordy and request.one_word else longer
 
     def _collect(self, model: Runnable[LanguageModelInput, AIMessage], request: Request, deadline: float) -> AIMessage:
         """Streamed, so that the connection can be closed at the deadline, which stops the server's work too."""

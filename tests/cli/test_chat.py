@@ -68,7 +68,7 @@ def test_a_tables_header_opens_at_the_row_that_was_cited(quoth):
 
 
 def test_a_refusals_nearest_passages_are_numbered_too(quoth):
-    output = quoth("chat", typed=["Which bank handles the refunds?", "1"])
+    output = quoth("chat", typed=["Who signs off a refund?", "1"])
     assert "not answer:\n[1] policies/refunds.md" in output and "Nearest passages:\n[2] policies/refunds.md" in output
     assert "\n> " in output
 

@@ -60,7 +60,7 @@ def test_the_workbook_has_answers_with_their_quotes_behind_and_beside_them():
 @pytest.mark.parametrize("suffix", ["csv", "md", "html"])
 def test_a_silent_cell_stays_silent_and_shows_its_guess_as_one(suffix):
     guess = Citation(source="a.md", quote="It may be May.", preview="It may be May.", lines=(7, 7), guess=True)
-    cell = Cell(status="refused", reason="not_answered", nearest=[guess])
+    cell = Cell(status="refused", reason="not_answered", answer="No answer.", nearest=[guess])
     assert (cell.text, cell.standing, cell.remark) == ("Not found", "silent", "Worth a look")
     exported = grid_of(cell).export(suffix).decode()
     assert "A guess: It may be May" in exported and "line 7" in exported

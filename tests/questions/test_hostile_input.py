@@ -60,7 +60,8 @@ def test_steps_see_a_pattern_that_backtracks():
 @pytest.mark.parametrize("piece", PIECES)
 @pytest.mark.parametrize("frame", ["What is {} + 2?", "compare {}", "{}!"])
 def test_twice_the_length_takes_about_twice_the_work(frame, piece):
-    understand(frame)  # compiles the patterns
+    for size in (980, 1970):  # compiles the patterns, of which some are only for long messages
+        understand(frame.format(piece * (size // len(piece))))
     half, whole = (steps(partial(understand, frame.format(piece * (size // len(piece))))) for size in (990, 1980))
     assert whole < min(3 * half + 1_000, MOST_STEPS)
 

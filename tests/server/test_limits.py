@@ -37,9 +37,10 @@ def test_host_and_origin_must_be_the_servers_own(serve):
 def test_every_route_but_health_needs_a_token(serve):
     client = serve(api_tokens=TOKENS)
     paths = client.get("/openapi.json").json()["paths"]
+    names = {"thread_id": "t", "turn": 1, "grid_id": "g"}
     for headers in ({}, {"Authorization": "Bearer wrong"}, {"Authorization": "Bearer größe".encode()}):
         statuses = {
-            (method, path): client.request(method, path.format(thread_id="t", turn=1), headers=headers).status_code
+            (method, path): client.request(method, path.format(**names), headers=headers).status_code
             for path, methods in paths.items()
             for method in methods
         }
