@@ -9,6 +9,7 @@ import argparse
 import json
 import os
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,7 @@ QUESTIONS = (
     "How must notice be given?",
     "Can it be transferred to someone else?",
 )
+LOOPED = 7  # questions that are also asked as a shell loop would, each in a process of its own
 SIZES = (50, 500)  # documents
 LEASE = """# Lease {number}
 
@@ -69,7 +71,16 @@ def compare_times(folder: Path, work: Path) -> None:
     same = [cell["citations"] == record["citations"] for cell, record in pairs]
     print(f"{same.count(True)} of {len(same)} cells have the quotes that a separate question gives")
     print(f"{first.seconds / apart.seconds:6.2f}  the grid: {first.seconds:.1f} s, against {apart.seconds:.1f} s")
+    alone = statistics.mean(
+        quoth("ask", "--batch", _one_line(line, work), *place).seconds for line in lines[:: len(lines) // LOOPED]
+    )
+    print(f"{first.seconds / len(lines) / alone:6.2f}  a cell, against {alone:.1f} s for a question in a new process")
     print(f"{again.seconds / first.seconds:6.2f}  the same grid again: {again.seconds:.1f} s", flush=True)
+
+
+def _one_line(line: dict[str, Any], work: Path) -> Path:
+    (path := work / "one.jsonl").write_text(f"{json.dumps(line)}\n", encoding="utf-8")
+    return path
 
 
 def peak_memory(documents: int, work: Path) -> float:
@@ -87,7 +98,7 @@ def peak_memory(documents: int, work: Path) -> float:
 
 
 def main() -> None:
-    """Print the ratios. Their targets are at most 0.7, 0.1 and 1.2."""
+    """Print the ratios. The targets are at most 0.7 for a cell, 0.1 for a second run and 1.2 for memory."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--only", choices=["time", "memory"])

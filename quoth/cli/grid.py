@@ -10,7 +10,6 @@ from quoth.errors import QuothError
 
 if TYPE_CHECKING:
     from quoth.app import App
-    from quoth.grids.records import Grid
     from quoth.grids.run import GridRun
     from quoth.settings import Settings
 
@@ -32,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, settings: "Settings") -> int:
     from quoth.cli.files import write_over
-    from quoth.cli.render_grid import show_grid, show_grid_list
+    from quoth.cli.render_grid import show_grid, show_grid_json, show_grid_list
     from quoth.cli.session import open_app
     from quoth.cli.terminal import show, show_json
 
@@ -49,10 +48,13 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
             app.storage.grids.delete(settings.owner, args.delete)
             show(f"Deleted the grid {args.delete}.")
         else:
-            grid = _filled(_started(app, args))
+            _fill(grid_run := _started(app, args))
+            for model in app.encoders.all():  # their memory makes room for the record of a large grid
+                model.unload()
+            grid = grid_run.record()
             if args.output:
                 write_over(args.output, grid.export(args.output.suffix))
-            (show_json if args.json else show_grid)(grid)
+            (show_grid_json if args.json else show_grid)(grid)
     return 0
 
 
@@ -68,7 +70,7 @@ def _started(app: "App", args: argparse.Namespace) -> "GridRun":
     return GridRun(app, outline_of(questions, options_given(args), app.settings), fresh=args.fresh)
 
 
-def _filled(run: "GridRun") -> "Grid":
+def _fill(run: "GridRun") -> None:
     from quoth.cli.progress import terminal_progress
     from quoth.cli.terminal import show_error
 
@@ -80,7 +82,6 @@ def _filled(run: "GridRun") -> "Grid":
     except KeyboardInterrupt:
         show_error("Stopped. The finished cells are kept, so the same command goes on from here.")
         raise
-    return run.record()
 
 
 def _read_questions(name: str, app: "App") -> list[str]:

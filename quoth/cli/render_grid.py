@@ -10,7 +10,7 @@ from rich.text import Text
 
 from quoth.cli.progress import terminal_progress
 from quoth.cli.terminal import show, show_lines, show_warnings
-from quoth.cli.text import local_time, safe, shortened
+from quoth.cli.text import local_time, safe, safe_json, shortened
 from quoth.grids.records import STANDINGS, Cell, Grid
 from quoth.storage.grids import GridSummary
 
@@ -47,6 +47,15 @@ def show_grid(grid: Grid) -> None:
     show_warnings(f"{row.source} was not read. {row.problem}" for row in grid.rows if row.problem)
     notes = (note for row in rows for cell in row.cells if cell for note in cell.notes)
     show_warnings(dict.fromkeys([*(warning.message for warning in grid.warnings), *notes]))
+
+
+def show_grid_json(grid: Grid) -> None:
+    """One line, written a row at a time. All at once, it would take several times the grid's own memory."""
+    terminal_progress().clear()
+    print(safe_json(grid.model_dump(mode="json", exclude={"rows"})).removesuffix("}"), end=', "rows": [')
+    for at, row in enumerate(grid.rows):
+        print(", " if at else "", safe_json(row.model_dump(mode="json")), sep="", end="")
+    print("]}", flush=True)
 
 
 def show_grid_list(grids: Sequence[GridSummary]) -> None:

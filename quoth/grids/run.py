@@ -1,6 +1,7 @@
 """Filling a grid. Each cell is stored as soon as it is ready, and asked again only if what it rests on changes."""
 
 import json
+import sys
 import time
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
@@ -166,7 +167,7 @@ class GridRun:
             return None
         _, record, marked_answer, verdict, correction = stored
         try:
-            cell = Cell.model_validate(json.loads(record))
+            cell = Cell.model_validate(json.loads(record, object_pairs_hook=_sharing_texts))
         except ValueError:  # damaged, so it is asked again
             return None
         if verdict:
@@ -194,6 +195,11 @@ class GridRun:
                 f"{rows:,} documents by {columns} questions is more than {most:,} cells. "
                 "Choose fewer documents or questions. Or raise grid_cells."
             )
+
+
+def _sharing_texts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Thousands of cells repeat the same keys, questions and trace lines, so each text is held once."""
+    return {sys.intern(key): sys.intern(value) if isinstance(value, str) else value for key, value in pairs}
 
 
 def _answer_digest(result: Result) -> str:
