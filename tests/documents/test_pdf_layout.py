@@ -159,3 +159,9 @@ def test_an_answer_from_a_page_in_doubt_says_so_and_is_marked_for_review(canvas,
         reply = graph.invoke({"question": "When does the harbour office open?"}, {"configurable": {"thread_id": "t"}})
     assert "at nine" in reply["answer"] and reply["needs_human_review"]
     assert [warning["code"] for warning in reply["warnings"]] == ["order_in_doubt"]
+
+
+def test_a_reference_whose_entries_start_with_code_is_not_in_doubt(canvas, read):
+    write(canvas, *(f"int open_{name} (char *path) opens the {name} file." for name in "abcde"), step=40)
+    canvas.save()
+    assert not any(each.get("order_in_doubt") for each in read("a.pdf").passages)

@@ -1,5 +1,6 @@
 """Noticing that a page may have been put in the wrong order, so that answers from it can say so."""
 
+import re
 from itertools import pairwise
 
 from quoth.documents.formats.pdf.page import Fragment, lines_of
@@ -7,7 +8,7 @@ from quoth.documents.formats.pdf.prose import FINISHED, Part
 
 _FAR_APART = 4  # in the order of drawing
 _FEWEST_SIGNS = 3
-_RUNNING_WORDS = 5
+_RUNNING_WORDS = re.compile(r"(?:[^\W\d_]+,? ){6}")  # and not code, which also starts with a small letter
 
 
 def is_in_doubt(parts: list[Part]) -> bool:
@@ -58,8 +59,7 @@ def _loose_ends(parts: list[Part]) -> int:
     return sum(
         part.kind == "prose"
         and part.text[:1].islower()
-        and part.text.split()[0].isalpha()
-        and part.text.count(" ") >= _RUNNING_WORDS
+        and bool(_RUNNING_WORDS.match(part.text))
         and bool(FINISHED.search(part.text))
         and (before.kind == "heading" or before.text.endswith("."))
         for before, part in pairwise(parts)

@@ -20,7 +20,7 @@ class Vocabulary:
     def joined(self, wrapped: str) -> str:
         """The lines as one."""
         text = _BROKEN_WORD.sub(self._rejoined, _BROKEN_ADDRESS.sub(r"\1", wrapped))
-        return visible(_AFTER_DASH.sub("", text))
+        return visible(_AFTER_DASH.sub("", text)).replace(" \N{FRACTION SLASH}", "\N{FRACTION SLASH}")
 
     def _rejoined(self, broken: re.Match[str]) -> str:
         head, tail = broken[1].lower(), broken[2].lower()
