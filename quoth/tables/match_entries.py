@@ -33,7 +33,9 @@ class EntryMatcher(Matcher):
     def __init__(self, table: Table, request: TableRequest) -> None:
         super().__init__(table, request)
         self._cues, phrase = request.cues.keys(), request.phrase
-        self.filters = by_values(table, phrase, self.guesses)
+        # "How common is it?" asks for a cell, even where some cells say "common".
+        degree = [*terms_of(" ".join(re.findall(r"(?i)\bhow (\w+)", request.question)))]
+        self.filters = [each for each in by_values(table, phrase, self.guesses) if [*each.terms] != degree]
         self._said = [term for term in phrase.terms if not any(term in each.terms for each in self.filters)]
         self._figures = self._figure_columns()
         self.filters += [by_bound(self._bounded(bound), bound) for bound in request.bounds]

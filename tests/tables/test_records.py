@@ -2,6 +2,10 @@
 
 import pytest
 
+from quoth.questions.query import Query
+from quoth.tables.skill import from_tables
+from quoth.testing.in_memory import MemoryIndex
+
 ORDERS = [
     ("Date", "Region", "Product", "Units", "Revenue"),
     ("2025-01-14", "North", "Kettle", "3", "1200.50"),
@@ -238,3 +242,13 @@ def test_a_comparison_with_an_empty_corner_gives_a_cell_of_words(ask):
     table = "| | Tern | Skua |\n| --- | --- | --- |\n| Engine | Diesel | Electric |\n| Berths | 2 | 6 |\n"
     assert ask({"boats.md": table}, "What engine does the Skua have?").shown == ["Engine", "Electric"]
     assert ask({"boats.md": table}, "How many berths does the Tern have?").shown == ["Berths", "2"]
+
+
+def test_the_word_after_how_is_no_filter_that_could_refuse_the_question():
+    others = "".join(f"Gull {number},Common,Common\n" for number in range(40))
+    index, question = (
+        MemoryIndex({"birds.csv": f"Bird,Summer,Winter\nSkua,Rare,Scarce\n{others}"}),
+        "How common is skua?",
+    )
+    finding = from_tables(Query(question), index.by_keywords(question, 6, ()), index)
+    assert finding is None or finding.quotes  # with none, the row is quoted as prose
