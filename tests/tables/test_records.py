@@ -247,8 +247,8 @@ def test_a_comparison_with_an_empty_corner_gives_a_cell_of_words(ask):
 def test_the_word_after_how_is_no_filter_that_could_refuse_the_question():
     others = "".join(f"Gull {number},Common,Common\n" for number in range(40))
     index, question = (
-        MemoryIndex({"birds.csv": f"Bird,Summer,Winter\nSkua,Rare,Scarce\n{others}"}),
-        "How common is skua?",
+        MemoryIndex({"birds.csv": f"Bird,Seen in summer,Seen in winter\nSkua,Rare,Scarce\n{others}"}),
+        "How common is skua seen in winter?",
     )
     finding = from_tables(Query(question), index.by_keywords(question, 6, ()), index)
     assert finding is None or finding.quotes  # with none, the row is quoted as prose
