@@ -26,14 +26,14 @@ def texts(passages):
     return [*map(plain_text, passages)]
 
 
-@pytest.mark.parametrize("ruled", [True, False])
-def test_rows_keep_the_header_after_a_section_and_are_cited_under_it(table, ruled):
+@pytest.mark.parametrize("lines", [[GRID], []])
+def test_rows_keep_the_header_after_a_section_and_are_cited_under_it(table, lines):
     rows = [["Tree", "Clay", "Chalk"], ["Trees that keep their leaves in winter"], ["Holly", "Good", "Fair"]]
     rows += [["Yew", "Fair", "Good"], ["Trees that drop their leaves in autumn"], ["Alder", "Good", "Poor"]]
     sections = [("SPAN", (0, at), (-1, at)) for at in (1, 4)] + [
         ("FONTNAME", (0, at), (0, at), "Times-Bold") for at in (1, 4)
     ]
-    found = {plain_text(row): row["heading"] for row in table(rows, BOLD_HEADER, *sections, *[GRID] * ruled)}
+    found = {plain_text(row): row["heading"] for row in table(rows, BOLD_HEADER, *sections, *lines)}
     assert found["Tree: Yew; Clay: Fair; Chalk: Good"] == rows[1][0]
     assert found["Tree: Alder; Clay: Good; Chalk: Poor"] == rows[4][0]
 

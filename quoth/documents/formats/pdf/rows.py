@@ -184,7 +184,9 @@ def _is_under_header(header: Cells, line: Cells) -> bool:
 def _is_new_pair(row: Cells) -> bool:
     """Whether the line begins with a label, in bold or with a colon, that a value follows."""
     label, value, *_ = [*(cell[0] for cell in row if cell), None]
-    return bool(label and value and label.text[0].isupper() and (label.bold > value.bold or label.text.endswith(":")))
+    return bool(
+        label and value and label.text[0].isupper() and ((label.bold and not value.bold) or label.text.endswith(":"))
+    )
 
 
 def _is_only_first(row: Cells) -> bool:

@@ -57,7 +57,7 @@ def _is_set_off(row: Row, member: Row) -> bool:
         return False
     label = member.cells[0][0]
     is_outdented = first[0].left < label.left - 0.5 * label.size
-    return first[0].bold > label.bold or (is_outdented and not any(others))
+    return (first[0].bold and not label.bold) or (is_outdented and not any(others))
 
 
 def _is_drawn_within_row(lines: list[Line], at: int) -> bool:
