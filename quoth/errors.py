@@ -19,8 +19,3 @@ class UnavailableError(QuothError):
 
 class NotWipedError(QuothError):
     """Something was deleted, and cannot be read through quoth any more, but its text is still on disk."""
-
-
-def missing_extra(extra: str) -> QuothError:
-    """The error for a feature whose optional dependencies are not installed."""
-    return QuothError(f"This needs the '{extra}' extra. In your quoth checkout, run: pip install '.[{extra}]'")

@@ -9,6 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from quoth.errors import QuothError
+from quoth.extras import how_to_install
 
 if TYPE_CHECKING:
     from quoth.app import App
@@ -47,6 +48,7 @@ def _checks(app: "App", fetch: bool) -> Iterator[Check]:
     settings = app.settings
     yield "sqlite", _sqlite
     yield "corpus", partial(_corpus, settings)
+    yield "scans", _scans
     yield "home", partial(_home, settings)
     yield "threads", partial(_threads, app)
     if settings.chroma_url or settings.postgres_url:
@@ -85,6 +87,18 @@ def _corpus(settings: "Settings") -> str:
     if not listing.files:
         raise QuothError(f"There is nothing to read in {where}. Point --corpus at a folder of documents.")
     return f"{where}: {len(listing.files)} files to read, {len(listing.skipped)} skipped"
+
+
+def _scans() -> str:
+    from quoth.documents.files import kinds
+
+    if not kinds.ocr_installed():
+        return f"not read without the 'ocr' extra. {how_to_install('ocr')}"
+    try:
+        from rapidocr import RapidOCR  # noqa: F401
+    except ImportError as error:
+        raise QuothError(f"The 'ocr' extra is incomplete ({error}). {how_to_install('ocr')}") from None
+    return "read with the 'ocr' extra"
 
 
 def _home(settings: "Settings") -> str:

@@ -4,7 +4,7 @@ import argparse
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from quoth.errors import missing_extra
+from quoth.extras import missing_extra
 
 if TYPE_CHECKING:
     from quoth.settings import Settings

@@ -6,7 +6,7 @@ import sys
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from quoth.errors import missing_extra
+from quoth.extras import missing_extra
 
 if TYPE_CHECKING:
     from quoth.settings import Settings

@@ -5,7 +5,8 @@ from importlib.util import find_spec
 
 from langchain_core.language_models import BaseChatModel
 
-from quoth.errors import QuothError, missing_extra
+from quoth.errors import QuothError
+from quoth.extras import missing_extra
 from quoth.models.chat import Chat
 from quoth.settings import Settings
 from quoth.tracing.spans import Tracer

@@ -11,7 +11,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import Any
 
-from quoth.errors import QuothError, UnavailableError, missing_extra
+from quoth.errors import QuothError, UnavailableError
+from quoth.extras import missing_extra
 from quoth.forking import is_forked, refuse_if_forked
 from quoth.locks import LONGEST_WAIT, LockWait
 from quoth.storage.database import Migrations, SqlRow, pending_statements

@@ -11,7 +11,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.store.base import BaseStore, Op, Result
 
-from quoth.errors import missing_extra
+from quoth.extras import missing_extra
 from quoth.storage.checkpointer import strict_serializer
 from quoth.storage.sqlite import SqliteDatabase
 

@@ -103,9 +103,9 @@ def test_wrapped_cells_stay_in_their_row(tmp_path, said, alignment):
 def test_scanned_pages_are_named(draw, read):
     draw(column("Some text."), SCAN, column("More text."))
     [note] = read("a.pdf").notes
-    assert "page 2" in note and ".[ocr]" in note
+    assert "page 2" in note and "'ocr' extra" in note
     draw(SCAN, SCAN, SCAN)
-    with pytest.raises(Unreadable, match=r"no text layer.*pages 1-3.*\[ocr\]"):
+    with pytest.raises(Unreadable, match=r"no text layer.*pages 1-3.*'ocr' extra"):
         read("a.pdf")
 
 

@@ -42,15 +42,15 @@ SCANS = {"a.pdf": stamped_scan, "a.png": lambda: png(picture(*LINES)), "a.docx":
 
 
 @pytest.mark.parametrize("name", SCANS)
-def test_without_the_extra_a_scan_is_named_with_the_command(name):
-    with pytest.raises(Unreadable, match=r"pip install '\.\[ocr\]'"):
+def test_without_the_extra_a_scan_is_named_with_the_fix(name):
+    with pytest.raises(Unreadable, match=r"'ocr' extra.*quoth doctor"):
         parse_document(SCANS[name](), name)
 
 
-def test_without_the_extra_a_picture_is_skipped_with_the_command_and_no_warning(tmp_path):
+def test_without_the_extra_a_picture_is_skipped_with_the_fix_and_no_warning(tmp_path):
     (tmp_path / "a.png").write_bytes(b"")
     listing = Folder(tmp_path, tmp_path / "home").scan()
-    assert ".[ocr]" in listing.skipped["a.png"] and not listing.problems
+    assert "quoth doctor" in listing.skipped["a.png"] and not listing.problems
 
 
 @pytest.mark.parametrize("name", SCANS)

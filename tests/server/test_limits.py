@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from quoth.cli.main import main
+from quoth.extras import how_to_install
 from quoth.settings import Settings
 from tests.server.serving import REFUND, TOKENS, bearer, client_of, served
 
@@ -131,4 +132,4 @@ def test_serve_names_a_port_that_is_taken(capsys, monkeypatch):
 def test_a_missing_extra_gives_the_command_that_installs_it(capsys, monkeypatch, command):
     monkeypatch.setattr(f"quoth.cli.{command}.find_spec", lambda name: None)
     assert main([command]) == 2
-    assert f"pip install '.[{command}]'" in capsys.readouterr().err
+    assert how_to_install(command) in capsys.readouterr().err

@@ -5,7 +5,8 @@ from functools import cache
 from importlib.util import find_spec
 from typing import NamedTuple
 
-HOW_TO_RECOGNISE = "To read its text, run this in your quoth checkout: pip install '.[ocr]'"
+# This is stored in the index and sent to clients, so it leaves the command, with its path and versions, to the doctor.
+HOW_TO_RECOGNISE = "Reading its text needs the 'ocr' extra. `quoth doctor` gives the command that installs it."
 # The line before each message of a mailbox. It has a date or nothing at all, and a header follows it.
 MAIL_SEPARATOR = (
     rb"From (?:[^\n]{0,300}?\b[A-Z][a-z]{2},? ++\w{1,3} ++\w{1,3} ++(?:\d{4} )?\d\d?:\d\d[^\n]*+|-? *+\r?)"

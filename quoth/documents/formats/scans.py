@@ -8,7 +8,6 @@ from statistics import median
 from typing import Any, NamedTuple
 
 from quoth.documents import limits
-from quoth.documents.files.kinds import HOW_TO_RECOGNISE
 from quoth.documents.formats.pdf.page import Box, Fragment
 from quoth.documents.structure.inline import unread
 from quoth.progress import Progress
@@ -66,8 +65,8 @@ class Recogniser:
 def _engine() -> Any:
     try:
         from rapidocr import RapidOCR
-    except ImportError as error:
-        raise limits.UnreadableForNow(f"The 'ocr' extra is incomplete ({error}). {HOW_TO_RECOGNISE}") from None
+    except ImportError:  # its message may have a path of this machine, and ours is stored and sent to clients
+        raise limits.UnreadableForNow("The 'ocr' extra is incomplete. `quoth doctor` says what it lacks.") from None
     # It would drop a doubtful line without a word, and enlarge a small picture many times over.
     settings = {
         "Global.log_level": "critical",
