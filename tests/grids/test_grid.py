@@ -78,7 +78,8 @@ def test_a_run_that_is_stopped_goes_on_where_it_was(start):
     with closing(run_of(start(), RENT, DEPOSIT, TENANT, "When does it end?").fill()) as cells:
         assert (next(cells).done, next(cells).total) == (1, 12)
     result = grid(start(), [RENT, DEPOSIT, TENANT, "When does it end?"])
-    assert result.asked <= 10 and all(cell for row in result.rows for cell in row.cells)
+    # docs/grid.md: an interrupted run "loses only the cells under way", and two were ready.
+    assert result.asked <= 12 - 2 and all(cell for row in result.rows for cell in row.cells)
 
 
 def test_a_cell_that_failed_for_a_passing_reason_is_shown_and_asked_again(start):

@@ -123,7 +123,11 @@ def test_a_log_that_grows_is_read_only_at_its_end_and_equals_a_fresh_one(corpus,
     queries = ["w3 pump", "half a line", "li w7 warn"]
     assert everything(index, queries) == everything(fresh, queries)
     path.write_text("An edit at the top.\n" + path.read_text(encoding="utf-8") + lines(1), encoding="utf-8")
-    assert index.refresh().embedded <= 12
+    before = set(texts(index.passages("plant.log")))
+    embedded = index.refresh().embedded
+    changed = set(texts(index.passages("plant.log"))) - before
+    assert embedded == len(changed)  # docs/indexing.md: "Only passages that changed are embedded again"
+    assert 0 < len(changed) < len(before) / 10  # that would be an empty promise if one edit changed them all
     assert index.text("plant.log") == path.read_text(encoding="utf-8")
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pytest
 
 from quoth.documents.citing import excerpts
+from quoth.judging.confidence import SURE
 from quoth.questions.query import Query
 from quoth.tables.skill import from_tables
 from quoth.testing.in_memory import MemoryIndex
@@ -19,6 +20,11 @@ class Reply:
     value: float | None
     confidence: float
     note: str
+
+    @property
+    def marked(self):
+        """Whether it is marked for review, as docs/questions.md promises of a guess."""
+        return self.confidence < SURE
 
 
 def shown_by(quote):

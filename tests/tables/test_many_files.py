@@ -42,7 +42,7 @@ def test_the_highest_names_its_file(ask):
 def test_a_file_that_lacks_the_value_marks_the_total(ask):
     documents = statements("lines") | {"phone/november.md": "# Phone statement, November 2025\n\nYou owe us thirty.\n"}
     reply = ask(documents, "What is the total to pay across all phone statements?")
-    assert (reply.value, reply.confidence < 0.7) == (245, True)
+    assert (reply.value, reply.marked) == (245, True)
     assert "1 more had no figure" in reply.note
 
 

@@ -113,7 +113,7 @@ def test_prices_and_balances_are_not_added_up_unasked(ask):
 def test_a_number_that_reads_either_way_is_marked_for_review(ask):
     reply = ask({"stock.csv": "Item;Stock\nBolts;1.250\nNuts;2.500\n"}, "What is the total stock?")
     assert reply.expression == "1250 + 2500"
-    assert reply.confidence < 0.7
+    assert reply.marked
 
 
 def test_figures_in_different_units_are_not_added(ask):
@@ -165,7 +165,7 @@ Gia Moss,Support,"$39,000",2024-03-03,no,active
 def test_counts_and_filters(ask, question, value):
     reply = ask(STAFF, question)
     assert reply.value == value
-    assert reply.confidence > 0.7
+    assert not reply.marked
 
 
 @pytest.mark.parametrize(
@@ -201,7 +201,7 @@ def test_the_note_says_what_was_counted(ask):
 def test_an_unclear_column_is_refused_or_marked(ask):
     assert ask({"parcels.csv": "Parcel,Width,Height\nA1,3,4\nB2,5,6\n"}, "What is the total of the parcels?") is None
     reply = ask({"orders.csv": plain(ORDERS)}, "Which order is the largest?")
-    assert (reply.value, reply.confidence < 0.7) == (1200.5, True)
+    assert (reply.value, reply.marked) == (1200.5, True)
     assert "Revenue was taken" in reply.note
 
 
@@ -219,7 +219,7 @@ def test_two_tables_that_fit_alike_give_no_sure_answer(ask):
     old, new = "Item,Price\nKettle,19\nToaster,25\n", "Item,Price\nKettle,22\nToaster,27\n"
     assert ask({"old.csv": old, "new.csv": new}, "What is the price of the kettle?") is None
     reply = ask({"old.csv": old, "new.csv": new}, "What is the average price?")
-    assert reply.confidence < 0.7
+    assert reply.marked
     assert "Another table" in reply.note
 
 

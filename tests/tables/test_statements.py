@@ -198,7 +198,7 @@ def test_of_two_alike_tables_it_takes_the_company_asked_for(ask):
     documents = {"first.md": ACCOUNTS, "second.md": other}
     assert ask(documents, "What was the change in Thistle's cakes in 2025?").expression == "77 - 66"
     assert ask(documents, "What was the change in Larkspur's cakes in 2025?").expression == "500 - 400"
-    assert ask(documents, "What was the change in cakes in 2025?").confidence < 0.7
+    assert ask(documents, "What was the change in cakes in 2025?").marked
 
 
 SOLD = """# Sold

@@ -3,7 +3,7 @@
 from tests.threads.asking import REFUNDS, REPAIRS, SUM, ask
 from tests.threads.worker import light_graph
 
-LARGEST_TURN = 150_000  # bytes, on average
+LARGEST_TURN = 150_000  # bytes, on average: docs/threads.md promises "under 150 KB on the sample corpus"
 
 
 def stored_bytes(graph):
@@ -27,6 +27,7 @@ def test_turn_200_costs_what_turn_20_does(sample_corpus, tmp_path):
         with graph.app.storage.database.connection() as connection:
             connection.set_progress_handler(lambda: instructions.append(1), 10)
         _, (early_bytes, early_work), *_, (late_bytes, late_work) = (cost_of_ten_turns() for _ in range(20))
+    # docs/threads.md: "a late turn stores what an early one does". The tenth is for SQLite, which grows by pages.
     assert 0 < late_bytes < 1.1 * early_bytes
     assert 0 < late_work < 1.1 * early_work
 

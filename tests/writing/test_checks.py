@@ -5,6 +5,9 @@ import pytest
 from quoth.writing.checks import fault_in
 from tests.writing.planted import HELD_OUT
 
+# The promise in docs/chat-models.md, "The written style". A false sentence that passes is shown with a citation, and a
+# true one that fails costs another call to the model.
+PROMISED_SHARE = 0.9
 WARRANTY = (
     "The Wren has a warranty of two years. The Heron has a warranty of five years. "
     "Repairs are carried out by Fellside for £1,200. Gift cards cannot be refunded."
@@ -53,7 +56,7 @@ def test_a_sentence_that_does_not_follow_fails(sentence, checker):
     assert fault_in(sentence, [WARRANTY], checker)
 
 
-def test_the_checker_passes_most_true_sentences_and_few_false_ones(shop):
+def test_the_checker_stops_nine_in_ten_false_sentences_and_keeps_nine_in_ten_true_ones(shop):
     def passed(column, checker):
         return sum(not fault_in(sentence, [row[0]], checker) for row in HELD_OUT for sentence in row[column])
 
@@ -61,4 +64,6 @@ def test_the_checker_passes_most_true_sentences_and_few_false_ones(shop):
     print(
         f"Of 24 each, the checker passes {true} true and {false} false; words, {passed(1, None)} and {passed(2, None)}"
     )
-    assert true >= 23 and false <= 2  # as measured, less one that is close to the threshold
+    all_true, all_false = (sum(len(row[column]) for row in HELD_OUT) for column in (1, 2))
+    assert (all_false - false) / all_false >= PROMISED_SHARE
+    assert true / all_true >= PROMISED_SHARE
