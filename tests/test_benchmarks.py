@@ -1,5 +1,6 @@
 """The harness still fits the product. No figure is checked, and the peers are not installed."""
 
+import json
 import shlex
 import shutil
 import sys
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks import disagreeing
 from benchmarks.beside_peers import with_filter
 from benchmarks.processes import ROOT, BenchmarkError
 from benchmarks.releases import Release
@@ -53,3 +55,23 @@ def test_a_release_is_asked_a_line_at_a_time_and_an_error_is_never_timed(tmp_pat
             ask({"questions": []})
     with pytest.raises(BenchmarkError, match="neither a checkout of quoth nor a command"):
         Release.named(str(tmp_path), tmp_path, tmp_path)
+
+
+def test_warnings_of_disagreement_are_counted_by_kind(tmp_path, capsys):
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs/lease.md").write_text("The rent is £900 a month.\n\nThe deposit is £500.", encoding="utf-8")
+    (tmp_path / "docs/letter.md").write_text("The rent is £950 a month.", encoding="utf-8")
+    cases = [
+        {"kind": "found", "question": "How much is the rent?", "disagree": True, "phrases": ["£900", "£950"]},
+        {"kind": "missed", "question": "How much is the deposit?", "disagree": True, "phrases": ["£500", "£600"]},
+        {"kind": "ordinary", "question": "How much is the deposit?"},
+    ]
+    (tmp_path / "cases.jsonl").write_text("\n".join(map(json.dumps, cases)))
+    disagreeing.main([str(tmp_path)])
+    assert capsys.readouterr().out.strip().splitlines()[2:] == [
+        "| found | 1 | 1 | 0 |",
+        "| missed | 1 | 0 | 1 |",
+        "| all that disagree | 2 | 1 | 1 |",
+        "| ordinary | 1 | 0 |  |",
+        "| all that do not | 1 | 0 |  |",
+    ]
