@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
+from pydantic_core import from_json
+
 from quoth.documents.passage import Passage
 from quoth.index.packing import json_of, unpacked
 from quoth.index.stores import DamagedError, IndexDatabase, keys_in
@@ -86,7 +88,7 @@ class Catalog:
 
     def _passages(self, rows: Sequence[tuple[Any, ...]]) -> dict[int, Passage]:
         """Unpack passages, and give each row the header whose key it holds."""
-        passages = {key: unpacked(body) for key, body in rows}
+        passages = {key: _parsed(json_of(body)) for key, body in rows}
         bare = {key: passage for key, passage in passages.items() if isinstance(passage.get("header"), int)}
         wanted = list({row["header"] for row in bare.values()})
         found = rows_for(self.database, "SELECT key, body FROM headers WHERE key IN ({})", wanted)
@@ -111,6 +113,14 @@ def rows_for(database: IndexDatabase, sql: str, among: Sequence[Any], first: Seq
         for batch in batches(among, 500)
         for row in database.execute(sql.format(", ".join("?" * len(batch))), [*first, *batch])
     ]
+
+
+def _parsed(text: str) -> Any:
+    """Twice as quick as `json`, and a long table's passages share their keys. But it refuses a lone surrogate."""
+    try:
+        return from_json(text, cache_strings="keys")
+    except (TypeError, ValueError):
+        return json.loads(text)
 
 
 def _folded(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹]|\b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|RMB|CNY|SEK|NOK|DKK)(?![A-Za-z]))"
@@ -18,12 +19,14 @@ _AMOUNT = re.compile(
     r"(?P<power>[eE][-+]?[01]?\d)?(?P<after>[-)\s]*)(?P<unit>%|[^\W\d][^\W\d]*(?:[/ ][^\W\d]+)?|°[CF]?)?[)\s]*"
 )
 _PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,2})?")  # most cells of a long table
+_ONE_NUMBER = re.compile(r"(\D*[0-9])([0-9.,' ]{0,24})(\D*)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{2,3})*[.,]\d{3}")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 1.234 is about one, or about a thousand
 _MOST_DIGITS = 30
 _LONGEST_AMOUNT = 80  # characters
 _ENOUGH_VOTES = 15
 _DASHES = str.maketrans("−–—‒’", "----'")
+_AS_ONES = bytes.maketrans(b"0123456789", b"1111111111")
 
 
 class Amount(NamedTuple):
@@ -51,6 +54,27 @@ def read_amount(text: str, decimal_mark: str = ".") -> Amount | None:
         return None
     if _PLAIN.fullmatch(text):
         return Amount(Decimal(text))
+    # A column has many figures and few spellings. "$17,264.16" is read as "$11,111.11" was, with its own digits.
+    if parts := _ONE_NUMBER.fullmatch(text):
+        start, rest, end = parts[1], parts[2].encode(), parts[3]
+        if spelling := _spelling(start + rest.translate(_AS_ONES).decode() + end, decimal_mark):
+            like, power = spelling
+            value = Decimal(start[-1] + rest.translate(None, b".,' ").decode() + power)
+            return Amount(-value if like.value < 0 else value, like.unit, like.scale, like.currency)
+    return _read_in_full(text, decimal_mark)
+
+
+@lru_cache(maxsize=4096)
+def _spelling(text: str, decimal_mark: str) -> tuple[Amount, str] | None:
+    """An amount and its power of ten, such as "e-2", provided that its digits are just those of the text."""
+    amount = _read_in_full(text, decimal_mark)
+    if not (amount and amount.value):
+        return None
+    power = f"e{amount.value.as_tuple().exponent}"
+    return (amount, power) if abs(amount.value) == Decimal(re.sub("[^0-9]", "", text) + power) else None
+
+
+def _read_in_full(text: str, decimal_mark: str) -> Amount | None:
     currency = re.search(CURRENCY, text)
     bare = _bare(text)
     if _DASH.fullmatch(bare.rstrip(" %")):

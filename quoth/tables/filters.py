@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from quoth.tables.labels import terms_of, weight
+from quoth.tables.names import NAME_WORDS
 from quoth.tables.operations import LackingError
 from quoth.tables.periods import Period, without
 from quoth.tables.request import Bound, Phrase
-from quoth.tables.table import NAME_WORDS, Column, Table
+from quoth.tables.table import Column, Table
 
 _NEGATION = re.compile(r"n[’']t\b|\b(?:never|except|excluding|without|outside|other than|apart from)\b", re.IGNORECASE)
 _OPEN_RANGES: dict[str, Callable[[Period, Period], bool]] = {
@@ -44,14 +45,14 @@ def by_values(table: Table, phrase: Phrase, guesses: list[str]) -> list[Filter]:
         )
         if hits:
             named = [hit for hit in hits if hit[0].label.terms & set(said)] or hits
-            column, names = named[0]
+            column, values = named[0]
             guesses += [f"{column.name} was taken, not {named[1][0].name}"] if named[1:] else []
-            rows = frozenset(row for name in names for row in column.rows_by_name[name])
-            text = f"is {column.texts[min(rows)]}" if names == [run] else f"has '{_as_written(run, column, min(rows))}'"
+            rows, is_whole = column.rows_with(values), values == column.names.called(run)
+            text = f"is {column.texts[min(rows)]}" if is_whole else f"has '{_as_written(run, column, min(rows))}'"
             before = [term for term in said[:at] if term not in column.label.terms][-1:]
             goes_on = bool(filters) and filters[-1].column is column and not filters[-1].is_choice
             if before == ["not"] or (goes_on and set(before) <= set(filters[-1].terms)):
-                text = text.replace("is", "is not", 1) if names == [run] else text.replace("has", "lacks", 1)
+                text = text.replace("is", "is not", 1) if is_whole else text.replace("has", "lacks", 1)
                 negated = ("not", *run, f"un{run[0]}", f"non{run[0]}", *terms_of("never except excluding without"))
                 filters.append(Filter(column, table.entries - rows, f"{column.name} {text}", (*negated, "other")))
             else:
@@ -64,7 +65,7 @@ def by_values(table: Table, phrase: Phrase, guesses: list[str]) -> list[Filter]:
 
 def by_bound(column: Column, bound: Bound) -> Filter:
     """The rows whose figure passes a bound."""
-    rows = frozenset(at for at, cell in enumerate(column.cells) if cell.amount and bound.admits(cell.amount.size))
+    rows = frozenset(at for at, amount in enumerate(column.amounts) if amount and bound.admits(amount.size))
     return Filter(column, rows, f"{column.name} is {bound.said[0]}", terms_of(bound.said[0]))
 
 
@@ -92,28 +93,28 @@ def by_dates(column: Column, phrase: Phrase, periods: Sequence[Period]) -> Filte
 
 def _columns_holding(
     run: tuple[str, ...], before: Sequence[str], columns: Sequence[Column], table: Table
-) -> list[tuple[Column, list[tuple[str, ...]]]]:
+) -> list[tuple[Column, list[str]]]:
     """The columns that have these words as a value or, failing that, in some values: "Ada" for "Ada Quill"."""
     if len(run) == 1 and run[0].isdecimal() and len(run[0]) < 3:  # more often a quantity than "week 3"
         columns = [column for column in columns if before and before[-1] in column.label.terms]
     # Titles vary: "water bill" is also "water bill, final notice".
     exact = [column for column in columns if table.kind != "files" or column is not table.columns[0]]
-    if whole := [(column, [run]) for column in exact if run in column.rows_by_name]:
+    if whole := [(column, values) for column in exact if (values := column.names.called(run))]:
         return whole
     if all(weight(term) < 1 or term in table.terms or term in table.caption.terms for term in run) or "not" in run:
         return []
-    within = [
-        (each, [name for name in each.names_by_term.get(run[0], ()) if set(run) <= set(name)]) for each in columns
-    ]
-    return [(column, names) for column, names in within if names]
+    return [(column, values) for column in columns if (values := list(column.names.having(run)))]
 
 
 def _unnegated(terms: Sequence[str], columns: Sequence[Column]) -> Iterator[str]:
     """The terms, with "unpaid" as "not paid" if the table knows only the latter."""
+
+    def is_known(term: str) -> bool:
+        return any(any(column.names.having((term,))) for column in columns)
+
     for term in terms:
-        root = re.sub("^(?:un|non)", "", term)
-        is_known = [any(each in column.names_by_term for column in columns) for each in (term, root)]
-        yield from ("not", root) if is_known == [False, True] else (term,)
+        root = re.sub("^(?:un|non)(?=.)", "", term)
+        yield from ("not", root) if root != term and is_known(root) and not is_known(term) else (term,)
 
 
 def _as_written(run: tuple[str, ...], column: Column, row: int) -> str:

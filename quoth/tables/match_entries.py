@@ -240,8 +240,7 @@ class EntryMatcher(Matcher):
         return list(dict.fromkeys(column.label for column in self.columns))
 
     def _series(self, terms: Sequence[str], rows: Sequence[int], column: Label) -> Series:
-        columns = [each.cells for each in self.columns if each.label == column]
-        cells = [each[row] for each in columns for row in rows]
+        cells = [cell for each in self.columns if each.label == column for cell in each.cells.pick(rows)]
         if self._is_counted and self._distinct and "share" not in self._cues:
             cells = list({cell.text.casefold(): cell for cell in reversed(cells) if cell.text}.values())[::-1]
         name = Label(tuple(terms), frozenset(terms), frozenset(terms))
@@ -249,7 +248,7 @@ class EntryMatcher(Matcher):
 
 
 def _is_money(column: Column) -> bool:
-    amounts = [cell.amount for cell in column.cells[:200] if cell.amount]
+    amounts = list(filter(None, column.amounts[:200]))
     is_plain = not any(amount.unit for amount in amounts)
     return any(amount.currency for amount in amounts) or (is_plain and bool(column.label.terms & _MONEY))
 

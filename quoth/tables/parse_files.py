@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from quoth.documents.passage import Passage, plain_text
 from quoth.tables.labels import label, terms_of, weight
+from quoth.tables.names import NAME_WORDS
 from quoth.tables.parse_table import parse_column
 from quoth.tables.parse_text import figures_in
 from quoth.tables.periods import Period, joined, mentions, without
-from quoth.tables.table import NAME_WORDS, Column, Row, Table
+from quoth.tables.table import Column, Row, Table
 
 _LABELLED = re.compile(r"([^:]{1,40}):\s+(\S.{0,60})")
 _LINE_OR_PAIR = re.compile(r"\n|; ")

@@ -10,7 +10,8 @@ from typing import Literal
 from quoth.documents.passage import Passage
 from quoth.tables.amounts import decimal_mark, read_amount, reads_either_way
 from quoth.tables.labels import Label, label, weigh
-from quoth.tables.periods import Period, is_day_first, joined, reads_as_two_dates, split_period
+from quoth.tables.lazy import LazyList
+from quoth.tables.periods import Period, is_day_first, joined, period_in, reads_as_two_dates, split_period, without_time
 from quoth.tables.table import Column, Row, Series, Table
 
 LONGEST_STATEMENT = 200  # rows; a longer table is read only as a list
@@ -49,7 +50,7 @@ def parse_table(rows: Sequence[Passage], introduction: str) -> Table:
 
 def parse_column(name: str, texts: Sequence[str], rows: Sequence[Row], usual_mark: str | None = ".") -> Column:
     """A column, by its header and a sample of its cells. `usual_mark` is the decimal mark if they do not show it."""
-    filled = [text for text in texts if text]
+    filled = list(filter(None, texts))
     sample = filled[:: max(1, len(filled) // _SAMPLE)]
     words, period = split_period(name)
     column = Column(name, words, _holds(name, sample, period), texts, rows, period=period, dates=[None] * len(texts))
@@ -59,10 +60,15 @@ def parse_column(name: str, texts: Sequence[str], rows: Sequence[Row], usual_mar
         column.decimal_mark = mark or ("," if "." in "".join(sample) else ".")
         column.is_guessed = not mark and any(map(reads_either_way, sample))
     elif column.holds == "dates":
-        day_first, read = is_day_first(filled), cache(split_period)
-        column.dates = [read(text, day_first)[1] for text in texts]
+        day_first = is_day_first(filled)
+        column.dates = _dates(texts, day_first)
         column.is_guessed = day_first is None and any(map(reads_as_two_dates, sample))
     return column
+
+
+def _dates(texts: Sequence[str], day_first: bool | None = None) -> Sequence[Period | None]:
+    read = cache(period_in)
+    return LazyList(len(texts), lambda at: read(without_time(texts[at]), day_first))
 
 
 def _is_worded(cells: Sequence[str]) -> bool:
@@ -78,7 +84,8 @@ def _holds(name: str, sample: Sequence[str], period: Period | None) -> Literal["
 
 
 def _columns(header: Sequence[str], passages: Sequence[Passage]) -> list[Column]:
-    rows = [Row(passage["source"], passage["position"]) for passage in passages]
+    source, positions = passages[0]["source"], [passage["position"] for passage in passages]
+    rows = LazyList(len(positions), lambda at: Row(source, positions[at]))
     texts = list(zip_longest(header, *(passage["cells"] for passage in passages), fillvalue=""))
     # A file that is separated by semicolons is most often so because its commas are decimal.
     usual_mark = None if passages[0]["text"].count(";") >= len(texts) - 1 else "."
@@ -86,7 +93,7 @@ def _columns(header: Sequence[str], passages: Sequence[Passage]) -> list[Column]
     first, *others = columns = [parse_column(name, cells, rows, mark) for name, *cells in texts]
     if first.holds == "figures" and (all(each.holds == "figures" for each in others) or _are_serials(first.texts)):
         first.holds = "dates" if all(split_period(text)[1] for text in first.texts[:3]) else "names"
-        first.dates = [split_period(text)[1] for text in first.texts] if first.holds == "dates" else first.dates
+        first.dates = _dates(first.texts) if first.holds == "dates" else first.dates
     first.period = first.period if first.holds == "figures" else None
     # A year and a month may stand in two columns.
     dates = reduce(_both, [each.dates for each in columns if each.holds == "dates"] or [first.dates])
@@ -105,7 +112,7 @@ def _columns(header: Sequence[str], passages: Sequence[Passage]) -> list[Column]
 
 
 def _both(first: Sequence[Period | None], second: Sequence[Period | None]) -> Sequence[Period | None]:
-    return first if first is second else list(map(joined, first, second))
+    return first if first is second else LazyList(len(first), lambda at: joined(first[at], second[at]))
 
 
 def _are_serials(texts: Sequence[str]) -> bool:
@@ -118,9 +125,12 @@ def _are_serials(texts: Sequence[str]) -> bool:
 def _totals(columns: Sequence[Column]) -> set[int]:
     """The rows whose only words say "total", and a last row that has figures and no words."""
     worded = [column.texts for column in columns if column.holds != "figures"]
-    names = [tuple(filter(None, row)) for row in zip(*worded, strict=True)]
-    totals = {at for at, name in enumerate(names) if len(name) == 1 and _TOTAL.search(name[0])}
-    return totals | ({len(names) - 1} if names[2:] and not names[-1] else set())
+    if not worded:
+        return set()
+    rows = enumerate(zip(*worded, strict=True))
+    totals = {at for at, row in rows if row.count("") == len(worded) - 1 and _TOTAL.search("".join(row))}
+    last = len(worded[0]) - 1
+    return totals | ({last} if last > 1 and not any(texts[last] for texts in worded) else set())
 
 
 def _heads_section(columns: Sequence[Column], at: int) -> str:

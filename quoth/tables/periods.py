@@ -1,7 +1,7 @@
 """Years, quarters, months and days, however they are spelled, so that "FY19" finds "June 30, 2019"."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from quoth.months import ANY_MONTH, SHORT_MONTHS, month_number
@@ -42,6 +42,12 @@ _FORMS = [
 RANGE = re.compile(r"\s*(?:-|–|to|through|until|till)\s*(?:fiscal |year )*", re.IGNORECASE)
 _COULD_BE_DATED = re.compile(rf"(?:19|20)\d\d|\d[-/.]\d+[-/.]\d|\b[fq]|\dq|{'|'.join(SHORT_MONTHS)}", re.IGNORECASE)
 _NUMERIC_DATE = re.compile(r"\b([0-3]?\d)([-/.])([0-3]?\d)\2(?:19|20)?\d\d\b")
+_COULD_BE_NUMERIC = re.compile(r"[-/.](?<!\d{3}.)\d\d?[-/.]\d\d")  # far quicker to look for
+_TIME_OF_DAY = re.compile(
+    r"[ T](?:(?<=\d\d )|(?<=\d\d, )|(?<=\d{4}-\d\d-\d\dT))\d\d?:\d\d(?::\d\d(?:\.\d{3}|\.\d{6,9})?)?"
+    r"(?: ?[AaPp][Mm]|Z| UTC| ?[-+](?:0\d|1[0-4]):?\d\d)?$",
+    re.ASCII,
+)
 _LONGEST_TEXT = 2_000  # characters that are searched for periods
 
 
@@ -114,15 +120,18 @@ def without(text: str, found: Iterable[Mention], filler: str = " ") -> str:
 def split_period(text: str, day_first: bool | None = None) -> tuple[Label, Period | None]:
     """A label's words and its period. "2019 over 2018" has no one period, so its years stay words."""
     found = mentions(text, day_first)
-    periods = [mention.period for mention in found]
-    if len(found) == 2 and RANGE.fullmatch(text[found[0].end : found[1].start]):
-        first, last = periods
-        if periods == [Period(first.year), Period(last.year)] and first.year < last.year:
-            periods = [Period(first.year, years=last.year - first.year + 1)]
-    if not periods or len({period.year for period in periods} - {0}) > 1:
-        return label(text), None
-    fullest = max(periods, key=lambda each: (bool(each.year), bool(each.day), bool(each.month + each.quarter)))
-    return label(without(text, found).strip()), fullest
+    period = _one_period(text, found)
+    return label(without(text, found).strip() if period else text), period
+
+
+def period_in(text: str, day_first: bool | None = None) -> Period | None:
+    """The period that `split_period` gives, without the work on the words."""
+    return _one_period(text, mentions(text, day_first))
+
+
+def without_time(text: str) -> str:
+    """A date without the time of day after it, which changes no period. A long log has many times and few days."""
+    return _TIME_OF_DAY.sub("", text) if ":" in text else text
 
 
 def joined(first: Period | None, second: Period | None) -> Period | None:
@@ -136,7 +145,7 @@ def joined(first: Period | None, second: Period | None) -> Period | None:
 
 def is_day_first(texts: Iterable[str]) -> bool | None:
     """Whether a column writes the day before the month, if any of its dates shows it."""
-    for text in texts:
+    for text in filter(_COULD_BE_NUMERIC.search, texts):
         if (date := _NUMERIC_DATE.search(text)) and max(int(date[1]), int(date[3])) > 12:
             return int(date[1]) > 12
     return None
@@ -145,6 +154,17 @@ def is_day_first(texts: Iterable[str]) -> bool | None:
 def reads_as_two_dates(text: str) -> bool:
     """Whether a date could have its month first. One with dots never has."""
     return bool((date := _NUMERIC_DATE.search(text)) and date[2] != "." and int(date[1]) != int(date[3]))
+
+
+def _one_period(text: str, found: Sequence[Mention]) -> Period | None:
+    periods = [mention.period for mention in found]
+    if len(found) == 2 and RANGE.fullmatch(text[found[0].end : found[1].start]):
+        first, last = periods
+        if periods == [Period(first.year), Period(last.year)] and first.year < last.year:
+            periods = [Period(first.year, years=last.year - first.year + 1)]
+    if not periods or len({period.year for period in periods} - {0}) > 1:
+        return None
+    return max(periods, key=lambda each: (bool(each.year), bool(each.day), bool(each.month + each.quarter)))
 
 
 def _period(parts: dict[str, str | None], day_first: bool | None) -> Period | None:

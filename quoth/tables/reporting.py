@@ -1,6 +1,7 @@
 """From the cells of a result to what the reader sees: quotes that show those cells, and a note on what was counted."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 from quoth.documents.passage import Passage
 from quoth.index.protocol import SearchIndex
@@ -9,10 +10,11 @@ from quoth.selecting.finding import Quote
 from quoth.tables.labels import alike, label, weight
 from quoth.tables.match_entries import EntryMatcher
 from quoth.tables.matching import Matcher
+from quoth.tables.names import NAME_WORDS
 from quoth.tables.operations import Extreme, LookUp
 from quoth.tables.planning import Plan
 from quoth.tables.running import MOST_OPERANDS, Outcome
-from quoth.tables.table import NAME_WORDS, Cell, Row
+from quoth.tables.table import Cell, Row
 
 _LONG_ROW = 40  # words
 
@@ -49,8 +51,8 @@ def note(plan: Plan, outcome: Outcome, quotes: Sequence[Quote], matcher: Matcher
         parts.append(", ".join(dict.fromkeys(f"{each.passage['title']} ({each.passage['source']})" for each in quotes)))
     is_cut = _is_long(outcome.cells)
     if isinstance(matcher, EntryMatcher) and (is_cut or plan.name not in ("look-up", "bill")):
-        rows, cells = matcher.rows, matcher.columns[0].cells
-        rows = [row for row in rows if cells[row].amount] if matcher.columns[0].holds == "figures" else rows
+        rows, column = matcher.rows, matcher.columns[0]
+        rows = list(compress(rows, column.amounts.pick(rows))) if column.holds == "figures" else rows
         where = f" ({'; '.join(each.text for each in matcher.filters)})" if matcher.filters else ""
         place = f", {table.place}" if table.place else ""
         parts.append(f"{len(rows):,} of {len(table.entries):,} {table.kind} counted{where}{place}")

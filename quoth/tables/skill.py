@@ -1,6 +1,8 @@
 """Answering from tables: every likely table makes an offer, and the best is taken. No encoder is called."""
 
+import gc
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -46,7 +48,8 @@ def from_tables(query: Query, found: Sequence[Passage], index: SearchIndex) -> F
     if not (request := table_request(query)):
         return None
     lacks: list[tuple[Table, str]] = []
-    ranked = sorted(offers(request, query.files, found, index, lacks), key=merit, reverse=True)
+    with _collector_paused():
+        ranked = sorted(offers(request, query.files, found, index, lacks), key=merit, reverse=True)
     if not ranked or ranked[0].confidence < LIKELY:
         return _refusal(request, ranked, lacks, found)
     best, *others = ranked
@@ -114,6 +117,19 @@ def table_request(query: Query) -> TableRequest | None:
     """The query in the terms of tables; None if it is no question for one."""
     question = " ".join(f"{query.question} {query.topic}".split())
     return None if len(question) > LONGEST_QUESTION or wants_words(query.question) else read_request(question)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A long table's passages and cells have no cycles, yet making them sets off search after search of the heap."""
+    if not gc.isenabled():  # whoever switched it off, such as another thread, decides when it is on again
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _as_list(table: Table, plain: TableRequest) -> Matcher:

@@ -1,20 +1,18 @@
 """A parsed table. It holds places and no passages, so that a long one is cheap to keep."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from quoth.tables.amounts import Amount, read_amount
 from quoth.tables.labels import Label, terms_of
+from quoth.tables.lazy import LazyList
+from quoth.tables.names import Names
 from quoth.tables.periods import Period
 
-NAME_WORDS = 8  # a longer text describes a row and does not name it
-
 _NOT_ADDED = frozenset(terms_of("price rate ratio average age score rating temperature balance level per"))
-_YES, _NO = {"yes", "y", "true", "x", "✓", "✔", "☑"}, {"no", "n", "false", "", "☐", "✗"}
 
 
 def adds_up(column: Label) -> bool:
@@ -57,47 +55,47 @@ class Column:
     is_guessed: bool = False  # nothing shows how to read its 1.234 or 03/04/2025
 
     @cached_property
-    def cells(self) -> list[Cell]:
+    def amounts(self) -> LazyList[Amount | None]:
+        """Each row's figure, if it has one."""
+        texts, mark = self.texts, self.decimal_mark
+        if self.holds != "figures":
+            return LazyList(len(texts), lambda _: None)
+        # Accountants put the sign only on the first figure and the last.
+        is_percent = "%" in texts[0] and "%" in texts[-1]
+
+        @cache
+        def read(text: str) -> Amount | None:
+            amount = read_amount(text, mark)
+            if not (amount and (amount.value or "0" in text)):  # a dash is no figure
+                return None
+            return amount._replace(unit="%") if is_percent and not amount.unit else amount
+
+        return LazyList(len(texts), lambda at: read(texts[at]))
+
+    @cached_property
+    def cells(self) -> LazyList[Cell]:
         """A cell for each row."""
-        is_figures = self.holds == "figures"
-        read = ((text, read_amount(text, self.decimal_mark)) for text in set(self.texts) if is_figures)
-        amounts = {text: each for text, each in read if each and (each.value or "0" in text)}  # a dash is no figure
-        if is_figures and "%" in self.texts[0] and "%" in self.texts[-1]:
-            # Accountants put the sign only on the first figure and the last.
-            amounts = {text: each._replace(unit=each.unit or "%") for text, each in amounts.items()}
-        each = zip(self.texts, self.dates, self.rows, strict=True)
-        return [Cell(text, amounts.get(text), self.period or date, row, self.at) for text, date, row in each]
+        texts, amounts, period, dates, rows, at = self.texts, self.amounts, self.period, self.dates, self.rows, self.at
+        return LazyList(len(texts), lambda row: Cell(texts[row], amounts[row], period or dates[row], rows[row], at))
+
+    @cached_property
+    def names(self) -> Names:
+        """Finds its values by their terms."""
+        return Names(list(dict.fromkeys(self.texts)), self.label.sequence)
+
+    def rows_with(self, values: Iterable[str]) -> frozenset[int]:
+        """The rows that have one of these values."""
+        wanted = set(values)
+        return frozenset(at for at, text in enumerate(self.texts) if text in wanted)
 
     def may_have(self, terms: Sequence[str]) -> bool:
-        """A quick test that spares a long column of identifiers from being cut into terms."""
+        """A quick test that spares a long column of identifiers from being searched for each term."""
         starts = (re.sub("^(?:un|non)(?=...)|(?<=..)[a-z]$", "", term)[:4] for term in terms)
         return not self._letters.isascii() or any(start in self._letters for start in starts)
 
     @cached_property
     def _letters(self) -> str:
-        return " ".join([self.name, *set(self.texts)]).lower().replace(",", "")
-
-    @cached_property
-    def rows_by_name(self) -> dict[tuple[str, ...], list[int]]:
-        """The rows that have each value, by its terms. In a yes-or-no column, the header names those with a yes."""
-        values = set(self.texts)
-        names = {text: terms_of(text) for text in values if len(text.split()) <= NAME_WORDS}
-        if {text.lower() for text in values} <= _YES | _NO:
-            names = {text: self.label.sequence for text in values if text.lower() in _YES}
-        rows = defaultdict(list)
-        for at, text in enumerate(self.texts):
-            if name := names.get(text):
-                rows[name].append(at)
-        return dict(rows)
-
-    @cached_property
-    def names_by_term(self) -> dict[str, list[tuple[str, ...]]]:
-        """The values that have each term."""
-        names = defaultdict(list)
-        for name in self.rows_by_name:
-            for term in set(name):
-                names[term].append(name)
-        return dict(names)
+        return " ".join([self.name, *self.texts]).lower().replace(",", "")
 
 
 @dataclass(eq=False)

@@ -2,12 +2,16 @@
 
 import math
 import random
+from contextlib import closing
 
 import pytest
 
 from quoth.documents.passage import searchable_text
 from quoth.documents.read import read_document
 from quoth.errors import NotFoundError
+from quoth.index.catalog import Catalog
+from quoth.index.in_sqlite import SqliteIndex
+from quoth.index.packing import packed
 from quoth.index.terms import terms
 from tests.index.parts import WordEmbedder, texts
 
@@ -107,6 +111,14 @@ def test_documents_are_read_back_from_the_index(corpus, index):
     for name in ("../docs/" + source, str(path), "\x00"):
         with pytest.raises(NotFoundError):
             index.text(name)
+
+
+def test_any_stored_text_is_read_back_even_half_a_character():
+    stored = {1: {"text": 'Größe "S"\n😀', "line": None}, 2: {"text": "half \ud83d", "offset": 2**40}}
+    with closing(SqliteIndex(None)) as database:
+        rows = [(key, packed(passage)) for key, passage in stored.items()]
+        database.execute_many("INSERT INTO passages (key, block, digest, body) VALUES (?, 0, 0, ?)", rows)
+        assert Catalog(database).passages([1, 2]) == stored
 
 
 def test_rarity(corpus, index):

@@ -1,12 +1,14 @@
 """Tables too long to quote, or to parse for every question."""
 
+import gc
 from collections import Counter
 
 import pytest
 
 from quoth import build_graph
 from quoth.questions.query import Query
-from quoth.tables import cache
+from quoth.tables import cache, labels, names, table
+from quoth.tables.amounts import read_amount
 from quoth.tables.skill import cells_asked, table_request
 from quoth.testing.in_memory import MemoryIndex
 
@@ -42,6 +44,28 @@ def test_a_look_up_does_not_load_the_table_and_a_count_loads_it_once(ask):
     assert ask(index, "How many parts are there?").value == 601
     assert ask(index, "Which part has the highest price?").shown == ["P-1601", "601.25"]
     assert index.read["rows"] == 601
+
+
+def test_a_filtered_sum_reads_only_the_names_and_figures_that_it_needs(ask, monkeypatch):
+    named, figures = [], []
+    monkeypatch.setattr(names, "terms_of", lambda text: named.append(text) or labels.terms_of(text))
+    monkeypatch.setattr(table, "read_amount", lambda text, mark: figures.append(text) or read_amount(text, mark))
+    assert ask({"parts.csv": inventory(603)}, "What is the total stock of Keeper577 and Keeper578?").value == 3467
+    assert {text for text in named if text.startswith(("Keeper", "P-"))} == {"Keeper577", "Keeper578"}
+    assert sorted(figures) == ["1732", "1735"]
+
+
+@pytest.mark.parametrize("is_on", [True, False])
+def test_the_garbage_collector_is_left_as_it_was_even_after_a_fault(ask, is_on):
+    index = MemoryIndex({"parts.csv": inventory(33)})
+    index.block = lambda *_: 1 / 0
+    (gc.enable if is_on else gc.disable)()
+    try:
+        with pytest.raises(ZeroDivisionError):
+            ask(index, "How many parts are there?")
+        assert gc.isenabled() is is_on
+    finally:
+        gc.enable()
 
 
 def test_a_look_up_of_many_rows_says_how_many_there_are(ask):
