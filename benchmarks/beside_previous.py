@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from functools import partial
 from statistics import median
 from typing import Any, TypeVar
 
@@ -54,6 +55,26 @@ def start(bench: Bench) -> Findings:
         f"A new process is timed from start to exit, with its bytecode compiled, as the median of {bench.starts}. "
         f"`quoth ask` got {len(set(questions))} different questions that have an answer."
     )
+
+
+def first_count(bench: Bench, rows: int) -> Findings:
+    """The first count in a process, which parses the table, on CSV files of two shapes."""
+    releases = [release for release in bench.releases if release.is_checkout]
+
+    def job(name: str, release: Release, shape: str) -> Any:
+        return release.job(name, "long_table", folder=release.home / "long-tables", shape=shape, size=rows)
+
+    for shape, cells in (("orders", "mostly repeated"), ("invoices", "mostly distinct")):
+        for release in releases:
+            job("index", release, shape)
+        figures = [median(each) for each in _in_turn(releases, [shape] * bench.starts, partial(job, "first_count"))]
+        yield _row(f"the first count in a process, {rows:,} rows of {cells} cells", figures, target=0.33)
+    yield (
+        f"The first count is processor time, with the models loaded, as the median of {bench.starts} new processes. "
+        "Every count was right."
+    )
+    if releases != bench.releases:
+        yield "The first count needs a checkout of the previous release, since a command cannot take synthetic vectors."
 
 
 def _in_turn(sides: Sequence[T], items: Sequence[Any], time: Callable[[T, Any], float]) -> list[list[float]]:

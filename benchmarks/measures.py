@@ -7,7 +7,7 @@ from statistics import median
 
 from benchmarks.bench import WARM_UP, Bench
 from benchmarks.beside_peers import embedding, haystack_memory, haystack_start, passes, question
-from benchmarks.beside_previous import everyday, start
+from benchmarks.beside_previous import everyday, first_count, start
 from benchmarks.tables import Findings, Replies, ResultRow, ResultTable, megabytes, seconds, stages
 
 MOST_MEMORY = 900_000_000
@@ -62,7 +62,7 @@ def memory(bench: Bench) -> Findings:
 
 
 def rows(bench: Bench) -> Findings:
-    """A whole question on a long CSV file, beside one on a shorter file."""
+    """A question on a long CSV file, beside a shorter one; the first count, beside the previous release."""
     short, long = bench.rows, bench.rows * bench.times
     found = bench.job("questions", "long_table", folder=bench.home / "long-tables", sizes=[short, long]).result
     for kind, (base, grown) in found.items():
@@ -73,6 +73,7 @@ def rows(bench: Bench) -> Findings:
             f"{long:,}. The first took {seconds(base['seconds'][0])} and {seconds(grown['seconds'][0])}."
         )
     yield "The two CSV files are asked in turn, through the whole graph. Their passages' vectors are synthetic."
+    yield from first_count(bench, long)
 
 
 def scale(bench: Bench) -> Findings:

@@ -53,12 +53,18 @@ def timed(
 
 
 def run_job(
-    python: str | Path, module: str, name: str, arguments: Mapping[str, Any], folder: Path, env: Mapping[str, str]
+    python: str | Path,
+    module: str | Path,
+    name: str,
+    arguments: Mapping[str, Any],
+    folder: Path,
+    env: Mapping[str, str],
 ) -> Finished:
-    """Call one function of a module that ends in `serve`."""
+    """Call one function of a module that ends in `serve`. One given as a file imports from `env`'s PYTHONPATH."""
     exchange = folder / "job.json"
     exchange.write_text(json.dumps(arguments, default=str), encoding="utf-8")
-    finished = timed([python, "-m", module, name, exchange], folder, {**env, "PYTHONPATH": str(ROOT)})
+    start = ["-P", str(module)] if isinstance(module, Path) else ["-m", module]
+    finished = timed([python, *start, name, exchange], folder, {"PYTHONPATH": str(ROOT), **env})
     return finished._replace(result=json.loads(exchange.read_text(encoding="utf-8")))
 
 

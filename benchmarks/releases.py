@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from benchmarks.processes import BenchmarkError, Finished, timed
+from benchmarks.processes import ROOT, BenchmarkError, Finished, run_job, timed
 
 Ask = Callable[[dict[str, Any]], float]  # from a line of a batch to the seconds until its reply
 
@@ -48,6 +48,17 @@ class Release:
         if not finished.result:  # a traceback exits with 1 as well
             raise BenchmarkError(f"`{shlex.join(self.program)} {command}` printed nothing. Run it to see why.")
         return finished
+
+    @property
+    def is_checkout(self) -> bool:
+        """Whether it can be imported, and not only run."""
+        return bool(self.env["PYTHONPATH"])
+
+    def job(self, name: str, module: str, **arguments: Any) -> Any:
+        """The result of one of today's jobs, run on this checkout's `quoth` and `benchmarks` packages."""
+        return run_job(
+            sys.executable, ROOT / "benchmarks" / f"{module}.py", name, arguments, self.work, self.env
+        ).result
 
     @contextmanager
     def batch(self, docs: Path) -> Iterator[Ask]:
