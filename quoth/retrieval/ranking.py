@@ -12,11 +12,13 @@ from quoth.models.protocols import Reranker
 from quoth.questions.query import Query
 from quoth.retrieval.coverage import WeightedTerms
 from quoth.retrieval.evidence import IRRELEVANT, Evidence, merge, relevance
+from quoth.retrieval.focus import focused
 
 CANDIDATES = 30  # from each search
 FUSION_DAMPING = 10
 COMPARED = 16  # of the fused candidates, by their cosines
 PRERANK_WEIGHTS = {"coverage": 0.25, "rank": -0.05}  # added to the cosine, before reranking
+PROMISING_WITHIN = 0.3  # of the best such sum; hardly any right answer is further behind
 # Reranking takes time, so it goes in rounds. It stops after this many passages if the best is decisive, by this lead.
 ROUNDS = {2: 2.0, 4: 1.0, 8: 0.0}
 DECISIVE = 5.0  # in relevance
@@ -71,7 +73,9 @@ class Searcher:
                 + PRERANK_WEIGHTS["rank"] * math.log(rank)
                 for rank, (passage, cosine) in enumerate(zip(queue, cosines, strict=True), 1)
             ]
-            queue = [queue[at] for at in sorted(range(len(queue)), key=lambda at: -promise[at])]
+            order = sorted(range(len(queue)), key=lambda at: -promise[at])
+            likely = [at for at in order if promise[at] >= promise[order[0]] - PROMISING_WITHIN]
+            queue = [queue[at] for at in order[: max(len(likely), at_least, min(ROUNDS))]]
         found = self.weigh(query, queue[:at_least])
         for scored, lead in ROUNDS.items():
             found += self.weigh(query, queue[len(found) : scored])
@@ -89,8 +93,10 @@ class Searcher:
             return []
         if query.asks_link:
             passages = [*map(with_addresses, passages)]
+        query_terms = WeightedTerms.of(query.question, self.index)
+        texts = [searchable_text(focused(passage, query_terms)) for passage in passages]
         # Background misleads the reranker, which was trained on bare questions, and helps the embedder.
-        scores = self.reranker.score(query.readings[-1], [*map(searchable_text, passages)])
+        scores = self.reranker.score(query.readings[-1], texts)
         found: list[Evidence] = [
             {"passage": passage, "scores": {query.text: round(score, 3)}}
             for passage, score in zip(passages, scores, strict=True)

@@ -51,6 +51,14 @@ def test_reranking_stops_early_only_for_a_clear_winner():
     assert counts == [min(ROUNDS), max(ROUNDS)]
 
 
+def test_candidates_far_behind_the_likeliest_are_not_reranked_unless_more_are_asked_for():
+    counts = []
+    for at_least in (0, 6):
+        Searcher(GARDEN, reranker := CountingReranker(), keep=5).search("sow leeks kale chard", at_least=at_least)
+        counts.append(reranker.scored)
+    assert counts == [3, 6]
+
+
 @given(rankings, rankings)
 def test_evidence_keeps_its_number_and_gains_scores(held, found):
     merged = merge(
