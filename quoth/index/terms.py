@@ -50,7 +50,7 @@ def terms(text: str) -> list[str]:
 
 def content_terms(text: str) -> list[str]:
     """The terms of a text, without stop words and question words."""
-    return [_stem(word) for chunk in text.split() for word in _words(chunk) if word not in STOP_WORDS]
+    return list(chain.from_iterable(map(_content_terms_of, text.split())))
 
 
 def words(text: str) -> list[str]:
@@ -66,6 +66,11 @@ def _terms_of(chunk: str) -> tuple[str, ...]:
 @lru_cache(maxsize=1 << 17)
 def _remembered(chunk: str) -> tuple[str, ...]:
     return tuple(map(_stem, _words(chunk)))
+
+
+@lru_cache(maxsize=1 << 13)
+def _content_terms_of(chunk: str) -> tuple[str, ...]:
+    return tuple(_stem(word) for word in _words(chunk) if word not in STOP_WORDS)
 
 
 def _words(chunk: str) -> Iterator[str]:

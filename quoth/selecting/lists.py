@@ -31,7 +31,9 @@ def announces(text: str) -> bool:
 
 def list_around(passage: Passage, library: Library) -> list[Quote]:
     """All of the list that a passage is in or announces, after its lead-in; nothing if there is no such list."""
-    near = library.stretch(passage["source"], max(passage["position"] - REACH, 0), passage["position"] + REACH)
+    if passage["kind"] == "prose" and not any(map(_may_be_item, _around(passage, BETWEEN_ITEMS + 1, library))):
+        return []  # most prose is near no list, and this spares reading far around it
+    near = _around(passage, REACH, library)
     for run in _runs(near):
         before = near[: near.index(run[0])][-1:]
         leads = [each for each in before if _leads_into(each, run[0])]
@@ -102,6 +104,15 @@ def cut_short(rest: Sequence[Quote], is_all: bool = True) -> str:
     return f"This is cut short: {amount}, from {place}. Say “Go on” for the rest."
 
 
+def _around(passage: Passage, reach: int, library: Library) -> list[Passage]:
+    return library.stretch(passage["source"], max(passage["position"] - reach, 0), passage["position"] + reach)
+
+
+def _may_be_item(passage: Passage) -> bool:
+    is_numbered = passage["kind"] == "prose" and _markers(passage)
+    return bool(passage["kind"] == "list" or is_numbered or _step_heading(passage))
+
+
 def _runs(passages: Sequence[Passage]) -> list[list[Passage]]:
     """Each list among them: one block, or items whose numbers or letters follow on."""
     runs: list[list[Passage]] = []
@@ -111,7 +122,7 @@ def _runs(passages: Sequence[Passage]) -> list[list[Passage]]:
         if run and len(between) <= BETWEEN_ITEMS and _goes_on(run, passage, is_next=not between):
             run += [*between, passage]
             between = []
-        elif passage["kind"] == "list" or (passage["kind"] == "prose" and _markers(passage)) or _step_heading(passage):
+        elif _may_be_item(passage):
             runs.append([passage])
             between = []
         else:
