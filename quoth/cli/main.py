@@ -9,7 +9,13 @@ from importlib import import_module
 
 from quoth import __version__
 from quoth.cli.flags import add_common, settings_given
-from quoth.cli.startup import defer_pydantic_models, no_garbage_collection, skip_httpx_command_line
+from quoth.cli.startup import (
+    MOSTLY_UNUSED,
+    defer_packages,
+    defer_pydantic_models,
+    no_garbage_collection,
+    skip_httpx_command_line,
+)
 
 # Each is a module of this package, with `add_arguments(parser)` and `run(args, settings) -> exit code`.
 COMMANDS = {
@@ -81,6 +87,7 @@ def _run(args: argparse.Namespace, own_process: bool) -> int:
         skip_httpx_command_line()
         if args.command in ("ask", "search") and not settings.model:  # a chat model's seconds would hide the gain
             defer_pydantic_models()
+            defer_packages(*MOSTLY_UNUSED)
     try:
         code: int = import_module(f"quoth.cli.{args.command}").run(args, settings)
     finally:

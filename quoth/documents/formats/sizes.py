@@ -5,10 +5,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any, AnyStr
 
-from lxml import etree
-
 from quoth.documents import limits
-from quoth.documents.formats.markup import name_of
 from quoth.documents.structure.blocks import check_count
 
 # The line end before a paragraph, a list's item, a heading or a table's row.
@@ -49,6 +46,10 @@ def _length(element: Any) -> int:
 
 def _blocks(root: Any) -> Iterable[Any]:
     """Rows, and the innermost paragraphs outside them, that hold text."""
+    from lxml import etree
+
+    from quoth.documents.formats.markup import name_of
+
     tags = ["{*}" + name for name in _PARAGRAPHS + _ROWS]
     walk, innermost = etree.iterwalk(root, events=("start", "end"), tag=tags), None
     for event, element in walk:
