@@ -1,8 +1,10 @@
 """One encoder, ready to run: its tokenizer and its ONNX session."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import numpy as np
 import onnxruntime
@@ -21,19 +23,39 @@ class Window:
     offsets: list[tuple[int, int]]
 
 
+@dataclass
+class _Shared:
+    """A tokenizer, in a form that can be referred to weakly."""
+
+    tokenizer: Tokenizer
+
+
+# Two of the multilingual models have the same tokenizer, which takes most of a second to load.
+_tokenizers: WeakValueDictionary[bytes, _Shared] = WeakValueDictionary()
+
+
+def _shared_tokenizer(path: Path) -> _Shared:
+    saved = path.read_bytes()
+    if shared := _tokenizers.get(key := hashlib.sha256(saved).digest()):
+        return shared
+    tokenizer = Tokenizer.from_buffer(saved)
+    # Some tokenizer files ask for padding and for truncation at 128 tokens.
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.encode_special_tokens = True  # "[SEP]" in a document is text
+    # SentencePiece vocabularies also hold "</s>" or "[SEP]" as an ordinary piece, so it is cut in two.
+    cut = pre_tokenizers.Split(Regex(r"<(?=/?\w{1,12}>)|\[(?=(?:CLS|SEP|PAD|UNK|MASK)\])"), "merged_with_previous")
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence([tokenizer.pre_tokenizer, cut])
+    return _tokenizers.setdefault(key, _Shared(tokenizer))
+
+
 class Network:
     """Cuts text into windows that fit the model, so that nothing is dropped unseen, and runs them."""
 
     def __init__(self, folder: Path, window: int, threads: int = 1) -> None:
         self._window = window
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        # Some tokenizer files ask for padding and for truncation at 128 tokens.
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        self._tokenizer.encode_special_tokens = True  # "[SEP]" in a document is text
-        # SentencePiece vocabularies also hold "</s>" or "[SEP]" as an ordinary piece, so it is cut in two.
-        cut = pre_tokenizers.Split(Regex(r"<(?=/?\w{1,12}>)|\[(?=(?:CLS|SEP|PAD|UNK|MASK)\])"), "merged_with_previous")
-        self._tokenizer.pre_tokenizer = pre_tokenizers.Sequence([self._tokenizer.pre_tokenizer, cut])
+        self._shared = _shared_tokenizer(folder / "tokenizer.json")
+        self._tokenizer = self._shared.tokenizer
         frame = self._tokenizer.encode("a", "a")  # which may be more than one token
         first, second = ([at for at, its in enumerate(frame.sequence_ids) if its == text] for text in (0, 1))
         self._opening, self._between = frame.ids[: first[0]], frame.ids[first[-1] + 1 : second[0]]
