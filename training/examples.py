@@ -23,6 +23,11 @@ HELD_OUT = (
     "service-agreements",
     "tenancies-and-offers",
     "office-papers",
+    # The confidence of the multilingual judge is fitted on these.
+    "german-papers",
+    "spanish-papers",
+    "french-papers",
+    "chinese-papers",
 )
 
 

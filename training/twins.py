@@ -7,14 +7,15 @@ from pathlib import Path
 from training.groups import Group, Pair
 
 TWINS = Path(__file__).parent / "twins"
+OTHER_LANGUAGES = TWINS / "other-languages"
 HELD_OUT_EVERY = 20  # one block in this many is never trained on
 _PASSAGE = r"([AB]): (.+?) :: (.+)"
 _QUESTION = r"(?:-|([AB])(\d+(?:,\d+)*)) (.+?)(?: \| (.+))?"
 
 
-def twin_groups(held_out: bool = False) -> Iterator[Group]:
+def twin_groups(held_out: bool = False, folder: Path = TWINS) -> Iterator[Group]:
     """The questions that are trained on, or those that are not."""
-    for path in sorted(TWINS.glob("*.txt")):
+    for path in sorted(folder.glob("*.txt")):
         for number, block in enumerate(path.read_text(encoding="utf-8").strip().split("\n\n")):
             if (number % HELD_OUT_EVERY == 0) == held_out:
                 yield from read_block(block, path.stem)

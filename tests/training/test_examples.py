@@ -6,7 +6,7 @@ import pytest
 
 from training.examples import EXAMPLES, HELD_OUT, read_folder
 from training.swaps import swapped
-from training.twins import read_block, twin_groups
+from training.twins import OTHER_LANGUAGES, TWINS, read_block, twin_groups
 
 WITH_DOCUMENTS = sorted(
     path.relative_to(EXAMPLES) for path in EXAMPLES.glob("*/*.txt") if path.with_name("docs").exists()
@@ -52,8 +52,9 @@ def test_a_yes_or_no_question_has_no_twin():
     assert swapped("Is the rent 900?", pair_of("The rent is 900."), [], random.Random(0)) is None
 
 
-def test_the_twins_follow_their_format_and_some_are_held_out():
-    taught, held_out = ([*twin_groups(held_out)] for held_out in (False, True))
+@pytest.mark.parametrize("folder", [TWINS, OTHER_LANGUAGES], ids=["english", "others"])
+def test_the_twins_follow_their_format_and_some_are_held_out(folder):
+    taught, held_out = ([*twin_groups(held_out, folder)] for held_out in (False, True))
     assert len(taught) > 10 * len(held_out) > 0
     assert not {str(each["pairs"]) for each in taught} & {str(each["pairs"]) for each in held_out}
 
