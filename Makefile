@@ -17,6 +17,7 @@ demo: .venv/installed
 # The models come first, so that no test spends its time limit on a download.
 test: .venv/installed-dev
 	-$(BIN)/quoth doctor --fetch
+	-$(BIN)/quoth doctor --fetch --set language=multilingual
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile
 
 # The tests of reading, parsing and choosing, which start no server and no browser.

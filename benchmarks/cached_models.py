@@ -56,5 +56,7 @@ def _remember(encoders: Encoders, scores: Scores) -> None:
         scores.of([reranker.model.revision, query, text], lambda text=text: score(query, [text])[0]) for text in texts
     ]
     if judge:
-        read, name = judge.read, adapter_digest(judge.model.adapter)
-        judge.read = lambda *pair: Verdict(*scores.of([name, *pair], lambda: read(*pair)))
+        read = judge.read
+        judge.read = lambda *pair: Verdict(
+            *scores.of([adapter_digest(judge.model.adapter), *pair], lambda: read(*pair))
+        )

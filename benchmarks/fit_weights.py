@@ -31,7 +31,7 @@ from quoth.retrieval.ordering import candidates_for
 REFUSAL_WEIGHT = 1.75  # answering what should be refused counts for this many needless refusals
 CAUTION = 0.8  # the log-odds of an answer are shrunk to this share, since a new folder is harder than the fitted ones
 FOLDS = 5
-FITTED = ("judged", "unjudged_english", "unjudged_multilingual", "structure")
+FITTED = ("judged", "judged_multilingual", "unjudged_english", "unjudged_multilingual", "structure")
 
 
 class SignalRow(NamedTuple):

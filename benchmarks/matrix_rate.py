@@ -13,8 +13,9 @@ from onnx import TensorProto, helper, numpy_helper
 from benchmarks.hardware import cores
 from benchmarks.processes import serve, spread
 from quoth.models.download import hub_files, local_files
-from quoth.models.encoders import Encoders, OnnxEncoder
+from quoth.models.encoders import Encoders
 from quoth.models.network import Window
+from quoth.models.onnx_encoders import OnnxEncoder
 from quoth.progress import silent
 from quoth.settings import Settings, load_settings
 

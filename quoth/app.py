@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from quoth.index.protocol import SearchIndex
     from quoth.models.encoders import Encoders
     from quoth.models.outside_reranker import ScoringFunction
+    from quoth.models.protocols import ChooseModels
     from quoth.nodes.deps import Deps, Node
     from quoth.retrieval.ranking import Preference, Searcher
     from quoth.storage.backend import Storage
@@ -53,6 +54,7 @@ class App:
         nodes: "Mapping[str, Node] | None" = None,
         progress: Progress = silent,
         vectors: "VectorPolicy" = "wait",
+        one_question: bool = False,
         encoders: "Encoders | None" = None,
         index: "SearchIndex | None" = None,
     ) -> None:
@@ -65,7 +67,8 @@ class App:
         self._documents, self._retriever, self._reranker = documents, retriever, reranker
         self.nodes = dict(nodes or {})  # the user's, in place of the built-in ones
         self._model, self._embeddings, self._tools, self._store = model, embeddings, tools, store
-        self._progress, self._vectors = progress, vectors
+        self._progress, self._vectors, self._one_question = progress, vectors, one_question
+        self._may_choose_models = encoders is None
         self._owned: list[Any] = []
         if encoders is not None:
             self.encoders = encoders
@@ -90,14 +93,16 @@ class App:
 
         if self._retriever is not None:
             return self._own(RetrieverIndex(self._retriever, self.encoders.embedder))
-        return self._own(DocumentsIndex(given_pieces(self._documents, "documents"), self.encoders.embedder))
+        pieces = given_pieces(self._documents, "documents")
+        return self._own(DocumentsIndex(pieces, self.encoders.embedder, self._choose_models()))
 
     @cached_property
     def folder_index(self) -> "Index":
         """The index of the corpus on disk, which can also be verified and rebuilt."""
         from quoth.index.index import Index
 
-        return self._own(Index(self.settings, self.encoders.embedder, self._progress, self._vectors))
+        parts = (self.settings, self.encoders.embedder, self._progress, self._vectors)
+        return self._own(Index(*parts, choose=self._choose_models(), one_question=self._one_question))
 
     @cached_property
     def searcher(self) -> "Searcher":
@@ -163,6 +168,10 @@ class App:
     def _own(self, part: T) -> T:
         self._owned.append(part)
         return part
+
+    def _choose_models(self) -> "ChooseModels | None":
+        """Lent models are another app's, so this one's documents must not change them."""
+        return self.encoders.choose_for if self._may_choose_models else None
 
     def _preference(self) -> "Preference | None":
         if self._reranker is None:

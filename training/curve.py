@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from quoth.models.catalogue import JUDGE
-from quoth.models.encoders import OnnxJudge
+from quoth.models.onnx_encoders import OnnxJudge
 from quoth.progress import silent
 from quoth.settings import Settings
 from training.examples import EXAMPLES, HELD_OUT, read_folder

@@ -37,7 +37,7 @@ def lessons_from(groups: Sequence[Group], epochs: int) -> list[Lesson]:
     return lessons
 
 
-def twin_lessons(twins: Sequence[Group], earlier: Sequence[Lesson]) -> list[Lesson]:
+def twin_lessons(twins: Sequence[Group], earlier: Sequence[Lesson] = ()) -> list[Lesson]:
     """The second pass. A wrong twin that shares few of the question's words teaches little, and is often left out."""
     chance, lessons = random.Random(1), []
     for group in twins:
@@ -46,7 +46,7 @@ def twin_lessons(twins: Sequence[Group], earlier: Sequence[Lesson]) -> list[Less
         nearest = max(wrong, key=lambda pair: _shared_words(group["question"], pair))
         tempts = not right or _shared_words(group["question"], nearest) >= _shared_words(group["question"], right[0])
         lessons.append(Lesson(group["question"], [*right, nearest] if tempts else right))
-    lessons += chance.sample(list(earlier), REVISED)
+    lessons += chance.sample(list(earlier), min(REVISED, len(earlier)))
     return chance.sample(lessons, len(lessons))
 
 

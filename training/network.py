@@ -1,4 +1,4 @@
-"""A pretrained RoBERTa reader in PyTorch, with a low-rank update and a head for passages and sentences.
+"""A pretrained RoBERTa reader or reranker in PyTorch, with a low-rank update and a head for passages and sentences.
 
 All the pairs of a step stand in one matrix, a token to a row, so no time goes on padding.
 """
@@ -43,10 +43,10 @@ class JudgeNetwork(AdaptedNetwork):
     def __init__(self, files: Mapping[str, Path]) -> None:
         super().__init__(files)
         self._tokenizer.enable_truncation(LONGEST)
-        # The reader points at an answer's words, or at its first token if there is none. So the head starts from that.
-        pointing = 0.25 * self._frozen["qa_outputs.weight"].sum(0)
-        head = {"verdict.weight": torch.stack([-pointing, pointing]), "verdict.bias": torch.ones(2)}
-        self._adapt(head, self._config["num_hidden_layers"] // 4, _PROJECTIONS)
+        if "qa_outputs.weight" in self._frozen:
+            self._adapt(self._head_from_reader(), self._config["num_hidden_layers"] // 4, _PROJECTIONS)
+        else:
+            self._adapt(self._head_from_reranker(), self._config["num_hidden_layers"] // 3, _PROJECTIONS)
 
     def start_second_pass(self) -> None:
         """Train the reader's own head too, which points at the short answer. Leave the lower half, to save time."""
@@ -60,6 +60,11 @@ class JudgeNetwork(AdaptedNetwork):
         """Go halfway back to the first pass. The twins are short and tidy, and alone they cost real documents."""
         for name, earlier in self._after_first_pass.items():
             self.adapter[name].data = (self.adapter[name].data + earlier) / 2
+
+    def forget_short_answers(self) -> None:
+        """A reranker learns too little of them: it points at half of one. With these zeros it points at none."""
+        for name in _POINTERS:
+            self.adapter[name].data.zero_()
 
     def tokens(self, question: str, pair: Pair) -> Tokens:
         text, spans = judge_text(pair["context"], pair["sentences"])
@@ -90,13 +95,28 @@ class JudgeNetwork(AdaptedNetwork):
         for number in range(last + 1):
             hidden = self._layer(hidden, f"encoder.layer.{number}", lengths, read if number == last else None)
         odds = functional.linear(hidden, self.adapter["verdict.weight"], self.adapter["verdict.bias"])
-        pointers = functional.linear(hidden, *(self.adapter.get(name, self._frozen[name]) for name in _POINTERS))
+        pointers = functional.linear(hidden, *map({**self._frozen, **self.adapter}.get, _POINTERS))
         counts = [[1, *map(len, pair.sentences)] for pair in pairs]
         outputs = torch.cat([odds, pointers], dim=1).split([*map(sum, counts)])
         return [
             Odds(output[0, 0], [*map(_mean, output[:, 1].split(its)[1:])], output[:, 2:])
             for output, its in zip(outputs, counts, strict=True)
         ]
+
+    def _head_from_reader(self) -> dict[str, Tensor]:
+        """A reader points at an answer's words, or at its first token if there is none."""
+        pointing = 0.25 * self._frozen["qa_outputs.weight"].sum(0)
+        return {"verdict.weight": torch.stack([-pointing, pointing]), "verdict.bias": torch.ones(2)}
+
+    def _head_from_reranker(self) -> dict[str, Tensor]:
+        """A reranker's two last layers as one give a first verdict. It knows nothing of sentences or short answers."""
+        (relevance,) = 0.15 * self._frozen["classifier.out_proj.weight"] @ self._frozen["classifier.dense.weight"]
+        return {
+            "verdict.weight": torch.stack([relevance, torch.zeros_like(relevance)]),
+            "verdict.bias": torch.zeros(2),
+            "qa_outputs.weight": torch.zeros(2, len(relevance)),
+            "qa_outputs.bias": torch.zeros(2),
+        }
 
     def _embeddings(self, pairs: Sequence[Tokens]) -> Tensor:
         words = self._frozen["embeddings.word_embeddings.weight"][[each for pair in pairs for each in pair.ids]]

@@ -41,18 +41,18 @@ def main() -> None:
     groups = [group for folder in folders if folder.name not in HELD_OUT for group in groups_of(folder, args.work)]
     lessons, network = lessons_from(groups, args.epochs), JudgeNetwork(hub_files(JUDGE, silent))
     network.save(args.work / "after-0.safetensors")
-    for done in _one_pass(network, lessons, QUESTIONS_A_STEP, args.work / "progress.pt"):
+    for done in one_pass(network, lessons, QUESTIONS_A_STEP, args.work / "progress.pt"):
         if done in CURVE:
             network.save(args.work / f"after-{done}.safetensors")
     network.save(args.work / f"after-{len(lessons)}.safetensors")
     network.start_second_pass()
     twins = twin_lessons([*twin_groups()], lessons)
-    list(_one_pass(network, twins, 2 * QUESTIONS_A_STEP, args.work / "twin-progress.pt"))  # they are half as long
+    list(one_pass(network, twins, 2 * QUESTIONS_A_STEP, args.work / "twin-progress.pt"))  # they are half as long
     network.end_second_pass()
     network.save(args.output)
 
 
-def _one_pass(network: JudgeNetwork, lessons: Sequence[Lesson], a_step: int, saved: Path) -> Iterator[int]:
+def one_pass(network: JudgeNetwork, lessons: Sequence[Lesson], a_step: int, saved: Path) -> Iterator[int]:
     print(f"{len(lessons)} questions, in {sum(len(lesson.pairs) for lesson in lessons)} pairs", flush=True)
     started, losses = time.monotonic(), []
     for done, loss in fit(network, lessons, partial(loss_of, network), a_step, saved):

@@ -1,6 +1,6 @@
 """How an adapter does on the twin passages that are never trained on. This needs no PyTorch.
 
-python -m training.twin_scores [ADAPTER]
+python -m training.twin_scores [--multilingual] [ADAPTER]
 """
 
 import argparse
@@ -10,21 +10,24 @@ from pathlib import Path
 
 import numpy as np
 
-from quoth.models.catalogue import JUDGE
-from quoth.models.encoders import OnnxJudge
+from quoth.models.catalogue import JUDGE, MULTILINGUAL_JUDGE
+from quoth.models.onnx_encoders import OnnxJudge
 from quoth.progress import silent
 from quoth.settings import Settings
 from training.curve import REFUSED
-from training.twins import twin_groups
+from training.twins import OTHER_LANGUAGES, TWINS, twin_groups
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("adapter", nargs="?", type=Path, default=JUDGE.adapter)
+    parser.add_argument("adapter", nargs="?", type=Path)
+    parser.add_argument("--multilingual", action="store_true", help="that judge, on the twins in other languages")
+    args = parser.parse_args()
+    model, folder = (MULTILINGUAL_JUDGE, OTHER_LANGUAGES) if args.multilingual else (JUDGE, TWINS)
     picked, unanswerable, shorts = [], [], []
     with ThreadPoolExecutor(1) as pool:
-        judge = OnnxJudge(replace(JUDGE, adapter=parser.parse_args().adapter), Settings(), silent, pool, threads=1)
-        for group in twin_groups(held_out=True):
+        judge = OnnxJudge(replace(model, adapter=args.adapter or model.adapter), Settings(), silent, pool, threads=1)
+        for group in twin_groups(held_out=True, folder=folder):
             read = [
                 (judge.read(group["question"], pair["context"], pair["sentences"]), pair) for pair in group["pairs"]
             ]

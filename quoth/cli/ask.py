@@ -30,7 +30,7 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
         raise QuothError('Give either a question, as in: quoth ask "How do refunds work?", or --batch FILE.')
     if args.batch:
         return _run_batch(args, settings)
-    with open_graph(settings, vectors="skip", preload=True) as graph:
+    with open_graph(settings, vectors="skip", preload=True, one_question=True) as graph:
         result = _ask(graph, " ".join(args.question), args.thread, options_given(args))
         (show_json if args.json else show_result)(result)  # closing may have to wait for a model to finish loading
     return 0 if result.status == "answered" else 1

@@ -13,7 +13,7 @@ from quoth.extras import how_to_install
 
 if TYPE_CHECKING:
     from quoth.app import App
-    from quoth.models.encoders import OnnxEncoder
+    from quoth.models.onnx_encoders import OnnxEncoder
     from quoth.settings import Settings
 
 Check = tuple[str, Callable[[], str]]
@@ -53,6 +53,8 @@ def _checks(app: "App", fetch: bool) -> Iterator[Check]:
     yield "threads", partial(_threads, app)
     if settings.chroma_url or settings.postgres_url:
         yield "chroma" if settings.chroma_url else "index", partial(_index_servers, app)
+    if settings.language == "auto":
+        yield "language", partial(_language, app)
     for encoder in app.encoders.all():
         yield "encoder", partial(_encoder, encoder, settings, fetch)
     if settings.embedder:
@@ -120,6 +122,18 @@ def _index_servers(app: "App") -> str:
     return app.settings.chroma_url or "in PostgreSQL"
 
 
+def _language(app: "App") -> str:
+    """This goes by the index, so that the models checked next are those that the documents need."""
+    try:
+        is_foreign = app.folder_index.is_mostly_foreign()
+    except QuothError:  # a server's fault has a line of its own, and damage is mended by the next question
+        return "not known, since the index cannot be read"
+    if not is_foreign:
+        return "English, unless `quoth index` finds that most of the documents are not"
+    app.encoders.change_to("multilingual")
+    return "mostly not English, so the multilingual models are used"
+
+
 def _encoder(encoder: "OnnxEncoder", settings: "Settings", fetch: bool) -> str:
     """Without --fetch nothing is downloaded or loaded."""
     from quoth.models.cache import built_folder
@@ -137,7 +151,7 @@ def _encoder(encoder: "OnnxEncoder", settings: "Settings", fetch: bool) -> str:
     elif not built:
         made = "prepared" if settings.models_dir else "fetched"
         return f"{model.name} will be {made} on first use, or now by `quoth doctor --fetch`{optional}"
-    return f"{model.name} is ready"
+    return f"{model.name} is ready" + (", with quoth's adapter" if model.adapter else "")
 
 
 def _chat_model(settings: "Settings") -> str:

@@ -23,7 +23,7 @@ def run(args: argparse.Namespace, settings: "Settings") -> int:
     from quoth.cli.session import open_app
     from quoth.cli.terminal import show_json, show_warnings
 
-    with open_app(settings, vectors="skip") as app:
+    with open_app(settings, vectors="skip", one_question=True) as app:
         hits = find(app, " ".join(args.query), settings.files, args.limit)
     if args.json:
         show_json(hits.passages)

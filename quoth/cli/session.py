@@ -12,14 +12,16 @@ if TYPE_CHECKING:
     from quoth.settings import Settings
 
 
-def open_app(settings: "Settings", vectors: "VectorPolicy" = "wait") -> App:
+def open_app(settings: "Settings", vectors: "VectorPolicy" = "wait", one_question: bool = False) -> App:
     """The app, showing its progress. `vectors` says what to do when many are missing."""
-    return App(settings, progress=terminal_progress(), vectors=vectors)
+    return App(settings, progress=terminal_progress(), vectors=vectors, one_question=one_question)
 
 
-def open_graph(settings: "Settings", vectors: "VectorPolicy" = "wait", preload: bool = False) -> "QuothGraph":
+def open_graph(
+    settings: "Settings", vectors: "VectorPolicy" = "wait", preload: bool = False, one_question: bool = False
+) -> "QuothGraph":
     """The compiled graph. Close it, or use it in a `with`. `preload` loads the encoders while LangGraph imports."""
-    app = open_app(settings, vectors)
+    app = open_app(settings, vectors, one_question)
     with no_garbage_collection():
         if preload:
             app.encoders.preload()

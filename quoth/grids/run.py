@@ -15,7 +15,7 @@ from quoth.grids.columns import outline_of
 from quoth.grids.records import Cell, FilledCell, Grid, Row
 from quoth.grids.rows import row_sources
 from quoth.index.report import IndexReport
-from quoth.models.catalogue import JUDGE
+from quoth.models.catalogue import MODELS
 from quoth.records import Notice, Result
 from quoth.storage.database import SqlRow
 from quoth.storage.grids import CellKey, CellMark, Outline, digest_of
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from quoth.graph.compiled import QuothGraph
     from quoth.grids.asking import CellAsker
 
-SWAYING_SETTINGS = {"language", "judge", "embedder", "passages", "model", "openai_url", "temperature", "max_steps"}
+SWAYING_SETTINGS = {"judge", "embedder", "passages", "model", "openai_url", "temperature", "max_steps"}
 # A cell with one of these reasons or warnings is shown, and asked again by the next run.
 PASSING_FAULTS = {"timeout", "model_unavailable", "invalid_output", "tool_failed", "partial_index", "no_judge"}
 OF_THE_WHOLE_GRID = ("no_judge", "partial_index", "index_rebuilt", "language", "no_chat_model")  # warnings
@@ -182,7 +182,9 @@ class GridRun:
 
     def _recipe(self) -> str:
         """All that a cell rests on, besides its question and its document."""
-        settings, judge = self._app.settings.model_dump(include=SWAYING_SETTINGS), JUDGE.adapter
+        language = self._app.encoders.language  # which the documents may have chosen
+        settings = self._app.settings.model_dump(include=SWAYING_SETTINGS) | {"language": language}
+        judge = MODELS[language].judge.adapter
         parts = [__version__, judge and digest_of(judge.read_bytes()), settings, self._options, self._app.given_parts]
         return digest_of(json.dumps(parts, sort_keys=True).encode())
 

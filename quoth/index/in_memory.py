@@ -14,11 +14,12 @@ from quoth.index.catalog import Catalog
 from quoth.index.catalog_writes import Reading, replace_files
 from quoth.index.given_documents import GivenPiece, digest, joined, read_piece
 from quoth.index.in_sqlite import SqliteIndex
+from quoth.index.language import is_foreign, is_mostly_foreign, language_note
 from quoth.index.lookups import Lookups
 from quoth.index.report import IndexReport
 from quoth.index.snapshot import Snapshot
 from quoth.index.text_vectors import TextVectors
-from quoth.models.protocols import Embedder, Vectors
+from quoth.models.protocols import ChooseModels, Embedder, Vectors
 
 T = TypeVar("T")
 
@@ -35,8 +36,10 @@ class _Built(NamedTuple):
 class DocumentsIndex(Lookups):
     """A `SearchIndex` with the folder index's keyword search, and exact search by meaning. It is built on first use."""
 
-    def __init__(self, pieces: Sequence[GivenPiece], embedder: Embedder) -> None:
+    def __init__(self, pieces: Sequence[GivenPiece], embedder: Embedder, choose: ChooseModels | None = None) -> None:
         self._pieces = pieces
+        self._choose_models = choose
+        self._language_note = ""
         self._vectors = TextVectors(embedder, _VECTORS_KEPT)
         self._lock = threading.Lock()
         self._built: _Built | None = None
@@ -44,7 +47,8 @@ class DocumentsIndex(Lookups):
     def refresh(self) -> IndexReport:
         """Build the index if need be. Raises `QuothError` if there is nothing to answer from."""
         snapshot = self._ready().snapshot
-        return IndexReport(skipped=snapshot.problems, problems=[*snapshot.problems], notes=snapshot.notes)
+        problems, notes = snapshot.problems, snapshot.notes
+        return IndexReport(skipped=problems, problems=[*problems], notes=notes, language_note=self._language_note)
 
     def by_meaning(self, query: str, limit: int, sources: Sequence[str] = ()) -> list[Passage]:
         """The passages closest in meaning, best first."""
@@ -82,6 +86,10 @@ class DocumentsIndex(Lookups):
         passages = [passage for reading in readings for passage in reading.document.passages]
         if not passages:
             raise QuothError("The documents have no text to answer from. Give each one's text as its page_content.")
+        documents = (reading.document for reading in readings)
+        foreign = is_mostly_foreign((len(each.passages), is_foreign(each)) for each in documents)
+        if self._choose_models and (choice := self._choose_models(foreign)).obstacle:
+            self._language_note = language_note("auto", choice, is_new=False)
         matrix, database = self._vectors.of_passages(passages), SqliteIndex(None)
         replace_files(database, readings)
         places = [(passage["source"], passage["position"]) for passage in passages]

@@ -15,7 +15,7 @@ from quoth.index.report import IndexReport
 from quoth.index.snapshot import Snapshot
 from quoth.index.stores import LostVectorsError
 from quoth.index.upkeep import Upkeep
-from quoth.models.protocols import Embedder, Vectors
+from quoth.models.protocols import ChooseModels, Embedder, ModelChoice, Vectors
 from quoth.progress import Progress, silent
 from quoth.settings import Settings
 
@@ -29,14 +29,25 @@ class Index(Lookups):
     """The `SearchIndex` of a folder. Nothing is opened before its first use, and threads and processes may share it.
 
     `vectors` says what `refresh` does when the missing vectors would take long: wait for them, skip them, or make
-    them in the background.
+    them in the background. `choose` is told of the corpus's language before the embedder is first used. An index
+    that is opened for `one_question` may search without Chroma.
     """
 
     def __init__(
-        self, settings: Settings, embedder: Embedder, progress: Progress = silent, vectors: VectorPolicy = "wait"
+        self,
+        settings: Settings,
+        embedder: Embedder,
+        progress: Progress = silent,
+        vectors: VectorPolicy = "wait",
+        *,
+        choose: ChooseModels | None = None,
+        one_question: bool = False,
     ) -> None:
+        as_set = ModelChoice("english" if settings.language == "auto" else settings.language)
         self._embed_query = lru_cache(_QUERIES_KEPT)(embedder.embed_query)
-        self._upkeep = Upkeep(settings, embedder, progress, vectors)
+        self._upkeep = Upkeep(settings, embedder, progress, vectors, choose or (lambda _: as_set))
+        # A server is asked at once, but the embedded Chroma takes half a second to import.
+        self._spares_chroma = one_question and not settings.chroma_url
 
     def refresh(self, *, pause_embedding: bool = True) -> IndexReport:
         """Bring the index up to date. Raises `QuothError` if there is nothing to answer from.
@@ -60,6 +71,10 @@ class Index(Lookups):
     def check_stores(self) -> None:
         """Raise `QuothError` if PostgreSQL or the Chroma server is set and cannot be used."""
         self._upkeep.check_stores()
+
+    def is_mostly_foreign(self) -> bool:
+        """Whether what was last indexed is mostly not in English. No file is read."""
+        return self._upkeep.snapshot().mostly_foreign
 
     def warm(self) -> None:
         """Open Chroma ahead of the first question, if it has vectors. Any fault is left for that question to meet."""
@@ -129,7 +144,7 @@ class Index(Lookups):
         table = self._upkeep.table
         space = table.space()
         try:
-            return table.nearest(space, vector, limit, files)
+            return table.nearest(space, vector, limit, files, self._spares_chroma)
         except LostVectorsError:
             self._upkeep.embedding.refill(space.collection)
             return table.nearest(table.space(), vector, limit, files)

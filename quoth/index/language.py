@@ -1,12 +1,15 @@
-"""Whether a document is in a language that the English models cannot read."""
+"""Whether documents are in a language that the English models cannot read, and what to tell a user then."""
 
 import re
+from collections.abc import Iterable
 
 from quoth.documents.passage import Document, plain_text
 from quoth.index.stopwords import ENGLISH, EUROPEAN
+from quoth.models.protocols import ModelChoice
 
 _SAMPLED_PASSAGES = 8
 _FEWEST_WORDS = 3
+_MOST_COUNTED = 100  # passages of one file, so that one long table does not decide for the folder
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _LAST_LATIN = "\u024f"
 
@@ -22,3 +25,20 @@ def is_foreign(document: Document) -> bool:
         return True
     signs = len(beyond_ascii) + sum(word in EUROPEAN for word in words)
     return len(words) >= _FEWEST_WORDS and signs > max(sum(word in ENGLISH for word in words), len(words) / 12)
+
+
+def is_mostly_foreign(files: Iterable[tuple[int, bool]]) -> bool:
+    """Whether most of the text is, given each file's number of passages and whether it is foreign."""
+    counted = [(min(passages, _MOST_COUNTED), foreign) for passages, foreign in files]
+    return 2 * sum(passages for passages, foreign in counted if foreign) > sum(passages for passages, _ in counted)
+
+
+def language_note(setting: str, choice: ModelChoice, is_new: bool) -> str:
+    """What to say of a corpus that is mostly not in English. `is_new` is whether these models have yet to read it."""
+    opening = "These documents are mostly not in English"
+    if choice.language == "multilingual":
+        said_once = f"{opening}, so the multilingual models read them. The setting `language` can change that."
+        return said_once if is_new and setting == "auto" else ""
+    if choice.obstacle:
+        return f"{opening}, but the English models must read them. {choice.obstacle}"
+    return f"{opening}. For better answers, start quoth again with QUOTH_LANGUAGE=multilingual."

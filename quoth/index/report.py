@@ -30,7 +30,8 @@ class IndexReport(BaseModel):
     embedded: int = 0  # since the last report
     vectors_missing: int = 0
     unfinished: bool = False  # a replica without the files found that no other has read them all yet
-    wrong_language: bool = False
+    wrong_language: bool = False  # the English models read a corpus that is mostly in other languages
+    language_note: str = ""
     rebuilt: bool = False  # because of damage
 
     @property
@@ -52,7 +53,6 @@ class IndexReport(BaseModel):
                 "To finish the index, run: quoth index"
             )
             found.append(notice("partial_index", message))
-        if self.wrong_language:
-            message = "These documents are mostly not in English. For better answers, set QUOTH_LANGUAGE=multilingual."
-            found.append(notice("language", message))
+        if self.language_note:
+            found.append(notice("language", self.language_note))
         return found

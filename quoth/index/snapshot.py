@@ -6,6 +6,7 @@ from quoth.documents.passage import Passage
 from quoth.errors import NotFoundError
 from quoth.index.catalog import Catalog, FileRecord
 from quoth.index.keywords import Keywords
+from quoth.index.language import is_mostly_foreign
 
 
 class Snapshot:
@@ -23,7 +24,7 @@ class Snapshot:
         self.left_out = {file.source: file.left_out.split("\n") for file in records if file.left_out}
         self.unread = [file for file in records if file.retry_at or not file.content]  # and may be read another time
         self.passages = sum(file.passages for file in records)
-        self.mostly_foreign = 2 * sum(file.passages for file in records if file.not_english) > self.passages
+        self.mostly_foreign = is_mostly_foreign((file.passages, bool(file.not_english)) for file in records)
 
     def id_of(self, source: str) -> int:
         """The id of a file that was read. Raises `NotFoundError` for any other name."""

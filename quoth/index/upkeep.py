@@ -14,13 +14,14 @@ from quoth.index.catalog import Catalog
 from quoth.index.catalog_writes import retry_now
 from quoth.index.embedding import EmbeddingWorker, VectorPolicy
 from quoth.index.freshness import FILES_WAIT, Freshness
+from quoth.index.language import language_note
 from quoth.index.report import IndexReport
 from quoth.index.several_folders import corpus_folder
 from quoth.index.snapshot import Snapshot
 from quoth.index.stores import DamagedError
 from quoth.index.vectors import VectorTable
 from quoth.index.watching import WatchedFolder
-from quoth.models.protocols import Embedder
+from quoth.models.protocols import ChooseModels, Embedder
 from quoth.progress import Progress
 from quoth.settings import Settings
 
@@ -30,9 +31,13 @@ T = TypeVar("T")
 class Upkeep:
     """Owns the stores of one corpus's index."""
 
-    def __init__(self, settings: Settings, embedder: Embedder, progress: Progress, waiting: VectorPolicy) -> None:
+    def __init__(
+        self, settings: Settings, embedder: Embedder, progress: Progress, waiting: VectorPolicy, choose: ChooseModels
+    ) -> None:
         self._settings = settings
         self._waiting = waiting
+        self._choose_models = choose
+        self._has_chosen = self._language_is_news = False
         self._database = database_for(settings)
         self._store = vector_store_for(settings)
         self._catalog = Catalog(self._database)
@@ -54,7 +59,10 @@ class Upkeep:
         """The present generation. If the index is new or being rebuilt, the files are read first."""
         self._database.reopen_if_replaced()
         generation, settled = self._catalog.state()
-        return self._snapshot_of(generation) if settled else self._follow_files()[1]
+        if not settled:
+            return self._follow_files()[1]
+        self._models_for(snapshot := self._snapshot_of(generation))
+        return snapshot
 
     def latest(self) -> Snapshot:
         """The generation last seen, without asking the database."""
@@ -70,7 +78,11 @@ class Upkeep:
         report.problems += snapshot.problems
         report.notes = dict(snapshot.notes)
         report.left_out = dict(snapshot.left_out)
-        report.wrong_language = snapshot.mostly_foreign and self._settings.language == "english"
+        if snapshot.mostly_foreign:
+            choice = self._choose_models(True)
+            report.wrong_language = choice.language == "english"
+            report.language_note = language_note(self._settings.language, choice, self._language_is_news)
+            self._language_is_news = False
         embedded, repairs = self.embedding.embedded, self._resets + self.embedding.repairs
         report.embedded, self._embedded_told = embedded - self._embedded_told, embedded
         report.rebuilt, self._repairs_told = repairs > self._repairs_told, repairs
@@ -152,7 +164,14 @@ class Upkeep:
         if not snapshot.passages:
             raise self._empty(listing.problems | snapshot.problems)
         report.skipped, report.problems = dict(listing.skipped), list(listing.problems)
+        self._models_for(snapshot)
         return report, snapshot
+
+    def _models_for(self, snapshot: Snapshot) -> None:
+        """Have the models chosen, before any vector is made or looked for."""
+        if snapshot.passages and not self._has_chosen:
+            self._choose_models(snapshot.mostly_foreign)
+            self._has_chosen, self._language_is_news = True, self.table.is_new()
 
     def _files(self) -> dict[str, FileStat]:
         files = self._folder.scan().files

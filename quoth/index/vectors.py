@@ -7,7 +7,6 @@ search in a few small files is exact and needs no filter.
 import secrets
 import time
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +18,7 @@ from quoth.models.protocols import Embedder, Vectors
 FILED_AT_ONCE = 4096
 KEPT_DAYS = 14  # how long the vectors of an embedder that nobody uses are kept
 _COMPARED_ALL = 1_000  # in files with no more passages than this, every vector is compared
+_READ_AT_ONCE = 30_000  # so many vectors are read from the database sooner than Chroma is imported
 
 
 class Space(NamedTuple):
@@ -37,6 +37,14 @@ class Gap(NamedTuple):
     stored: bool  # it is embedded, and only has to be filed
 
 
+class _Copy(NamedTuple):
+    """All of the database's vectors, as they stood."""
+
+    space: Space
+    digests: list[int]
+    matrix: Vectors
+
+
 class VectorTable:
     """The vectors under one embedder's name. Chroma always has at least what the database says is filed."""
 
@@ -45,10 +53,15 @@ class VectorTable:
         self._store = store
         self._model = embedder
         self._tidied_on = 0
+        self._copy: _Copy | None = None
 
-    @cached_property
+    @property
     def _embedder(self) -> str:
         return self._model.name
+
+    def is_new(self) -> bool:
+        """Whether this embedder has never been used on this index."""
+        return not self._database.execute("SELECT 1 FROM spaces WHERE embedder = ?", [self._embedder])
 
     def space(self) -> Space:
         """The embedder's Chroma collection and how full it is. The first call makes the record."""
@@ -165,15 +178,21 @@ class VectorTable:
         self._store.drop(collection)
 
     def nearest(
-        self, space: Space, vector: Vectors, limit: int, files: Sequence[FileRecord] | None = None
+        self, space: Space, vector: Vectors, limit: int, files: Sequence[FileRecord] | None = None, spare: bool = False
     ) -> list[list[int]]:
-        """For each of the closest texts, the keys of the passages that have it: in all files, or in some."""
+        """For each of the closest texts, the keys of the passages that have it: in all files, or in some.
+
+        With `spare`, Chroma is left unopened if reading the database's copy is quicker.
+        """
         ids = None if files is None else {file.id for file in files}
         if files is not None and sum(file.passages for file in files) <= _COMPARED_ALL:
             return self._compare_all(files, vector, limit)
         asked = limit
         while space.size:
-            digests = self._store.nearest(space.collection, vector, asked)
+            if spare and space.size <= _READ_AT_ONCE:
+                digests = self._nearest_in_copy(space, vector, asked)
+            else:
+                digests = self._store.nearest(space.collection, vector, asked)
             rows = rows_for(self._database, "SELECT digest, key FROM passages WHERE digest IN ({})", digests)
             keys = _grouped([row for row in rows if ids is None or row[1] >> FILE_SHIFT in ids])
             # Passages of other files take up places, and so does a deleted passage's vector until it is pruned.
@@ -187,6 +206,14 @@ class VectorTable:
     def _stored(self, digests: Sequence[int]) -> list[tuple[int, bytes]]:
         sql = "SELECT digest, vector FROM vectors WHERE embedder = ? AND digest IN ({})"
         return rows_for(self._database, sql, digests, [self._embedder])
+
+    def _nearest_in_copy(self, space: Space, vector: Vectors, limit: int) -> list[int]:
+        if self._copy is None or self._copy.space != space:
+            rows = self._database.execute("SELECT digest, vector FROM vectors WHERE embedder = ?", [self._embedder])
+            if not rows:
+                return []
+            self._copy = _Copy(space, [digest for digest, _ in rows], _matrix([blob for _, blob in rows]))
+        return [self._copy.digests[at] for at in np.argsort(-(self._copy.matrix @ vector), kind="stable")[:limit]]
 
     def _compare_all(self, files: Sequence[FileRecord], vector: Vectors, limit: int) -> list[list[int]]:
         sql = (

@@ -17,8 +17,9 @@ from quoth.retrieval.coverage import WeightedTerms, max_idf
 from quoth.retrieval.ordering import Candidate
 from quoth.scope.editions import holds_at, time_of
 
+JUDGED = {"english": "judged", "multilingual": "judged_multilingual"}  # the kind of answer, by language
 MOST_JUDGED = 5
-JUDGED_WITHIN = 4.0  # of the best relevance; the judge seldom overturns a wider gap
+JUDGED_WITHIN = 3.0  # of the best relevance; the judge seldom overturns a wider gap
 HIGHEST_VERDICT = 4.0  # hardly any passage gets more, so one that would not win even with this is not judged
 BACKGROUND_WORDS = 20  # the judge is not shown a longer one: no passage says all of it, so it would say no
 ON_THE_SUBJECT = 5.0  # in relevance
@@ -86,7 +87,7 @@ class PassageScorer:
             return ScoredPassage(candidate, self.query_terms.by_sentence(passage), _merit(candidate, 0), grounds)
         plain, context = [as_statement(each["plain"]) for each in passage["sentences"]], self._context(passage)
         answers, sentences, short = max(judge.read(text, context, plain) for text in self._readings)
-        grounds = Grounds("judged", {"judge": answers, "sentence": max(sentences), **signals})
+        grounds = Grounds(JUDGED[self._readers.language], {"judge": answers, "sentence": max(sentences), **signals})
         grounds = grounds.plus(other_party=is_reversed(self.query.question, plain[sentences.index(max(sentences))]))
         verdict = min(answers, 0.0) if "other_party" in grounds.signals else answers
         return ScoredPassage(candidate, [*map(logistic, sentences)], _merit(candidate, verdict), grounds, short)

@@ -13,8 +13,10 @@ CONFIDENCE = {
         "coverage": 1.1,
         "off_subject": -0.097,
     },
+    # `off_subject` is set to the English weight, since the folders that the others are fitted on are all small.
+    "judged_multilingual": {"bias": -0.503, "judge": 0.603, "reranker": 0.155, "coverage": 1.667, "off_subject": -0.1},
     "unjudged_english": {"bias": -0.887, "reranker": 0.038, "cosine": 1.219, "coverage": 0.971, "off_subject": -0.15},
-    "unjudged_multilingual": {"bias": -1.069, "reranker": 0.18, "coverage": 4.38},
+    "unjudged_multilingual": {"bias": -0.046, "reranker": 0.22, "coverage": 0.842},
     "table": {
         "bias": 2.77,
         "named": 0.56,

@@ -1,6 +1,6 @@
 """Which pretrained models are used, and for what."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -25,12 +25,11 @@ class Model:
 
 @dataclass(frozen=True)
 class ModelSet:
-    """The encoders for one value of the `language` setting."""
+    """The encoders for English, or for all languages."""
 
     embedder: Model
     reranker: Model
-    judge: Model | None = None
-    checker: Model | None = None  # of claims, so it is fetched only for a check or a written answer
+    judge: Model
 
 
 JUDGE = Model(
@@ -40,12 +39,20 @@ JUDGE = Model(
     window=384,
     adapter=Path(__file__).with_name("judge.safetensors"),
 )
+# It reads only English, and is fetched only for a check or a written answer.
 CHECKER = Model(
     "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
     "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
     "check",
     window=384,
     adapter=Path(__file__).with_name("checker.safetensors"),
+)
+MULTILINGUAL_RERANKER = Model(
+    "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", "1427fd652930e4ba29e8149678df786c240d8825", "rerank", window=384
+)
+# The reranker's own weights with an adapter, so it needs no download of its own.
+MULTILINGUAL_JUDGE = replace(
+    MULTILINGUAL_RERANKER, head="judge", adapter=Path(__file__).with_name("multilingual_judge.safetensors")
 )
 MODELS = {
     "english": ModelSet(
@@ -56,7 +63,6 @@ MODELS = {
             "cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a", "rerank", window=384
         ),
         judge=JUDGE,
-        checker=CHECKER,
     ),
     "multilingual": ModelSet(
         embedder=Model(
@@ -65,11 +71,7 @@ MODELS = {
             "embed",
             window=128,
         ),
-        reranker=Model(
-            "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
-            "1427fd652930e4ba29e8149678df786c240d8825",
-            "rerank",
-            window=384,
-        ),
+        reranker=MULTILINGUAL_RERANKER,
+        judge=MULTILINGUAL_JUDGE,
     ),
 }

@@ -13,7 +13,7 @@ _WORD = r"[$£€¥]?\w+(?:[-.,:/'’]\w+)*%?"  # so that no cut falls inside "�
 
 
 def pointed_words(text: str, offsets: Offsets, odds: Vectors, sentence: Sequence[int], none: float) -> str:
-    """The likeliest run of whole words in one sentence; empty if `none`, the odds that no few words answer, is higher.
+    """The likeliest run of whole words in one sentence; empty unless it beats `none`, the odds that there is none.
 
     `offsets` and `odds` have a row for each token of the text, and `sentence` holds positions in them.
     """
@@ -22,7 +22,7 @@ def pointed_words(text: str, offsets: Offsets, odds: Vectors, sentence: Sequence
     starts, ends = odds[sentence].T
     lengths = np.arange(len(sentence)) - np.arange(len(sentence))[:, None]
     runs = np.where((lengths >= 0) & (lengths < MOST_TOKENS), starts[:, None] + ends, -np.inf)
-    if runs.max() < none:
+    if runs.max() <= none:
         return ""
     first, last = divmod(int(runs.argmax()), len(sentence))
     start, end = offsets[sentence[first]][0], offsets[sentence[last]][1]

@@ -1,6 +1,6 @@
 """What the rest of quoth asks of an encoder."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
@@ -26,6 +26,16 @@ class Embedder(Protocol):
     def embed_query(self, text: str) -> Vectors:
         """One vector."""
         ...
+
+
+class ModelChoice(NamedTuple):
+    """Which models read a corpus."""
+
+    language: str  # "english" or "multilingual"
+    obstacle: str = ""  # why the multilingual ones could not be had, if they were wanted
+
+
+ChooseModels = Callable[[bool], ModelChoice]  # it is told whether the corpus is mostly not in English
 
 
 class Reranker(Protocol):
@@ -73,11 +83,11 @@ class Checker(Protocol):
 
 
 class Readers(Protocol):
-    """The models that read a text. Beyond English there is only the reranker."""
+    """The models that read a text. Beyond English there is no checker."""
 
     @property
     def language(self) -> str:
-        """The setting that chose them."""
+        """Whether they are the "english" or the "multilingual" ones."""
         ...
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from quoth.documents.passage import passage_key
 from quoth.index.protocol import Library
-from quoth.judging.scoring import ScoredPassage
+from quoth.judging.scoring import JUDGED, ScoredPassage
 from quoth.questions.query import Query
 from quoth.retrieval.look_up import sentence_with
 from quoth.selecting.finding import Quote, Selection
@@ -60,7 +60,7 @@ def _in_reading_order(quotes: Sequence[Quote]) -> list[Quote]:
 
 
 def _room(best: ScoredPassage, query: Query) -> int:
-    if best.grounds.kind != "judged":
+    if best.grounds.kind not in JUDGED.values():
         return ROOM["unjudged"]
     if query.wants == "fact" and max(best.sentences) >= POINTED_AT:
         return ROOM["pointed-at"]

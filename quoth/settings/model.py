@@ -79,7 +79,8 @@ class Options(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, protected_namespaces=())
 
     retrieval: Annotated[Literal["prefix", "tool", "off"], Choice] = Field(
-        "prefix", description="Search before planning, when the planner asks, or never."
+        "prefix",
+        description="When to search: before planning (prefix), only if the planner asks (tool), or never (off).",
     )
     style: Annotated[Literal["quote", "write"], Choice] = Field(
         "quote", description="Quote the sources, or have the chat model write checked prose over the quotes."
@@ -87,9 +88,14 @@ class Options(BaseModel):
     length: Annotated[Literal["auto", "brief", "full"], Choice] = Field(
         "auto", description="Quote as much as the question needs, one sentence, or whole passages."
     )
-    strictness: Number = Field(0.5, ge=0, le=1, description="From 0, answer most, to 1, answer only when very sure.")
+    strictness: Number = Field(
+        0.5,
+        ge=0,
+        le=1,
+        description="How sure quoth must be to answer. At 0 it answers most, and at 1 only when very sure.",
+    )
     consult: Annotated[Literal["unsure", "always"], Choice] = Field(
-        "unsure", description="When the chat model is asked to decide."
+        "unsure", description="Whether the chat model is asked only when quoth is unsure, or decides every step."
     )
     files: Names = Field((), max_length=100, description="Answer only from these files or folders of the corpus.")
 
@@ -105,16 +111,20 @@ class Settings(Options):
     include: Names = Field((), description="If given, only files matching these gitignore-style patterns are read.")
     exclude: Names = Field((), description="Files matching these patterns are not read.")
 
-    language: Annotated[Literal["english", "multilingual"], Choice] = Field(
-        "english", description="Which encoders and checks are used."
+    language: Annotated[Literal["auto", "english", "multilingual"], Choice] = Field(
+        "auto", description="Which models are used. With auto, the language of the documents decides."
     )
-    judge: bool = Field(True, description="Let the trained model judge answers. Off, quoth is lighter and less exact.")
+    judge: bool = Field(
+        True, description="Whether the judge and the checker are used. Without them quoth is quicker and less exact."
+    )
     embedder: str | None = Field(None, description="An Ollama embedding model to use in place of the built-in one.")
     models_dir: Location | None = Field(None, description="A folder to take the encoders from, with no download.")
     cache_dir: Location = Field(
         default_factory=lambda: user_cache_path("quoth"), description="Where the built encoders are kept."
     )
-    cpu_threads: int | None = Field(None, ge=1, le=256, description="Threads for the encoders; one a core if unset.")
+    cpu_threads: int | None = Field(
+        None, ge=1, le=256, description="Threads for the encoders. If unset, one for each core, up to 8."
+    )
 
     passages: int = Field(5, ge=1, le=20, description="Passages kept from one search.")
     max_steps: int = Field(6, ge=0, le=50, description="Tool calls in one turn.")
@@ -125,7 +135,7 @@ class Settings(Options):
     grid_cells: int = Field(10_000, ge=1, le=200_000, description="The most cells, rows times columns, in a grid.")
     tool_timeout: Number = Field(20.0, gt=0, description="Seconds that one tool call may take.")
     tool_output_chars: int = Field(6_000, ge=100, description="Characters kept from one tool call.")
-    trusted_tools: Names = Field((), description="Tools that may be given words the user did not type.")
+    trusted_tools: Names = Field((), description="Tools whose arguments may hold words that the user did not type.")
 
     model: str | None = Field(
         None, description="A chat model of Ollama's, such as llama3.2, or of the server at openai_url."

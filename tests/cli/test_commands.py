@@ -214,6 +214,15 @@ def test_a_model_that_cannot_be_downloaded_is_one_line_and_exit_2(sample_corpus,
     assert "QUOTH_MODELS_DIR" in done.stderr.splitlines()[-1]
 
 
+def test_one_question_on_an_indexed_folder_does_not_import_chroma(quoth, sample_graph):
+    assert quoth("index")[0] == 0
+    places = ["--corpus", sample_graph.app.settings.corpus, "--home", sample_graph.app.settings.home]
+    command = [sys.executable, "-X", "importtime", "-m", "quoth.cli", "ask", *places, REFUND]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert "policies/refunds.md:5" in done.stdout
+    assert " langgraph\n" in done.stderr and " chromadb\n" not in done.stderr
+
+
 @pytest.mark.parametrize(
     ("command", "unwanted"), [("--help", "pydantic"), ("--help", "rich"), ("diagram", "onnxruntime")]
 )

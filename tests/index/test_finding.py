@@ -148,6 +148,19 @@ def test_typos_are_mended_and_other_words_are_left(corpus, index):
         assert index.corrected(query) == query
 
 
+def test_an_index_for_one_question_finds_what_chroma_does_and_follows_changes(corpus, local, open_index):
+    chance = random.Random(0)
+    words = [f"word{number}" for number in range(40)]
+    corpus.write("a.md", *(" ".join(chance.choices(words, k=12)) + "." for _ in range(60)))
+    usual, hurried = open_index(local), open_index(local, one_question=True)
+    for added in ("word1 word2 word3.", "word7 word8 word9."):
+        corpus.write("b.md", added)
+        hurried.refresh()
+        for query in (added, *(" ".join(chance.sample(words, 5)) for _ in range(10))):
+            found = [usual.similarities(query, index.by_meaning(query, 5)) for index in (usual, hurried)]
+            assert len(found[0]) == 5 and found[1] == pytest.approx(found[0], abs=1e-3)
+
+
 @pytest.mark.parametrize(
     ("text", "foreign"),
     [

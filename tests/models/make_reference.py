@@ -13,7 +13,7 @@ from safetensors.torch import load_file
 from sentence_transformers import CrossEncoder, SentenceTransformer
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
-from quoth.models.catalogue import MODELS
+from quoth.models.catalogue import CHECKER, MODELS
 
 PAIRS = [
     ["How tall is the lighthouse?", "The lighthouse was built in 1871. It is 42 metres tall and painted red."],
@@ -65,7 +65,7 @@ def rerank(model):
 
 
 def judge(model):
-    """The original reader with the adapter added to it. Each sentence's odds are the mean of its tokens'."""
+    """The original model with the adapter added to it. Each sentence's odds are the mean of its tokens'."""
     (tokenizer, network), found = load(model, AutoModel), []
     adapter = adapt(network, model)
     for question, text in JUDGED:
@@ -111,8 +111,10 @@ def load(model, kind):
 @torch.no_grad()
 def main():
     heads = {"embed": embed, "rerank": rerank, "judge": judge, "check": check}
-    models = [model for each in MODELS.values() for model in vars(each).values() if model]
-    reference = {"pairs": PAIRS} | {model.name: heads[model.head](model) for model in models}
+    models = [CHECKER, *(model for each in MODELS.values() for model in vars(each).values())]
+    # A model with an adapter goes by the adapter's name, since it may share its own with a reranker.
+    named = {model.adapter.stem if model.adapter else model.name: model for model in models}
+    reference = {"pairs": PAIRS} | {name: heads[model.head](model) for name, model in named.items()}
     Path(__file__).with_name("reference.json").write_text(json.dumps(reference) + "\n")
 
 

@@ -47,9 +47,11 @@ def test_embedder_and_reranker_match_the_original_models(language):
     assert scores == pytest.approx(REFERENCE[models.reranker.name], abs=0.5)
 
 
-def test_judge_matches_the_original_model_with_its_adapter(english):
-    expected = REFERENCE[english.judge.model.name]
-    verdicts = [english.judge.read(*each["asked"]) for each in expected]
+@pytest.mark.parametrize("language", MODELS)
+def test_judge_matches_the_original_model_with_its_adapter(language):
+    expected = REFERENCE[MODELS[language].judge.adapter.stem]
+    with closing(Encoders(Settings(language=language))) as encoders:
+        verdicts = [encoders.judge.read(*each["asked"]) for each in expected]
     errors = np.abs([verdict.answers - each["answers"] for verdict, each in zip(verdicts, expected, strict=True)])
     assert errors.max() < 1 and errors.mean() < 0.4
     for verdict, each in zip(verdicts, expected, strict=True):
@@ -57,7 +59,7 @@ def test_judge_matches_the_original_model_with_its_adapter(english):
 
 
 def test_checker_matches_the_original_model_with_its_adapter(english):
-    cases = REFERENCE[english.checker.model.name]
+    cases = REFERENCE["checker"]
     assert max(case["tokens"] for case in cases) > 300  # far enough for distances that share a row
     for case in cases:
         found = english.checker.read(case["claim"], [("", case["sentences"])])

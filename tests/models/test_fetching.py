@@ -13,7 +13,8 @@ from quoth import build_graph
 from quoth.models.cache import built_folder
 from quoth.models.catalogue import MODELS
 from quoth.models.download import FILES, WEIGHTS, hub_files
-from quoth.models.encoders import Encoders, OnnxJudge
+from quoth.models.encoders import Encoders
+from quoth.models.onnx_encoders import OnnxJudge
 from quoth.progress import silent
 from quoth.settings import Settings
 
