@@ -47,7 +47,7 @@ def start(bench: Bench) -> Findings:
         release.run("index", data.docs)
         ask(release, questions[0])  # leaves the bytecode and the files in their caches
     figures = [median(each) for each in _in_turn(bench.releases, questions, ask)]
-    yield _row(f"`quoth ask` on `{data.name}` in a new process, already indexed", figures, target=1)
+    yield _row(f"`quoth ask` on `{data.name}` in a new process, already indexed", figures, target=0.6)
     for command, limit in (("--help", 0.3), ("threads list", 1)):
         taken = median([this.run(command, data.docs).seconds for _ in range(1 + bench.starts)][1:])
         yield ResultRow(f"`quoth {command}`", seconds(taken), "", "", f"{limit} s", taken <= limit)

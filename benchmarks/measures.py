@@ -104,7 +104,7 @@ def scale(bench: Bench) -> Findings:
             "memory of embedding passages. Queries are really embedded. `--real-vectors` embeds everything."
         )
     replies = bench.answer(data, docs, bench.work / "grown", synthetic).result
-    yield ResultRow.growth(f"a question at {name}", _typical(replies), _typical(base_answers.result), alone, target=2)
+    yield ResultRow.growth(f"a question at {name}", _typical(replies), _typical(base_answers.result), alone, target=1.3)
     yield stages(f"Where the time of a question goes at {name}", replies)
 
 
