@@ -65,6 +65,7 @@ class GridRun:
         chosen = app.settings.for_turn(app.storage.memory.preferences(self._owner) | outline.options)
         self._options = chosen.model_dump(mode="json", exclude={"files"})
         self._report = cast(IndexReport, app.index.refresh())
+        self._news = [Notice(**each) for each in self._report.take_news()]  # or a cell would store it for good
         self._rows = row_sources(chosen.files, app.index, self._report, self._store.own_files())
         self._refuse_if_too_large()
         recipe = self._recipe()
@@ -106,6 +107,7 @@ class GridRun:
         """The grid with the cells that are stored now. One that is missing or out of date is None."""
         rows = [self._row(source) for source in self._rows.names]
         whole = [each for row in rows for cell in row.cells if cell for each in _take_general_warnings(cell)]
+        whole += self._news
         if names := ", ".join(self._rows.left_out):
             whole.append(Notice(code="own_file", message=f"Left out, being a grid or its questions: {names}."))
         record = Grid(

@@ -64,9 +64,14 @@ class EmbeddingWorker:
 
     def refill(self, collection: int) -> None:
         """Replace a lost collection from the stored vectors."""
-        self._replace_collection(collection)
+        self.replace_collection(collection)
         space = self._table.space()
         self._fill([gap for gap in self._table.gaps(space) if gap.stored], space.collection)
+
+    def replace_collection(self, collection: int) -> None:
+        """Start an empty collection in place of a lost one."""
+        self._table.replace_collection(collection)
+        self.repairs += 1
 
     def pause(self) -> None:
         """Hold the background work off for a moment, since a question is being answered."""
@@ -134,7 +139,7 @@ class EmbeddingWorker:
                 if repaired:
                     raise
                 repaired = True
-                self._replace_collection(space.collection)
+                self.replace_collection(space.collection)
             else:
                 if not self._is_stopped():
                     self._table.mark_complete(space.collection, generation)
@@ -162,10 +167,6 @@ class EmbeddingWorker:
         if texts := {gap.digest: searchable_text(passages[gap.key]) for gap in gaps if gap.key in passages}:
             self._table.keep(list(texts), self._embedder.embed_passages(list(texts.values())))
             self.embedded += len(texts)
-
-    def _replace_collection(self, collection: int) -> None:
-        self._table.replace_collection(collection)
-        self.repairs += 1
 
     def _is_stopped(self) -> bool:
         return self._stopping.is_set() and threading.current_thread() is self._worker

@@ -14,7 +14,7 @@ from quoth.index.catalog import Catalog
 from quoth.index.catalog_writes import Reading, replace_files
 from quoth.index.given_documents import GivenPiece, digest, joined, read_piece
 from quoth.index.in_sqlite import SqliteIndex
-from quoth.index.language import is_foreign, is_mostly_foreign, language_note
+from quoth.index.language import is_foreign, is_mostly_foreign, wrong_language_note
 from quoth.index.lookups import Lookups
 from quoth.index.report import IndexReport
 from quoth.index.snapshot import Snapshot
@@ -89,7 +89,7 @@ class DocumentsIndex(Lookups):
         documents = (reading.document for reading in readings)
         foreign = is_mostly_foreign((len(each.passages), is_foreign(each)) for each in documents)
         if self._choose_models and (choice := self._choose_models(foreign)).obstacle:
-            self._language_note = language_note("auto", choice, is_new=False)
+            self._language_note = wrong_language_note(choice)
         matrix, database = self._vectors.of_passages(passages), SqliteIndex(None)
         replace_files(database, readings)
         places = [(passage["source"], passage["position"]) for passage in passages]

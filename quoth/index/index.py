@@ -66,7 +66,7 @@ class Index(Lookups):
     def verify(self) -> None:
         """Look for damage everywhere, not only where a question happens to read, and mend it."""
         self._upkeep.retry_after_rebuild(self._upkeep.verify)
-        self._upkeep.retry_after_rebuild(self._probe)
+        self._upkeep.retry_after_rebuild(self._upkeep.mend_collections)
 
     def check_stores(self) -> None:
         """Raise `QuothError` if PostgreSQL or the Chroma server is set and cannot be used."""
@@ -79,7 +79,9 @@ class Index(Lookups):
     def warm(self) -> None:
         """Open Chroma ahead of the first question, if it has vectors. Any fault is left for that question to meet."""
         with suppress(QuothError):
-            self._probe()
+            table = self._upkeep.table
+            if (vector := dict(table.samples()).get(table.space().collection)) is not None:
+                self._nearest(vector, 1)
 
     def close(self) -> None:
         """Stop the background work and close the stores. The next use opens them again."""
@@ -148,7 +150,3 @@ class Index(Lookups):
         except LostVectorsError:
             self._upkeep.embedding.refill(space.collection)
             return table.nearest(table.space(), vector, limit, files)
-
-    def _probe(self) -> None:
-        if (vector := self._upkeep.table.sample()) is not None:
-            self._nearest(vector, 1)

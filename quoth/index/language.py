@@ -7,6 +7,9 @@ from quoth.documents.passage import Document, plain_text
 from quoth.index.stopwords import ENGLISH, EUROPEAN
 from quoth.models.protocols import ModelChoice
 
+_NOT_ENGLISH = "These documents are mostly not in English"
+CHOSE_MULTILINGUAL = f"{_NOT_ENGLISH}, so the multilingual models read them. The setting `language` can change that."
+
 _SAMPLED_PASSAGES = 8
 _FEWEST_WORDS = 3
 _MOST_COUNTED = 100  # passages of one file, so that one long table does not decide for the folder
@@ -33,12 +36,8 @@ def is_mostly_foreign(files: Iterable[tuple[int, bool]]) -> bool:
     return 2 * sum(passages for passages, foreign in counted if foreign) > sum(passages for passages, _ in counted)
 
 
-def language_note(setting: str, choice: ModelChoice, is_new: bool) -> str:
-    """What to say of a corpus that is mostly not in English. `is_new` is whether these models have yet to read it."""
-    opening = "These documents are mostly not in English"
-    if choice.language == "multilingual":
-        said_once = f"{opening}, so the multilingual models read them. The setting `language` can change that."
-        return said_once if is_new and setting == "auto" else ""
+def wrong_language_note(choice: ModelChoice) -> str:
+    """What to say if the English models read a corpus that is mostly not in English."""
     if choice.obstacle:
-        return f"{opening}, but the English models must read them. {choice.obstacle}"
-    return f"{opening}. For better answers, start quoth again with QUOTH_LANGUAGE=multilingual."
+        return f"{_NOT_ENGLISH}, but the English models must read them. {choice.obstacle}"
+    return f"{_NOT_ENGLISH}. For better answers, start quoth again with QUOTH_LANGUAGE=multilingual."

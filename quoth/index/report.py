@@ -1,8 +1,9 @@
 """What bringing the index up to date did, and what a user should be told of it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, PrivateAttr
 
 from quoth.records import notice
 
@@ -31,17 +32,25 @@ class IndexReport(BaseModel):
     vectors_missing: int = 0
     unfinished: bool = False  # a replica without the files found that no other has read them all yet
     wrong_language: bool = False  # the English models read a corpus that is mostly in other languages
-    language_note: str = ""
+    language_note: str = ""  # what can be done about that
     rebuilt: bool = False  # because of damage
+    # Shared with the index. Each is said once, by the first report whose warnings are read, since many are not.
+    _news: list[dict[str, str]] = PrivateAttr(default_factory=list)
 
     @property
     def unread(self) -> list[str]:
         """The files that the user probably wanted read, and that were not, or not in full."""
         return [*self.problems, *self.notes]
 
+    def take_news(self) -> list[dict[str, str]]:
+        """The notices that nobody has been given yet."""
+        with suppress(IndexError):
+            return [self._news.pop()]
+        return []
+
     def warnings(self) -> list[dict[str, str]]:
         """The notices that bear on every turn."""
-        found = []
+        found = self.take_news()
         if self.rebuilt:
             found.append(notice("index_rebuilt", "The index was damaged and has been rebuilt. Threads are untouched."))
         if self.unfinished:

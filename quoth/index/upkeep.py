@@ -1,5 +1,6 @@
 """Everything that writes to the index: bringing it up to date, and mending it."""
 
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -14,15 +15,16 @@ from quoth.index.catalog import Catalog
 from quoth.index.catalog_writes import retry_now
 from quoth.index.embedding import EmbeddingWorker, VectorPolicy
 from quoth.index.freshness import FILES_WAIT, Freshness
-from quoth.index.language import language_note
+from quoth.index.language import CHOSE_MULTILINGUAL, wrong_language_note
 from quoth.index.report import IndexReport
 from quoth.index.several_folders import corpus_folder
 from quoth.index.snapshot import Snapshot
-from quoth.index.stores import DamagedError
+from quoth.index.stores import DamagedError, LostVectorsError
 from quoth.index.vectors import VectorTable
 from quoth.index.watching import WatchedFolder
 from quoth.models.protocols import ChooseModels, Embedder
 from quoth.progress import Progress
+from quoth.records import notice
 from quoth.settings import Settings
 
 T = TypeVar("T")
@@ -37,7 +39,8 @@ class Upkeep:
         self._settings = settings
         self._waiting = waiting
         self._choose_models = choose
-        self._has_chosen = self._language_is_news = False
+        self._has_chosen, self._choosing = False, threading.Lock()
+        self._news: list[dict[str, str]] = []
         self._database = database_for(settings)
         self._store = vector_store_for(settings)
         self._catalog = Catalog(self._database)
@@ -78,11 +81,9 @@ class Upkeep:
         report.problems += snapshot.problems
         report.notes = dict(snapshot.notes)
         report.left_out = dict(snapshot.left_out)
-        if snapshot.mostly_foreign:
-            choice = self._choose_models(True)
-            report.wrong_language = choice.language == "english"
-            report.language_note = language_note(self._settings.language, choice, self._language_is_news)
-            self._language_is_news = False
+        if snapshot.mostly_foreign and (choice := self._choose_models(True)).language == "english":
+            report.wrong_language, report.language_note = True, wrong_language_note(choice)
+        report._news = self._news
         embedded, repairs = self.embedding.embedded, self._resets + self.embedding.repairs
         report.embedded, self._embedded_told = embedded - self._embedded_told, embedded
         report.rebuilt, self._repairs_told = repairs > self._repairs_told, repairs
@@ -123,6 +124,14 @@ class Upkeep:
         self._catalog.verify()
         if self._has_files():
             retry_now(self._database)
+
+    def mend_collections(self) -> None:
+        """Give up each lost Chroma collection, whichever embedder's it is. The next refresh fills a new one."""
+        for collection, vector in self.table.samples():
+            try:
+                self._store.nearest(collection, vector, 1)
+            except LostVectorsError:
+                self.embedding.replace_collection(collection)
 
     def check_stores(self) -> None:
         """Raise `QuothError` if a server that the index is kept on cannot be used."""
@@ -169,9 +178,11 @@ class Upkeep:
 
     def _models_for(self, snapshot: Snapshot) -> None:
         """Have the models chosen, before any vector is made or looked for."""
-        if snapshot.passages and not self._has_chosen:
-            self._choose_models(snapshot.mostly_foreign)
-            self._has_chosen, self._language_is_news = True, self.table.is_new()
+        with self._choosing:
+            if snapshot.passages and not self._has_chosen:
+                language, self._has_chosen = self._choose_models(snapshot.mostly_foreign).language, True
+                if (self._settings.language, language) == ("auto", "multilingual") and self.table.is_new():
+                    self._news.append(notice("language", CHOSE_MULTILINGUAL))
 
     def _files(self) -> dict[str, FileStat]:
         files = self._folder.scan().files

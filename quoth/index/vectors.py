@@ -84,11 +84,13 @@ class VectorTable:
         )
         return [Gap(digest, key, bool(stored)) for digest, key, stored in rows]
 
-    def sample(self) -> Vectors | None:
-        """Any stored vector, if some are filed: something to search for that needs no embedder."""
-        sql = "SELECT vector FROM vectors WHERE embedder = ? LIMIT 1"
-        rows = self._database.execute(sql, [self._embedder]) if self.space().size else []
-        return _matrix(rows[0])[0] if rows else None
+    def samples(self) -> list[tuple[int, Vectors]]:
+        """Each embedder's filled collection, and any of its vectors: something to search for that needs no model."""
+        rows = self._database.execute(
+            "SELECT collection, (SELECT vector FROM vectors v WHERE v.embedder = s.embedder LIMIT 1)"
+            " FROM spaces s WHERE size > 0"
+        )
+        return [(collection, _matrix([blob])[0]) for collection, blob in rows if blob]
 
     def of_texts(self, texts: Sequence[str]) -> list[Vectors]:
         """The vector of each text: the stored one, or else a new one."""

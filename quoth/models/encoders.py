@@ -23,7 +23,6 @@ MISSING = {
     "check": "The checker model is not here, so claims and written sentences are checked by their words alone.",
 }
 HOW_TO_GET_IT = "Go online and run `quoth doctor --fetch`, add it to models_dir, or set judge to false."
-ONLY_ENGLISH = "The checker reads only English, so claims and written sentences are checked by their words alone."
 
 Loaded = TypeVar("Loaded", bound=OnnxEncoder)
 
@@ -87,8 +86,6 @@ class Encoders:
 
     def warnings(self, head: Literal["judge", "check"]) -> list[dict[str, str]]:
         """Say so if the judge, or the checker, was wanted and could not be had."""
-        if head == "check" and self._checker and self.language != "english":
-            return [notice("no_judge", ONLY_ENGLISH)]
         return [notice("no_judge", f"{MISSING[head]} {HOW_TO_GET_IT}")] if head in self._missing else []
 
     def all(self) -> list[OnnxEncoder]:

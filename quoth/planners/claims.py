@@ -17,7 +17,10 @@ from quoth.selecting.finding import Finding, Quote
 from quoth.selecting.sentences import points_back
 
 NOT_FOUND = "The documents neither support nor contradict all of this."
-BY_WORDS = "There is no checker model, so only a claim in nearly the documents' own words is found."
+BY_WORDS = (
+    "There is no checker model, so only a claim in nearly the documents' own words is found. "
+    "The checker needs the setting `judge`, and reads only English."
+)
 _WORST_FIRST = ("contradicted", "not_found", "supported")
 
 

@@ -139,7 +139,7 @@ def everything(index, queries):
         "meaning": [sorted(map(searchable_text, index.by_meaning(query, 500))) for query in queries],
         "nearest": [searchable_text(index.by_meaning(query, 1)[0]) for query in queries],
         "rarity": index.rarity(" ".join(queries).split()),
-        "vectors": (table.space().size, len(table._store.nearest(table.space().collection, table.sample(), 500))),
+        "vectors": (table.space().size, len(table._store.nearest(*table.samples()[0], 500))),
     }
 
 

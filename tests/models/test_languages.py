@@ -1,12 +1,13 @@
 """The documents choose the models, and the multilingual ones answer and refuse as the English ones do."""
 
+import json
 from contextlib import closing
 from uuid import uuid4
 
 import pytest
 from langchain_core.documents import Document
 
-from quoth import build_graph, check
+from quoth import build_graph, check, grid
 from quoth.app import App
 from quoth.cli.main import main
 from quoth.index.language import is_mostly_foreign
@@ -72,6 +73,30 @@ def test_the_choice_is_said_once_for_a_folder(opened, folders):
     with App(Settings(**folders)) as later:
         assert later.index.refresh().warnings() == []
         assert later.encoders.embedder.model == MODELS["multilingual"].embedder
+
+
+def test_a_report_that_nobody_reads_does_not_use_the_notice_up(folders, tmp_path):
+    with App(Settings(corpus=folders["corpus"], home=tmp_path, judge=False)) as app:
+        app.index.refresh()
+        assert [len(app.index.refresh().warnings()) for _ in range(2)] == [1, 0]
+
+
+def test_a_grid_says_it_once_and_stores_it_in_no_cell(folders, tmp_path):
+    with build_graph(corpus=folders["corpus"], home=tmp_path) as graph:
+        runs = [grid(graph, ["Wie hoch ist die Miete?"]) for _ in range(2)]
+    assert [[warning.code for warning in run.warnings] for run in runs] == [["language"], []]
+    assert [run.asked for run in runs] == [len(PAPERS), 0]
+
+
+def test_indexing_mends_the_multilingual_vectors(folders, tmp_path, capsys):
+    command = ["index", "--json", "--corpus", str(folders["corpus"]), "--home", str(tmp_path)]
+    main(command)
+    for path in tmp_path.rglob("chroma.sqlite3"):
+        path.write_bytes(b"damaged")
+    capsys.readouterr()
+    assert main(command) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert (report["rebuilt"], report["embedded"]) == (True, 0)
 
 
 def test_the_doctor_checks_the_models_that_the_folder_needs(opened, folders, capsys):
